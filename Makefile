@@ -1,0 +1,33 @@
+# `make` builds into build/, which is laid out like an installed tree. See `make help`.
+
+VERSION := $(shell cat VERSION)
+BUILD ?= build
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
+BASE_CFLAGS := -std=c11 $(WARNINGS) -Ic_helpers/include -Ic_helpers -MMD -MP
+# Code that is linked into other people's programs. Some runtimes pin machine registers, which a
+# dump must find as they were, so it leaves them alone.
+PINNED := $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),$(shell $(CC) -ffixed-r12 -E -x c \
+	/dev/null >/dev/null 2>&1 && echo -ffixed-r12 -ffixed-r13 -ffixed-r14 -ffixed-r15))
+TARGET_CFLAGS = $(BASE_CFLAGS) $(CFLAGS) -fPIC -ffunction-sections -fdata-sections $(PINNED)
+HOST_CFLAGS = $(BASE_CFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -fno-semantic-interposition -flto
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SUFFIXES:
+
+include mk/build.mk
+include $(wildcard c_helpers/runtimes/*/runtime.mk)
+include $(wildcard mk/check.mk mk/install.mk)
+
+.PHONY: all clean help
+all: $(PRODUCTS)
+
+clean:
+	rm -rf $(BUILD)
+
+help:
+	@sed -n 's/^## //p' $(filter-out %.d,$(MAKEFILE_LIST))
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

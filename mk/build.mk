@@ -1,0 +1,61 @@
+## make               build the launcher, the libraries, and an adapter for each installed runtime
+
+LIBRARY := $(BUILD)/lib/libvmglass.a
+HOST_LIBRARY := $(BUILD)/lib/vmglass/libvmglass-gdb.so
+RUNTIMES_DIR := $(BUILD)/lib/vmglass/runtimes
+
+WALKER_SOURCES := $(wildcard c_helpers/walker/*.c c_helpers/listings/*.c)
+TARGET_SOURCES := $(WALKER_SOURCES) $(wildcard c_helpers/process/*.c c_helpers/recorders/*.c)
+DECODER_SOURCES := $(wildcard c_helpers/runtimes/*/decoder/*.c)
+HOST_SOURCES := $(WALKER_SOURCES) $(DECODER_SOURCES) $(wildcard c_helpers/gdb/*.c)
+HEADERS := $(wildcard c_helpers/include/*.h)
+
+target_objects = $(patsubst c_helpers/%.c,$(BUILD)/obj/target/%.o,$(1))
+
+# A runtime.mk adds what it builds to PRODUCTS, and the Debian packages that its tests and
+# benchmarks need to TEST_PACKAGES and BENCH_PACKAGES.
+PRODUCTS := $(LIBRARY) $(HOST_LIBRARY) $(BUILD)/bin/vmglass $(BUILD)/share/vmglass \
+	$(patsubst c_helpers/%,$(BUILD)/%,$(HEADERS))
+
+# Only the recorders are on a hot path in the target; the rest is built for size.
+$(BUILD)/obj/target/%.o: c_helpers/%.c
+	@mkdir -p $(@D)
+	$(CC) $(TARGET_CFLAGS) $(if $(filter recorders/%,$*),,-Os) $(RUNTIME_CFLAGS) -c $< -o $@
+
+$(BUILD)/obj/host/%.o: c_helpers/%.c
+	@mkdir -p $(@D)
+	$(CC) $(HOST_CFLAGS) -c $< -o $@
+
+$(LIBRARY): $(call target_objects,$(TARGET_SOURCES))
+	@mkdir -p $(@D)
+	rm -f $@
+	$(AR) rcs $@ $^
+
+$(HOST_LIBRARY): $(patsubst c_helpers/%.c,$(BUILD)/obj/host/%.o,$(HOST_SOURCES))
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -flto=auto $(LDFLAGS) -shared -Wl,--exclude-libs,ALL,-Bsymbolic,-z,defs \
+		$^ -liberty -ldl -o $@
+
+# A runtime's whole decoder as one object for the target.
+.SECONDEXPANSION:
+$(RUNTIMES_DIR)/%/decoder.o: $$(call target_objects,$$(wildcard c_helpers/runtimes/$$*/decoder/*.c))
+	@mkdir -p $(@D)
+	$(CC) -r -nostdlib $^ -o $@
+
+# Files that a runtime ships as they are: `flags`, `flags-hooks`, and sources that users compile.
+$(RUNTIMES_DIR)/%: c_helpers/runtimes/%
+	install -D -m 644 $< $@
+
+$(BUILD)/include/%.h: c_helpers/include/%.h
+	install -D -m 644 $< $@
+
+$(BUILD)/bin/vmglass: gdb_scripts/vmglass.in VERSION
+	@mkdir -p $(@D)
+	sed 's|@VERSION@|$(VERSION)|' $< >$@
+	chmod +x $@
+
+$(BUILD)/share/vmglass:
+	@mkdir -p $(@D)
+	ln -sfnr gdb_scripts $@
+
+.SECONDARY:
