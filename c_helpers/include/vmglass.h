@@ -137,6 +137,10 @@ extern "C" {
 /* A thread-local pointer to the engine. It is found by its symbol, which strip removes. */
 #define VMG_THREAD_LOCAL(variable)                                                                 \
     VMG_ITEM_(VMG_ITEM_PART, 0, VMG_PART_THREAD_LOCAL, 0, #variable, VMG_NUMBER(0))
+/* Any address in the thread's C stack, for when none of those can tell. */
+#define VMG_THREAD_STACK(place) VMG_PART_(VMG_PART_THREAD_STACK, place)
+/* The engine works on a copy of its context, at this address: VMG_CONTEXT_FIELD refers to that. */
+#define VMG_RUNNING_COPY(place) VMG_PART_(VMG_PART_RUNNING_COPY, place)
 /* The context that the engine is running, or null when it is idle. */
 #define VMG_RUNNING(place) VMG_PART_(VMG_PART_RUNNING, place)
 
@@ -237,7 +241,7 @@ extern "C" {
 
 /* ---- Pretty-printers: C types, by typedef name or struct tag, for GDB's `print` ---- */
 
-/* A scalar type that is shown as `type`. */
+/* A scalar type that is shown as `type`. Write "name *" for a pointer to a named type. */
 #define VMG_PRINT_AS(c_type, type) VMG_TYPED_(VMG_ITEM_PRINTER, c_type, type, 0, 0, VMG_NUMBER(0))
 /* A struct, or a pointer to it, that is a frame; or one segment of `zone`; */
 #define VMG_PRINT_FRAME(c_type) VMG_PRINT_AS(c_type, (VMG_TYPE_FRAME, ""))

@@ -229,14 +229,18 @@ VMG_API void vmg_print_word(vmg_session *s, vmg_text *text, unsigned type, vmg_w
 typedef struct vmg_engine {
     vmg_word address; /* 0 for a suspended context, and for the only engine of a runtime */
     vmg_word context; /* 0 if none */
+    vmg_word context_copy; /* what VMG_CONTEXT_FIELD refers to, if not `context` */
     bool is_suspended;
-    vmg_word thread_id; /* either of these ties it to a thread; 0 if unknown */
+    vmg_word thread_id; /* any of these three ties it to a thread; 0 if unknown */
     vmg_word thread_handle;
+    vmg_word thread_stack;
     char name[64];
     char state[36];
 } vmg_engine;
 
 VMG_API const vmg_engine *vmg_selected_engine(const vmg_session *s);
+/* Whether the `engines` callback serves a listing, and not a search for one engine. */
+VMG_API bool vmg_listing_engines(const vmg_session *s);
 /* For the `engines` callback; returns false when no more are wanted. */
 VMG_API bool vmg_offer_engine(vmg_session *s, const vmg_engine *engine);
 
@@ -283,6 +287,8 @@ typedef struct vmg_cursor {
     vmg_word pc;       /* from the VMG_PC register, then from each VMG_RETURN slot */
     /* From the stack's register, then from each other VMG_ON_REGISTER in order of appearance. */
     vmg_word pointer[VMG_CURSOR_POINTERS];
+    /* The frame that each pointer came from, which the next must be older than; 0 for none. */
+    vmg_word newer[VMG_CURSOR_POINTERS];
     unsigned unknown; /* bit n: pointer[n] is not known */
     /* For `vm bt -choice`: the choice point whose VMG_RESTORES filled this cursor; else null. */
     const vmg_frame *choice;

@@ -1,0 +1,213 @@
+/* Single things: vm print, vm locals, a named variable, and what the pretty-printers show. */
+#include "listings/listings.h"
+
+enum { LIST_ELEMENTS = 200 };
+
+static void list_slot(vmg_session *s, const vmg_slot *slot) {
+    vmg_begin_document(s);
+    if (vmg_json(s)) {
+        vmg_json_slot(s, slot);
+    } else {
+        vmg_show_slot_value(s, slot);
+        vmg_end_line(s);
+    }
+}
+
+static void list_word(vmg_session *s, unsigned type, const char *zone_name) {
+    vmg_slot slot = {.type = type, .word = s->request->word & s->word_mask, .zone = zone_name,
+                     .where = {.size = s->word_size}};
+    list_slot(s, &slot);
+}
+
+void vmg_list_value(vmg_session *s) {
+    list_word(s, (unsigned)s->request->type, NULL);
+}
+
+void vmg_list_locals(vmg_session *s) {
+    walk w;
+    visited seen;
+    vmg_slot slot;
+    bool has_variables = false;
+    if (!vmg_start_requested_walk(s, &w, &seen) || !vmg_walk_to(s, &w, s->request->frame, "frame"))
+        return;
+    vmg_list_slots(s, &w.frame, vmg_wants(s, VMG_ALL));
+    for (unsigned i = 0; !has_variables && vmg_slot_at(s, &w.frame, i, &slot); i++)
+        has_variables = vmg_is_variable(&slot);
+    if (!has_variables && !vmg_json(s))
+        vmg_line(s, "No locals.");
+}
+
+/* Variable number n counts from 0, in the order that `vm locals` lists them. */
+static bool find_numbered(vmg_session *s, const vmg_frame *frame, vmg_word number, vmg_slot *slot) {
+    for (unsigned i = 0; vmg_slot_at(s, frame, i, slot); i++)
+        if (vmg_is_variable(slot) && number-- == 0)
+            return true;
+    return false;
+}
+
+bool vmg_find_variable(vmg_session *s, walk *w, vmg_slot *slot, bool *is_register) {
+    const char *name = s->request->name;
+    bool has_frame = false;
+    if (!vmg_wants(s, VMG_REGISTER_ONLY)) {
+        s->quiet += !vmg_wants(s, VMG_SLOT_ONLY);
+        has_frame = vmg_start_requested_walk(s, w, NULL) && vmg_walk_to(s, w, s->request->frame, "frame");
+        s->quiet -= !vmg_wants(s, VMG_SLOT_ONLY);
+    }
+    *is_register = false;
+    if (has_frame && (*name ? vmg_find_slot(s, &w->frame, name, slot) : find_numbered(s, &w->frame, s->request->word, slot)))
+        return true;
+    if (vmg_wants(s, VMG_SLOT_ONLY))
+        return *name ? vmg_refuse(s, "Frame %lld has no slot \"%s\".", (long long)s->request->frame, name)
+                     : vmg_refuse(s, "Frame %lld has no slot %lld.", (long long)s->request->frame, (long long)s->request->word);
+    s->refused = false;
+    *is_register = true;
+    return vmg_find_register(s, name, slot) ||
+           vmg_refuse(s, "There is no %s named \"%s\".", has_frame ? "slot or register" : "register", name);
+}
+
+void vmg_json_location(vmg_session *s, const vmg_location *where) {
+    static const char *const storages[] = {"nowhere", "memory", "machine", "constant", "dead"};
+    vmg_json_string(s, "storage", storages[where->storage <= VMG_IS_DEAD ? where->storage : VMG_NOWHERE]);
+    vmg_json_word(s, "at", where->at);
+    vmg_json_number(s, "size", where->size);
+    vmg_json_number(s, "level", where->storage == VMG_IN_MACHINE ? where->level : 0);
+    vmg_json_number(s, "thread", s->selected.thread);
+}
+
+void vmg_list_variable(vmg_session *s) {
+    walk w;
+    vmg_slot slot;
+    bool is_register;
+    if (!vmg_find_variable(s, &w, &slot, &is_register))
+        return;
+    list_slot(s, &slot);
+    if (!vmg_json(s))
+        return;
+    vmg_json_bool(s, "register", is_register);
+    vmg_json_number(s, "type_number", slot.type);
+    vmg_json_open(s, "locations", "[");
+    for (int half = 0; half <= (slot.where_high.size != 0); half++) {
+        vmg_json_open(s, NULL, "{");
+        vmg_json_location(s, half ? &slot.where_high : &slot.where);
+        vmg_json_close(s, "}");
+    }
+    vmg_json_close(s, "]");
+}
+
+static void list_frame_object(vmg_session *s, vmg_word address) {
+    char summary[640];
+    vmg_text text = VMG_TEXT(summary);
+    found_frame found;
+    vmg_begin_document(s);
+    s->quiet++;
+    bool live = address && vmg_find_frame(s, address, true, &found);
+    s->quiet--;
+    if (live) {
+        const char *procedure = vmg_site_of(s, &found.walk.frame)->site.procedure;
+        vmg_print(&text, "%s%s%s at ", found.walk.frame.name ? found.walk.frame.name : "frame", *procedure ? " of " : "", procedure);
+    }
+    vmg_print_address(s, &text, address);
+    vmg_add(&text, live || !address ? "" : " <not a live frame>");
+    vmg_json_string(s, "value", summary);
+    if (live)
+        vmg_list_slots(s, &found.walk.frame, true);
+}
+
+static void print_segment(vmg_session *s, vmg_text *text, const zone *area, vmg_word record_address) {
+    vmg_segment segment = {.number = 0};
+    if (!record_address)
+        vmg_add(text, "null");
+    else if (vmg_read_segment(s, area, record_address, &segment))
+        vmg_describe_segment(s, text, area, &segment);
+    else
+        vmg_print(text, "<not a zone: 0x%llx>", record_address);
+}
+
+static void print_segment_list(vmg_session *s, vmg_text *text, const zone *area, vmg_word node) {
+    const item *next = vmg_zone_part(s, area, VMG_PART_NEXT);
+    const item *head = vmg_zone_part(s, area, VMG_PART_NODE_SEGMENT);
+    vmg_word count = next && head ? vmg_list_length(s, &next->place, node, MAX_SEGMENTS, "segments") : 0;
+    vmg_add(text, "[");
+    for (vmg_word i = 0; i < count && i < LIST_ELEMENTS; i++) {
+        vmg_word segment;
+        vmg_evaluate(s, &head->place, node, &segment);
+        vmg_add(text, i ? ", " : "");
+        print_segment(s, text, area, segment);
+        vmg_evaluate(s, &next->place, node, &node);
+    }
+    vmg_add(text, node ? "...]" : "]");
+}
+
+static void list_record(vmg_session *s, int index, vmg_word address) {
+    const item *described = s->described.layouts[index].item;
+    vmg_frame frame = {.address = address, .layout = index, .name = described->name};
+    const item *counter = s->described.layouts[index].by_role[VMG_SLOT_COUNT];
+    vmg_word count = 0;
+    if (counter)
+        vmg_evaluate(s, &counter->place, address, &count);
+    vmg_set_slot_count(s, &frame, count < MAX_SLOTS ? (unsigned)count : MAX_SLOTS);
+    vmg_begin_document(s);
+    vmg_json_string(s, "value", address ? described->name : "null");
+    vmg_json_count(s, "size", frame.high - frame.low);
+    if (address)
+        vmg_list_slots(s, &frame, true);
+}
+
+static void list_printed(vmg_session *s, const item *printer, vmg_word word) {
+    if (printer->type == VMG_TYPE_FRAME) {
+        list_frame_object(s, word);
+    } else if (printer->type == VMG_TYPE_SEGMENT || printer->type == VMG_TYPE_SEGMENT_LIST) {
+        vmg_text text = vmg_value_text(s);
+        (printer->type == VMG_TYPE_SEGMENT ? print_segment : print_segment_list)(s, &text, &s->described.zones[printer->zone], word);
+        vmg_begin_document(s);
+        vmg_json_string(s, "value", text.data);
+    } else {
+        list_word(s, printer->type, printer->zone >= 0 ? printer->refers : NULL);
+    }
+}
+
+/* With no name, tells GDB which types have printers, and which of them want an address. */
+void vmg_list_object(vmg_session *s) {
+    const char *name = s->request->name;
+    if (!*name)
+        vmg_begin_list(s, "types");
+    for (const item *next = s->described.items; next->kind; next++) {
+        if ((next->kind != VMG_ITEM_PRINTER && next->kind != VMG_ITEM_RECORD) || next->broken)
+            continue;
+        if (!*name) {
+            vmg_json_open(s, NULL, "{");
+            vmg_json_string(s, "name", next->name);
+            vmg_json_bool(s, "by_address", next->kind == VMG_ITEM_RECORD || (next->type >= VMG_TYPE_FRAME && next->type <= VMG_TYPE_SEGMENT_LIST));
+            vmg_json_bool(s, "has_slots", next->kind == VMG_ITEM_RECORD || next->type == VMG_TYPE_FRAME);
+            vmg_json_close(s, "}");
+        } else if (vmg_same(next->name, name)) {
+            if (next->kind == VMG_ITEM_PRINTER)
+                list_printed(s, next, s->request->word & s->word_mask);
+            else if (vmg_layout_named(s, name) >= 0)
+                list_record(s, vmg_layout_named(s, name), s->request->word & s->word_mask);
+            return;
+        }
+    }
+    if (*name)
+        vmg_refuse(s, "The type %s is not described.", name);
+    else
+        vmg_end_list(s);
+}
+
+void vmg_list_unwinding(vmg_session *s) {
+    vmg_unwind frame = {.pc = s->request->word, .sp = s->request->real};
+    s->selected.thread = -1;
+    vmg_begin_document(s);
+    if (!s->runtime.decoder.unwind || !s->runtime.decoder.unwind(s, &frame))
+        return;
+    vmg_json_word(s, "pc", frame.pc);
+    vmg_json_word(s, "sp", frame.sp);
+    vmg_begin_list(s, "saved");
+    for (unsigned i = 0; i < frame.saved_count && i < LENGTH(frame.saved); i++) {
+        vmg_json_open(s, NULL, "[");
+        vmg_json_number(s, NULL, frame.saved[i].number);
+        vmg_json_word(s, NULL, frame.saved[i].value);
+        vmg_json_close(s, "]");
+    }
+    vmg_end_list(s);
+}

@@ -1,0 +1,75 @@
+/* vm label, and completion of names. */
+#include "listings/listings.h"
+
+static void list_label(vmg_session *s, vmg_word address) {
+    static const char *const kinds[] = {"unknown", "unnamed", "internal", "entry"};
+    vmg_symbol symbol;
+    bool machine_code = vmg_is_code(s, address);
+    bool has_symbol = machine_code && vmg_symbol_at(s, address, &symbol) && symbol.address == address;
+    const vmg_label *label = vmg_label_at(s, address);
+    if (vmg_json(s)) {
+        vmg_json_open(s, NULL, "{");
+        vmg_json_string(s, "kind", kinds[label->kind]);
+        vmg_json_string(s, "name", label->name);
+        vmg_json_word(s, "address", address);
+        vmg_json_address(s, "entry", label->entry);
+        vmg_json_string(s, "procedure", label->site.procedure);
+        vmg_json_string(s, "file", label->site.file);
+        vmg_json_optional(s, "line", label->site.line != 0, label->site.line);
+        vmg_json_string(s, "detail", label->site.detail);
+        vmg_json_string(s, "symbol", has_symbol ? symbol.name : NULL);
+        vmg_json_bool(s, "machine_code", machine_code);
+        vmg_json_bool(s, "foreign", label->is_foreign);
+        vmg_json_close(s, "}");
+        return;
+    }
+    vmg_say(s, "0x%llx  %s", address, kinds[label->kind]);
+    vmg_put(s, *label->name ? "  " : "");
+    vmg_show_styled(s, VMG_STYLE_FUNCTION, label->name);
+    if (*label->site.file) {
+        vmg_put(s, "  ");
+        vmg_show_styled(s, VMG_STYLE_FILE, label->site.file);
+        vmg_say(s, label->site.line ? ":%lld" : "", label->site.line);
+    }
+    vmg_line(s, *label->site.detail ? "  %s" : "%s", label->site.detail);
+}
+
+static void list_candidates(vmg_session *s, candidates *found) {
+    unsigned kept = found->count < MAX_CANDIDATES ? found->count : MAX_CANDIDATES;
+    s->omitted = found->count - kept;
+    /* Tables and hashes have no order worth showing. */
+    for (unsigned i = 1; i < kept; i++) {
+        for (unsigned j = i; j && found->address[j] < found->address[j - 1]; j--) {
+            vmg_word moved = found->address[j];
+            found->address[j] = found->address[j - 1];
+            found->address[j - 1] = moved;
+        }
+    }
+    vmg_begin_list(s, "labels");
+    if (found->count > 1 && !vmg_json(s))
+        vmg_line(s, "\"%s\" may mean any of these %u:", found->typed, found->count);
+    for (unsigned i = 0; i < kept; i++)
+        list_label(s, found->address[i]);
+    vmg_end_list(s);
+    if (s->omitted && !vmg_json(s))
+        vmg_line(s, "    ... %llu more; type more of the name", s->omitted);
+}
+
+/* A name of the language wins over a C expression that is spelt the same. */
+void vmg_list_labels(vmg_session *s) {
+    candidates found = {.count = 0};
+    if (*s->request->name)
+        vmg_find_labels(s, s->request->name, &found);
+    if (!found.count && vmg_wants(s, VMG_HAS_WORD))
+        found.address[found.count++] = s->request->word & s->word_mask;
+    if (found.count)
+        list_candidates(s, &found);
+    else
+        vmg_refuse(s, "No label is named \"%s\".", s->request->name);
+}
+
+void vmg_list_completions(vmg_session *s) {
+    candidates found = {.completing = true};
+    vmg_find_labels(s, s->request->name, &found);
+    list_candidates(s, &found);
+}

@@ -1,0 +1,165 @@
+/* vm bt, vm choices, vm stack and vm frame. */
+#include "listings/listings.h"
+
+typedef struct listing {
+    const stack *chain;
+    const char *noun;
+    detail level;
+    mixed_walk frames;
+    visited seen;
+    fold_plan plan;
+    columns widths;
+} listing;
+
+static bool restart(vmg_session *s, listing *l) {
+    bool calls = !l->chain;
+    if (!calls)
+        vmg_start_walk(s, &l->frames.vm, l->chain, &l->seen);
+    else if (!vmg_start_requested_walk(s, &l->frames.vm, &l->seen))
+        return false;
+    vmg_start_mixing(s, &l->frames, calls && vmg_wants(s, VMG_MIXED));
+    return true;
+}
+
+/* A first pass: over the frames that set the columns, and further only if the plan needs it. */
+static void survey(vmg_session *s, listing *l) {
+    long long count = s->request->count;
+    bool to_the_end = count < 0 || (!count && !vmg_wants(s, VMG_ALL));
+    const vmg_frame *frame;
+    while ((to_the_end || (l->plan.total < HEAD_ROWS && !vmg_json(s) && (!count || (long long)l->plan.total < count))) &&
+           (frame = vmg_next_mixed(s, &l->frames))) {
+        if (l->plan.total < HEAD_ROWS && !vmg_json(s))
+            vmg_measure_frame(s, frame, &l->widths);
+        vmg_plan_frame(&l->plan, frame);
+    }
+    vmg_finish_plan(&l->plan);
+    l->widths.index = 4;
+    for (vmg_word highest = l->plan.total - 1; l->plan.total && highest >= 10; highest /= 10)
+        l->widths.index++;
+}
+
+static span hidden_from(const vmg_session *s, const listing *l, vmg_word index) {
+    long long count = s->request->count;
+    vmg_word kept = 0 - (vmg_word)count;
+    if (count < 0 && index == 0 && l->plan.total > kept)
+        return (span){0, l->plan.total - kept, 0};
+    return count || vmg_wants(s, VMG_ALL) ? (span){index, 0, 0} : vmg_hidden_from(&l->plan, index);
+}
+
+static void show_gap(vmg_session *s, const listing *l, span hidden) {
+    s->omitted += hidden.count;
+    if (vmg_json(s))
+        return;
+    vmg_say(s, "    ... %llu %s%s left out", hidden.count, l->noun, hidden.count > 1 ? "s" : "");
+    if (hidden.period)
+        vmg_say(s, hidden.period == 1 ? ", like the one above" : ", repeating the %u above", hidden.period);
+    vmg_line(s, " (-all lists them)");
+}
+
+static void list_the_rest(vmg_session *s, listing *l, vmg_word index) {
+    span rest = {index, 1, 0};
+    while (!vmg_wants(s, VMG_NO_COUNTING) && vmg_next_mixed(s, &l->frames))
+        rest.count++;
+    show_gap(s, l, rest);
+}
+
+static void list_frames(vmg_session *s, listing *l) {
+    const vmg_frame *frame;
+    vmg_word index = 0;
+    vmg_word resume = 0;
+    for (; (frame = vmg_next_mixed(s, &l->frames)); index++) {
+        if (s->request->count > 0 && index == (vmg_word)s->request->count) {
+            list_the_rest(s, l, index);
+            break;
+        }
+        if (index < resume)
+            continue;
+        span hidden = hidden_from(s, l, index);
+        resume = index + hidden.count;
+        if (hidden.count)
+            show_gap(s, l, hidden);
+        else
+            vmg_list_frame(s, frame, &l->frames.vm.cursor, index, &l->widths, l->level);
+    }
+    if (!index && !vmg_json(s) && !l->frames.vm.damaged)
+        vmg_line(s, "No %ss.", l->noun);
+}
+
+/* A null `chain` is the requested call chain. */
+static void list(vmg_session *s, const stack *chain, const char *key, const char *noun, detail level) {
+    listing l = {.chain = chain, .noun = noun, .level = level};
+    if (!restart(s, &l))
+        return;
+    survey(s, &l);
+    if (vmg_halted(s) || !restart(s, &l))
+        return;
+    vmg_begin_list(s, key);
+    list_frames(s, &l);
+    vmg_end_list(s);
+}
+
+static bool has_stack(vmg_session *s, unsigned role) {
+    return vmg_stack_with_role(s, role) ||
+           vmg_refuse(s, "Runtime %s describes no %s.", s->described.record->name, role == VMG_CALLS ? "call stack" : "choice points");
+}
+
+static void list_selected_calls(vmg_session *s) {
+    list(s, NULL, "frames", "frame", vmg_wants(s, VMG_FULL) ? EVERY_SLOT : BRIEF);
+}
+
+void vmg_list_calls(vmg_session *s) {
+    if (!has_stack(s, VMG_CALLS))
+        return;
+    if (!vmg_wants(s, VMG_EVERY_ENGINE)) {
+        list_selected_calls(s);
+        return;
+    }
+    vmg_begin_list(s, "engines");
+    for (long long number = 0; !vmg_halted(s) && vmg_select_engine(s, number); number++) {
+        if (vmg_json(s)) {
+            vmg_json_open(s, NULL, "{");
+            vmg_json_engine(s);
+        } else {
+            vmg_put(s, number ? "\n" : "");
+            s->column = 0;
+            vmg_show_engine(s);
+        }
+        list_selected_calls(s);
+        if (vmg_json(s))
+            vmg_json_close(s, "}");
+    }
+    vmg_end_list(s);
+}
+
+static detail slots_detail(const vmg_session *s) {
+    return vmg_wants(s, VMG_NO_SLOTS) ? BRIEF : vmg_wants(s, VMG_FULL) ? EVERY_SLOT : INLINE_SLOTS;
+}
+
+void vmg_list_choices(vmg_session *s) {
+    if (has_stack(s, VMG_CHOICES))
+        list(s, vmg_stack_with_role(s, VMG_CHOICES), "choices", "choice point", slots_detail(s));
+}
+
+void vmg_list_stack(vmg_session *s) {
+    char names[256];
+    vmg_text text = VMG_TEXT(names);
+    for (const stack *chain = s->described.stacks; chain < s->described.stacks + s->described.stack_count; chain++) {
+        if (vmg_same(chain->item->name, s->request->name)) {
+            list(s, chain, "frames", "frame", slots_detail(s));
+            return;
+        }
+        vmg_print(&text, "%s%s", text.length ? ", " : "", chain->item->name);
+    }
+    vmg_refuse(s, "Name one of the stacks of %s: %s.", s->described.record->name, text.length ? names : "it has none");
+}
+
+void vmg_list_one_frame(vmg_session *s) {
+    walk w;
+    visited seen;
+    columns widths = {.index = 4};
+    if (!has_stack(s, VMG_CALLS) || !vmg_start_requested_walk(s, &w, &seen) || !vmg_walk_to(s, &w, s->request->frame, "frame"))
+        return;
+    vmg_begin_list(s, "frames");
+    vmg_list_frame(s, &w.frame, &w.cursor, (vmg_word)s->request->frame, &widths, slots_detail(s));
+    vmg_end_list(s);
+}

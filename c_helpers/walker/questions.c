@@ -1,0 +1,81 @@
+/* What the walker asks its environment: symbols, threads and native frames. */
+#include "walker/session.h"
+
+bool vmg_ask_thread(vmg_session *s, long long thread, unsigned kind, vmg_word a, vmg_word b,
+                    const char *text, vmg_answer *answer) {
+    vmg_question question = {.kind = kind, .thread = thread, .a = a, .b = b};
+    COPY(question.text, text ? text : "");
+    clear(answer);
+    if (s->aborted)
+        return false;
+    vmg_reply reply = s->environment->ask(s->environment->context, &question, answer);
+    s->aborted = reply == VMG_ABORT;
+    answer->text[sizeof answer->text - 1] = '\0';
+    return reply == VMG_YES;
+}
+
+bool vmg_ask(vmg_session *s, unsigned kind, vmg_word a, vmg_word b, const char *text,
+             vmg_answer *answer) {
+    return vmg_ask_thread(s, -1, kind, a, b, text, answer);
+}
+
+bool vmg_is_code(vmg_session *s, vmg_word address) {
+    if (address >= s->runtime.code_start && address < s->runtime.code_end)
+        return true;
+    vmg_answer range;
+    for (vmg_word i = 0; vmg_ask(s, VMG_ASK_CODE_RANGE, i, 0, NULL, &range); i++) {
+        if (address >= range.number[0] && address < range.number[1]) {
+            s->runtime.code_start = range.number[0];
+            s->runtime.code_end = range.number[1];
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool ask_symbol(vmg_session *s, unsigned kind, vmg_word a, const char *text,
+                       vmg_symbol *symbol) {
+    vmg_answer answer;
+    bool found = vmg_ask(s, kind, a, 0, text, &answer);
+    symbol->address = answer.number[0];
+    COPY(symbol->name, answer.text);
+    return found;
+}
+
+bool vmg_symbol_at(vmg_session *s, vmg_word address, vmg_symbol *symbol) {
+    return ask_symbol(s, VMG_ASK_SYMBOL_AT, address, NULL, symbol);
+}
+
+bool vmg_symbol_search(vmg_session *s, const char *fragment, unsigned index, vmg_symbol *symbol) {
+    return ask_symbol(s, VMG_ASK_SYMBOL_SEARCH, index, fragment, symbol);
+}
+
+bool vmg_symbol_named(vmg_session *s, const char *name, vmg_word *address) {
+    vmg_answer answer;
+    bool found = vmg_ask_thread(s, s->selected.thread, VMG_ASK_SYMBOL_NAMED, 0, 0, name, &answer);
+    *address = answer.number[0];
+    return found;
+}
+
+static bool ask_about_level(vmg_session *s, unsigned kind, unsigned level, unsigned number,
+                            vmg_answer *answer) {
+    clear(answer);
+    return s->selected.thread >= 0 && level < MAX_NATIVE_FRAMES &&
+           vmg_ask_thread(s, s->selected.thread, kind, level, number, NULL, answer);
+}
+
+bool vmg_native_frame_at(vmg_session *s, unsigned level, vmg_native_frame *frame) {
+    vmg_answer answer;
+    bool found = ask_about_level(s, VMG_ASK_NATIVE_FRAME, level, 0, &answer);
+    *frame = (vmg_native_frame){answer.number[0], answer.number[1],
+                                (answer.number[2] & VMG_NATIVE_INTERRUPTED) != 0,
+                                (answer.number[2] & VMG_NATIVE_SIGNAL) != 0};
+    return found;
+}
+
+bool vmg_machine_register(vmg_session *s, unsigned level, unsigned number, vmg_word *value) {
+    vmg_answer answer;
+    bool found = ask_about_level(s, VMG_ASK_REGISTER, level, number, &answer);
+    *value = answer.number[0];
+    return found;
+}

@@ -1,0 +1,64 @@
+"""Every `vm` command: its module in commands/, options, completion and help.
+
+This is all that loading vmglass reads; a command's code is imported when it is first used.
+"""
+
+from __future__ import annotations
+
+LISTING = "json all"
+
+# name: (module, options, what its argument completes as, help)
+COMMANDS: dict[str, tuple[str, str, str, str]] = {
+    "info": ("look", LISTING, "", """List the runtimes in the program, and what each describes.
+Usage: vm info [-json]"""),
+    "runtime": ("look", "", "", """Select one of a program's several runtimes.
+Usage: vm runtime [NAME | NUMBER]"""),
+    "zones": ("look", LISTING, "", """List each zone and segment, with its bounds, guard and use.
+Usage: vm zones [-json] [-all]
+Bounds are offsets in words; with `set vm raw-addresses on` they are addresses."""),
+    "regs": ("look", LISTING, "", """List the virtual machine's registers, decoded.
+Usage: vm regs [-json] [-all]
+-all adds the hidden registers, and those that are not known to be live."""),
+    "choices": ("look", LISTING + " full", "", """List the choice points, newest first.
+Usage: vm choices [-json] [-all] [-full] [COUNT]
+-full gives each slot a line, with its place. A negative COUNT lists the oldest."""),
+    "bt": ("look", LISTING + " full mixed engines choice=", "", """List the virtual machine's call chain, newest first.
+Usage: vm bt [-json] [-all] [-full] [-mixed] [-engines] [-choice N] [COUNT]
+  -full      add each frame's slots
+  -mixed     interleave the C frames
+  -engines   every engine's chain
+  -choice N  the chain that backtracking to choice point N would restore
+A long chain is folded, unless -all or a COUNT is given. A negative COUNT lists the oldest."""),
+    "stack": ("look", LISTING + " full", "", """List any of the runtime's stacks, such as a trail.
+Usage: vm stack [-json] [-all] [-full] NAME [COUNT]"""),
+    "frame": ("look", LISTING + " full choice=", "", """Select and show a frame of `vm bt`.
+Usage: vm frame [-json] [-full] [-choice N] [NUMBER]"""),
+    "up": ("look", LISTING, "", """Select and show an older frame.
+Usage: vm up [COUNT]"""),
+    "down": ("look", LISTING, "", """Select and show a newer frame.
+Usage: vm down [COUNT]"""),
+    "locals": ("look", LISTING, "", """List the selected frame's slots, with their values and places.
+Usage: vm locals [-json] [-all]
+-all adds its links and saved registers."""),
+    "print": ("look", LISTING, "expression", """Show a word as a value of the language.
+Usage: vm print [-json] EXPRESSION | SLOT | REGISTER
+It obeys `set print elements` and `set print max-depth`."""),
+    "label": ("look", LISTING, "label", """Name a code address, or find the address of a name.
+Usage: vm label [-json] NAME | SYMBOL | EXPRESSION"""),
+    "where": ("look", LISTING, "expression", """Say which engine, zone, frame and slot hold an address.
+Usage: vm where [-json] EXPRESSION"""),
+    "engines": ("look", LISTING, "", """List the engines and suspended contexts.
+Usage: vm engines [-json] [-all]"""),
+    "engine": ("look", LISTING, "", """Select an engine or a context.
+Usage: vm engine [NUMBER]
+The choice lasts until the program stops again or another thread is selected."""),
+    "check": ("look", LISTING, "", """Validate every link, size, zone and label of every stack.
+Usage: vm check [-json]"""),
+    "decoder": ("look", "", "file", """Load a runtime's decoder into GDB. This runs the library's code.
+Usage: vm decoder FILE"""),
+    "set": ("assign", "raw register", "", """Write a slot of the selected frame, or a register.
+Usage: vm set [-raw] [-register] NAME = VALUE
+NAME may be `return`, for the frame's return address.
+  -raw       VALUE is a GDB expression, written as it is
+  -register  NAME is a register, even if a slot has that name"""),
+}

@@ -1,0 +1,1 @@
+"""The `vm` commands, each a function of its parsed arguments."""

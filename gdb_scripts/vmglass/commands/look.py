@@ -1,0 +1,158 @@
+"""The commands that only look."""
+
+import os
+from typing import Any
+
+from .. import Error, expressions, library, queries, terminal
+from ..options import Arguments, unquoted, whole_number
+from ..protocol import VALUE_TYPE, Flag
+from ..state import state
+from ..text import printable
+
+FLAGS = {
+    "json": Flag.JSON,
+    "all": Flag.ALL,
+    "full": Flag.FULL,
+    "mixed": Flag.MIXED,
+    "engines": Flag.EVERY_ENGINE,
+}
+
+
+def show(query: str, arguments: Arguments, flags: int = 0, **fields: Any) -> None:
+    for name, flag in FLAGS.items():
+        flags |= flag * (name in arguments)
+    queries.show(queries.request(query, flags, **fields), arguments.from_tty)
+
+
+def show_plain(query: str, arguments: Arguments) -> None:
+    arguments.expect_nothing()
+    show(query, arguments)
+
+
+def count(text: str) -> int:
+    number = whole_number(text, "The count", signed=True) if text else 0
+    if text and not number:
+        raise Error("The count must not be 0.")
+    return number
+
+
+def info(arguments: Arguments) -> None:
+    show_plain("info", arguments)
+
+
+def zones(arguments: Arguments) -> None:
+    show_plain("zones", arguments)
+
+
+def regs(arguments: Arguments) -> None:
+    show_plain("regs", arguments)
+
+
+def check(arguments: Arguments) -> None:
+    show_plain("check", arguments)
+
+
+def engines(arguments: Arguments) -> None:
+    show_plain("engines", arguments)
+
+
+def locals(arguments: Arguments) -> None:
+    show_plain("locals", arguments)
+
+
+def choices(arguments: Arguments) -> None:
+    show("choices", arguments, limit=count(arguments.rest))
+
+
+def bt(arguments: Arguments) -> None:
+    if "choice" in arguments and ("mixed" in arguments or "engines" in arguments):
+        raise Error("-choice cannot be combined with -mixed or -engines.")
+    show("bt", arguments, choice=arguments.number("choice", -1), limit=count(arguments.rest))
+
+
+def stack(arguments: Arguments) -> None:
+    name, _, number = arguments.rest.partition(" ")
+    show("stack", arguments, name=name, limit=count(number.strip()))
+
+
+def select_frame(arguments: Arguments, choice: int, index: int) -> None:
+    show("frame", arguments, choice=choice, frame=index)
+    state.selection.choice, state.selection.frame = choice, index
+
+
+def frame(arguments: Arguments) -> None:
+    if arguments.rest or "choice" in arguments:
+        index = whole_number(arguments.rest or "0", "vm frame")
+        select_frame(arguments, arguments.number("choice", -1), index)
+    else:
+        show("frame", arguments)
+
+
+def up(arguments: Arguments) -> None:
+    selection = state.selection
+    wanted = selection.frame + whole_number(arguments.rest or "1", "vm up")
+    oldest = queries.ask("bt", limit=-1)["frames"]
+    if not oldest or oldest[0]["index"] <= selection.frame < wanted:
+        raise Error("The oldest readable frame is selected; you cannot go up.")
+    select_frame(arguments, selection.choice, min(wanted, oldest[0]["index"]))
+
+
+def down(arguments: Arguments) -> None:
+    selection = state.selection
+    steps = whole_number(arguments.rest or "1", "vm down")
+    if steps and not selection.frame:
+        raise Error("The newest frame is selected; you cannot go down.")
+    select_frame(arguments, selection.choice, max(0, selection.frame - steps))
+
+
+def engine(arguments: Arguments) -> None:
+    selection = state.selection
+    number = whole_number(arguments.rest, "vm engine") if arguments.rest else selection.engine
+    show("engines", arguments, engine=number, limit=1)
+    if arguments.rest:
+        selection.reset()
+        selection.engine = number
+
+
+def runtime(arguments: Arguments) -> None:
+    names = [found["name"] for found in queries.ask("info")["runtimes"]]
+    selection = state.selection
+    typed = arguments.rest or str(selection.runtime)
+    index = names.index(typed) if typed in names else int(typed) if typed.isdecimal() else -1
+    if not 0 <= index < len(names):
+        raise Error(f'There is no runtime "{typed}". `vm info` lists them.')
+    if arguments.rest:
+        selection.reset()
+        selection.runtime = index
+    terminal.line(f"Runtime {index}: {printable(names[index] or '')}")
+
+
+def print(arguments: Arguments) -> None:
+    typed = arguments.expect("an expression, a slot or a register")
+    try:
+        queries.ask("variable", name=typed)
+    except Error:
+        show("print", arguments, word=expressions.word(typed), type=VALUE_TYPE)
+    else:
+        show("variable", arguments, name=typed)
+
+
+def label(arguments: Arguments) -> None:
+    typed = arguments.expect("a name or an address")
+    try:
+        show("label", arguments, name=typed)
+    except Error:
+        address = expressions.optional_word(typed)
+        if address is None:
+            raise
+        show("label", arguments, Flag.HAS_WORD, word=address)
+
+
+def where(arguments: Arguments) -> None:
+    show("where", arguments, word=expressions.word(arguments.expect("an address")))
+
+
+def decoder(arguments: Arguments) -> None:
+    path = os.path.abspath(os.path.expanduser(unquoted(arguments.expect("a shared library"))))
+    terminal.line(f"Loaded decoder {library.load_decoders(path)}.")
+    state.on_files_changed(None)

@@ -1,0 +1,38 @@
+"""GDB expressions as the words that the walker takes."""
+
+from typing import Optional
+
+import gdb
+
+from . import Error
+
+SCALARS = (
+    gdb.TYPE_CODE_INT,
+    gdb.TYPE_CODE_PTR,
+    gdb.TYPE_CODE_ENUM,
+    gdb.TYPE_CODE_CHAR,
+    gdb.TYPE_CODE_BOOL,
+)
+
+
+def integer_of(value: gdb.Value) -> int:
+    """A function or an array stands for its address, as in C."""
+    kind = value.type.strip_typedefs()
+    if kind.code in (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF):
+        return integer_of(value.referenced_value())
+    if kind.code in (gdb.TYPE_CODE_FUNC, gdb.TYPE_CODE_ARRAY) and value.address is not None:
+        return int(value.address)
+    if kind.code not in SCALARS:
+        raise Error(f"A value of type {value.type} is not a word. Take its address, or cast it.")
+    return int(value)
+
+
+def word(expression: str) -> int:
+    return integer_of(gdb.parse_and_eval(expression))
+
+
+def optional_word(expression: str) -> Optional[int]:
+    try:
+        return word(expression)
+    except (gdb.error, Error):
+        return None

@@ -1,0 +1,140 @@
+"""Puts VM frames into `backtrace`, MI and DAP, by the rule of c_helpers/listings/mixed.c."""
+
+from collections import deque
+from typing import Any, Iterable, Iterator, Optional
+
+import gdb
+from gdb.FrameDecorator import FrameDecorator
+
+from . import Error, native, queries, terminal
+from .printers import text_value
+from .protocol import Flag
+from .queries import Document
+from .text import printable
+
+FIRST_BATCH = 64
+
+
+def shown(text: str) -> str:
+    return terminal.showable(printable(text))
+
+
+class Name(str):
+    """DAP wants a symbol where the other interfaces take a string."""
+
+    is_argument = False
+
+    @property
+    def print_name(self) -> str:
+        return str(self)
+
+    name = print_name
+
+
+class Variable:
+    def __init__(self, slot: Document) -> None:
+        self.slot = slot
+
+    def symbol(self) -> Name:
+        return Name(shown(self.slot["name"] or "?"))
+
+    def value(self) -> gdb.Value:
+        return text_value(shown(self.slot["value"] + (" (guess)" if self.slot["guess"] else "")))
+
+
+class VmFrame(FrameDecorator):  # type: ignore[misc]
+    """Borrows the C frame that runs it, which is what GDB selects for it."""
+
+    def __init__(self, base: Any, frame: Document) -> None:
+        super().__init__(base)
+        self.frame = frame
+
+    def function(self) -> str:
+        frame = self.frame
+        name = frame["procedure"] or (f"<{frame['layout']}>" if frame["layout"] else "??")
+        return shown(f"[vm] {name}" + (" [guess]" if frame["guess"] else ""))
+
+    def address(self) -> Optional[int]:
+        return int(self.frame["pc"] or "0", 16) or None
+
+    def filename(self) -> Optional[str]:
+        return shown(self.frame["file"]) if self.frame["file"] else None
+
+    def line(self) -> Optional[int]:
+        line: Optional[int] = self.frame["line"]
+        return line if line and 0 < line < 1 << 31 else None
+
+    def frame_args(self) -> list[Variable]:
+        return [Variable(slot) for slot in self.frame["slots"] if slot["role"] == "argument"]
+
+    def frame_locals(self) -> list[Variable]:
+        return [Variable(slot) for slot in self.frame["slots"] if slot["role"] != "argument"]
+
+    def elided(self) -> None:
+        return None
+
+
+def vm_frames(runtime: int) -> Iterator[Document]:
+    """Fetched in growing batches, since `bt 5` on a runaway recursion must be quick."""
+    given, batch, anchor = 0, FIRST_BATCH, 0
+    while True:
+        try:
+            flags = Flag.FULL | Flag.NO_COUNTING | Flag.OWN_THREAD
+            wanted = queries.request("bt", flags, runtime=runtime, engine=-1, choice=-1, limit=batch)
+            found = queries.document(wanted, on_host=True, may_switch=False)
+        except (Error, gdb.error):
+            return
+        for frame in found["frames"][given:]:
+            anchor = int(frame["anchor"] or "0", 16) or anchor
+            yield {**frame, "anchor": anchor}
+        if not found["omitted"]:
+            break
+        given, batch = batch, batch * 4
+    for problem in found["problems"][:1]:
+        notice = dict.fromkeys(("pc", "file", "line", "guess", "on_c_stack", "layout"))
+        yield {**notice, "procedure": f"<{problem['message']}>", "anchor": anchor, "slots": []}
+
+
+class Pending:
+    """One runtime's frames that are still to be placed."""
+
+    def __init__(self, runtime: int) -> None:
+        self.frames = vm_frames(runtime)
+        self.next = next(self.frames, None)
+
+    def take(self, low: int, high: Optional[int]) -> Iterator[Document]:
+        """Those in a C frame's extent. Any below it were in frames that were not asked for."""
+        while self.next and self.next["anchor"] and (high is None or self.next["anchor"] < high):
+            if self.next["anchor"] >= low:
+                yield self.next
+            elif high is None:
+                return
+            self.next = next(self.frames, None)
+
+
+def extent(frame: gdb.Frame) -> Optional[tuple[int, Optional[int]]]:
+    """The C stack that a real frame, or the real frame under an inlined one, occupies."""
+    try:
+        older = frame.older()
+        low = native.unsigned(frame.read_register("sp"))
+        high = native.unsigned(older.read_register("sp")) if older else None
+    except gdb.error:
+        return None
+    return None if frame.type() in (gdb.SIGTRAMP_FRAME, *native.IN_A_REAL_FRAME) else (low, high)
+
+
+def with_vm_frames(frames: Iterable[Any]) -> Iterator[Any]:
+    try:
+        runtimes = deque(Pending(runtime["index"]) for runtime in queries.runtimes())
+    except (Error, gdb.error):
+        runtimes = deque()
+    for decorated in frames:
+        bounds = extent(decorated.inferior_frame()) if runtimes else None
+        replaced = False
+        for pending in runtimes if bounds else ():
+            assert bounds
+            for frame in pending.take(*bounds):
+                replaced |= bool(frame["on_c_stack"])
+                yield VmFrame(decorated, frame)
+        if not replaced:
+            yield decorated

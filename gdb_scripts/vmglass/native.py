@@ -1,0 +1,121 @@
+"""The inferior's threads, C frames and machine registers."""
+
+from typing import Optional
+
+import gdb
+
+X86_64 = "rax rdx rcx rbx rsi rdi rbp rsp r8 r9 r10 r11 r12 r13 r14 r15 rip".split()
+REGISTER_NAMES = {
+    "i386:x86-64": X86_64 + [f"xmm{n}" for n in range(16)],
+    "i386": "eax ecx edx ebx esp ebp esi edi eip".split(),
+    "aarch64": [f"x{n}" for n in range(31)] + ["sp"] + [""] * 32 + [f"d{n}" for n in range(32)],
+    "powerpc": [f"{bank}{n}" for bank in "rf" for n in range(32)],
+}
+IN_A_REAL_FRAME = (gdb.INLINE_FRAME, gdb.TAILCALL_FRAME)
+
+
+def register_name(architecture: gdb.Architecture, number: int) -> Optional[str]:
+    """GDB's name for a DWARF register number."""
+    for prefix, names in REGISTER_NAMES.items():
+        if architecture.name().startswith(prefix):
+            return names[number] or None if number < len(names) else None
+    return None
+
+
+def byte_order() -> str:
+    """As `struct` writes it."""
+    short = gdb.selected_inferior().architecture().integer_type(16, False)
+    return "<" if int(gdb.Value(b"\1\0", short)) == 1 else ">"
+
+
+def unsigned(value: gdb.Value) -> int:
+    """The bits of a scalar, or the low half of a vector register."""
+    kind = value.type.strip_typedefs()
+    if kind.code == gdb.TYPE_CODE_UNION:
+        lane = next(field for field in ("v2_int64", "u") if field in kind.keys())
+        return unsigned(value[lane][0] if lane == "v2_int64" else value[lane])
+    if kind.code == gdb.TYPE_CODE_FLT:
+        import struct
+
+        return int(struct.unpack("Q", struct.pack("d", float(value)))[0])
+    return int(value) & ((1 << 8 * kind.sizeof) - 1)
+
+
+def has_process() -> bool:
+    return bool(gdb.selected_inferior().pid) or is_core()
+
+
+def is_core() -> bool:
+    connection = gdb.selected_inferior().connection
+    return connection is not None and connection.type == "core"
+
+
+class Threads:
+    """Visits threads, and afterwards puts GDB's selection back.
+
+    Switching threads discards GDB's frames, which it cannot survive while it is printing one. So
+    printers and filters are given the current thread only.
+    """
+
+    def __init__(self, may_switch: bool) -> None:
+        self.all = sorted(gdb.selected_inferior().threads(), key=lambda thread: thread.num)
+        self.original = gdb.selected_thread()
+        self.current = self.all.index(self.original) if self.original in self.all else -1
+        self.may_switch = may_switch
+        self.level: Optional[int] = None
+        self.frames: list[gdb.Frame] = []
+        self.next_frame: Optional[gdb.Frame] = None
+
+    def enter(self, index: int) -> bool:
+        if not 0 <= index < len(self.all) or not self.all[index].is_stopped():
+            return False
+        if self.all[index] != gdb.selected_thread():
+            if not self.may_switch:
+                return False
+            self.remember_frame()
+            self.all[index].switch()
+            self.frames = []
+        return True
+
+    def remember_frame(self) -> None:
+        if self.level is None:
+            self.level = gdb.selected_frame().level() if self.original.is_stopped() else 0
+
+    def restore(self) -> None:
+        if self.level is None or not self.original.is_valid():
+            return
+        self.original.switch()
+        self.frames = []
+        if self.original.is_stopped():
+            frame = gdb.newest_frame()
+            for _ in range(self.level):
+                frame = frame.older() or frame
+            frame.select()
+        self.level = None
+
+    def frame(self, index: int, level: int) -> Optional[gdb.Frame]:
+        """A real frame: inlined calls and tail calls are not counted."""
+        if not self.enter(index):
+            return None
+        while len(self.frames) <= level:
+            frame = self.frames[-1].older() if self.frames else gdb.newest_frame()
+            while frame is not None and frame.type() in IN_A_REAL_FRAME:
+                frame = frame.older()
+            if frame is None:
+                return None
+            self.frames.append(frame)
+        return self.frames[level]
+
+    def handle(self, index: int) -> int:
+        """The thread's pthread_t, or 0."""
+        try:
+            order = "little" if byte_order() == "<" else "big"
+            return int.from_bytes(self.all[index].handle(), order)  # type: ignore[arg-type]
+        except (gdb.error, RuntimeError):
+            pass
+        # Without libthread_db, as for many cores, glibc's is the thread pointer on x86-64.
+        try:
+            frame = self.frame(index, 0)
+            return unsigned(frame.read_register("fs_base")) if frame else 0
+        except (gdb.error, ValueError):
+            return 0

@@ -1,0 +1,141 @@
+"""Pretty-printers for the C types that a runtime describes."""
+
+from typing import Iterator, NamedTuple, Optional, Union
+
+import gdb
+
+from . import Error, errors, expressions, native, queries, terminal
+from .queries import Document
+from .state import state
+from .text import printable
+
+TEXT_MARK = b"\xffvmglass\xff"
+
+
+class Described(NamedTuple):
+    runtime: int
+    name: str
+    by_address: bool
+    has_slots: bool
+
+
+def described_types(runtime: int) -> dict[str, Described]:
+    def find() -> dict[str, Described]:
+        wanted = queries.request("object", runtime=runtime, engine=-1)
+        on_host = any(r["index"] == runtime and r["readable"] for r in queries.runtimes())
+        types = queries.document(wanted, on_host, may_switch=False)["types"]
+        return {
+            normalised(entry["name"]): Described(
+                runtime, entry["name"], entry["by_address"], entry["has_slots"]
+            )
+            for entry in types
+            if entry["name"]
+        }
+
+    return state.loaded(f"types of {runtime}", find)
+
+
+def normalised(name: str) -> str:
+    return "".join(word for word in name.split() if word not in ("struct", "union"))
+
+
+def names_of(kind: gdb.Type) -> Iterator[str]:
+    """Through each typedef, down to the struct's tag."""
+    while True:
+        name = kind.unqualified().name
+        if name:
+            yield name
+        if kind.code != gdb.TYPE_CODE_TYPEDEF:
+            return
+        kind = kind.target()
+
+
+def match(value: gdb.Value, types: dict[str, Described]) -> Optional[tuple[Described, gdb.Value]]:
+    """The description of the value's type, and the value that is its word."""
+    bare = value.type.strip_typedefs()
+    for found in filter(None, map(types.get, names_of(value.type))):
+        if bare.code in expressions.SCALARS:
+            return found, value
+        if found.by_address and value.address is not None:
+            return found, value.address
+    if bare.code == gdb.TYPE_CODE_PTR:
+        for name in names_of(bare.target()):
+            pointed = types.get(name)
+            chosen = types.get(name + "*") or (pointed if pointed and pointed.by_address else None)
+            if chosen:
+                return chosen, value
+    return None
+
+
+class Printer:
+    def __init__(self, described: Described, word: int) -> None:
+        self.described, self.word = described, word
+        self._found: Optional[Document] = None
+
+    def found(self) -> Document:
+        if self._found is None:
+            selection = state.selection
+            engine = selection.engine if selection.runtime == self.described.runtime else -1
+            try:
+                wanted = queries.request(
+                    "object",
+                    runtime=self.described.runtime,
+                    engine=engine,
+                    name=self.described.name,
+                    word=self.word,
+                )
+                self._found = queries.document(wanted, may_switch=False)
+            except Exception as failure:
+                self._found = {"value": f"{self.word:#x} <{errors.describe(failure)}>"}
+        return self._found
+
+    def to_string(self) -> str:
+        return terminal.showable(printable(self.found()["value"] or ""))
+
+
+class PrinterWithSlots(Printer):
+    def children(self) -> Iterator[tuple[str, str]]:
+        found = self.found()
+        for slot in found.get("saved", []) + found.get("slots", []):
+            text = slot["value"] + (" (guess)" if slot["guess"] else "")
+            yield terminal.showable(printable(slot["name"] or "?")), terminal.showable(printable(text))
+
+
+class TextPrinter:
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def to_string(self) -> str:
+        return self.text
+
+
+def text_value(text: str) -> gdb.Value:
+    """A value that prints as `text`, with no quotes, for where GDB insists on a value."""
+    data = TEXT_MARK + text.encode()
+    return gdb.Value(data, gdb.lookup_type("unsigned char").array(len(data) - 1))
+
+
+def marked_text(value: gdb.Value) -> Optional[TextPrinter]:
+    if value.type.code != gdb.TYPE_CODE_ARRAY or value.address is not None:
+        return None
+    if value.type.sizeof < len(TEXT_MARK) or value.type.target().sizeof != 1:
+        return None
+    text = value.string("latin-1", length=value.type.sizeof).encode("latin-1")
+    return TextPrinter(text[len(TEXT_MARK) :].decode()) if text.startswith(TEXT_MARK) else None
+
+
+def printer_for(value: gdb.Value) -> Union[Printer, TextPrinter, None]:
+    try:
+        if text := marked_text(value):
+            return text
+        if state.calling_target or not native.has_process():
+            return None
+        for runtime in queries.runtimes():
+            matched = match(value, described_types(runtime["index"]))
+            if matched and not matched[1].is_optimized_out:
+                described, word = matched
+                kind = PrinterWithSlots if described.has_slots else Printer
+                return kind(described, int(word))
+    except (Error, gdb.error):
+        pass
+    return None

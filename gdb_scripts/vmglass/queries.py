@@ -1,0 +1,103 @@
+"""Sends a query to the walker, wherever it runs, with the user's settings and selection."""
+
+import json
+from typing import Any, Callable, Optional
+
+import gdb
+
+from . import Error, library, native, settings, terminal
+from .inferior import Inferior
+from .protocol import Flag, Request, Status
+from .state import state
+
+Document = dict[str, Any]
+WITHOUT_PROCESS = ("info", "label", "complete")
+
+
+def limit(name: str) -> int:
+    """0 for unlimited."""
+    value = gdb.parameter(name)
+    return value if isinstance(value, int) and value > 0 else 0
+
+
+def request(query: str, flags: int = 0, **fields: Any) -> Request:
+    selection = state.selection
+    if not native.has_process():
+        if query not in WITHOUT_PROCESS:
+            raise Error("The program is not running. Use `run`, or open a core file.")
+        flags |= Flag.NO_PROCESS
+    flags |= Flag.RAW_ADDRESSES * bool(settings.raw_addresses.value)
+    flags |= Flag.WITH_SOURCE * bool(settings.source.value)
+    defaults = {
+        "runtime": selection.runtime,
+        "engine": selection.engine,
+        "choice": selection.choice,
+        "frame": selection.frame,
+        "elements": limit("print elements"),
+        "depth": limit("print max-depth"),
+    }
+    return Request(query, int(flags), **{**defaults, **fields})
+
+
+def helpers_entry() -> tuple[int, int]:
+    if native.is_core():
+        raise Error("Target mode runs code in the process, and a core file cannot run. "
+                    "Use `set vm helpers host`.")
+    helpers = document(request("info"), on_host=True)["helpers"]
+    if not helpers or not helpers[0]["address"]:
+        raise Error("The program has no helpers for target mode. Link it with libvmglass.a and "
+                    "`-u vmg_target_query`, or use `set vm helpers host`.")
+    return int(helpers[0]["address"], 16), helpers[0]["count"]
+
+
+def run(
+    wanted: Request,
+    write: Callable[[str], object],
+    on_host: bool = False,
+    may_switch: bool = True,
+    progress: Optional[Callable[[int], None]] = None,
+) -> Status:
+    in_target = settings.helpers.value == "target" and not on_host and native.has_process()
+    entry = helpers_entry() if in_target else None
+    with Inferior(may_switch, progress) as inferior:
+        wanted = wanted._replace(thread=inferior.threads.current)
+        if entry is None:
+            return library.run(wanted, inferior, write)
+        from . import target_helpers
+
+        return target_helpers.run(wanted, inferior, write, *entry)
+
+
+def show(wanted: Request, from_tty: bool) -> Status:
+    wanted = wanted._replace(width=limit("width"), styles=terminal.styles(from_tty))
+    progress = terminal.Progress()
+    report = progress.report if from_tty and terminal.is_terminal() else None
+    try:
+        return run(wanted, progress.write, progress=report)
+    finally:
+        progress.erase()
+
+
+def document(wanted: Request, on_host: bool = False, may_switch: bool = True) -> Document:
+    pieces: list[str] = []
+    run(wanted._replace(flags=wanted.flags | Flag.JSON), pieces.append, on_host, may_switch)
+    parsed: Document = json.loads("".join(pieces))
+    return parsed
+
+
+def ask(query: str, flags: int = 0, **fields: Any) -> Document:
+    return document(request(query, flags, **fields))
+
+
+def runtimes() -> list[Document]:
+    """The readable runtimes, for printers and filters, which are called too often to ask."""
+
+    def find() -> list[Document]:
+        found = document(Request("info"), on_host=True, may_switch=False)
+        return [runtime for runtime in found["runtimes"]]
+
+    known = state.loaded("runtimes", find)
+    # A runtime may not be readable until the loader has relocated it.
+    if not all(runtime["readable"] for runtime in known):
+        known[:] = find()
+    return [runtime for runtime in known if runtime["readable"] or settings.helpers.value != "host"]

@@ -1,0 +1,125 @@
+"""Registers vmglass with GDB. The real work is imported on first use, so that GDB starts quickly."""
+
+from __future__ import annotations
+
+import gdb
+
+from . import settings
+from .catalogue import COMMANDS
+from .state import TYPE_CHECKING, state
+
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def late(module: str, function: str) -> Any:
+    return getattr(__import__(f"vmglass.{module}", fromlist=[function]), function)
+
+
+def has_descriptors() -> bool:
+    """Cheap enough to ask for every value and frame of a program that has none."""
+
+    def look() -> bool:
+        files = gdb.execute("info files", False, True)
+        return " is vmglass" in files or " is load1" in files
+
+    return state.loaded("has descriptors", look)
+
+
+class Prefix(gdb.Command):
+    """Look at a language runtime's zones, registers, choice points and frames.
+    Start with `vm info`. Listings take -json, and -all to leave nothing out."""
+
+    def __init__(self) -> None:
+        self.__doc__ = str(Prefix.__doc__).replace("\n    ", "\n")
+        super().__init__("vm", gdb.COMMAND_STACK, prefix=True)
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        if not argument:
+            gdb.execute("help vm")
+            return
+        word = argument.split()[0]
+        matches = [name for name in COMMANDS if name.startswith(word)]
+        hint = f"It may be: {', '.join(matches)}." if matches else 'Try "help vm".'
+        raise gdb.GdbError(f'{"Ambiguous" if matches else "Undefined"} vm command "{word}". {hint}')
+
+
+class Command(gdb.Command):
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.module, self.options, self.completes, self.__doc__ = COMMANDS[name]
+        super().__init__(f"vm {name}", gdb.COMMAND_STACK)
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        if self.name not in ("up", "down", "step", "next"):
+            self.dont_repeat()
+        with late("errors", "one_line_errors")():
+            arguments = late("options", "Arguments")(argument, self.options, from_tty)
+            late(f"commands.{self.module}", self.name.replace("break", "break_"))(arguments)
+
+    def complete(self, text: str, word: str | None) -> Any:
+        return late("completion", "complete")(text, word, self.options, self.completes)
+
+
+class Function(gdb.Function):
+    def __init__(self, name: str, help_text: str) -> None:
+        self.name, self.__doc__ = name, help_text
+        super().__init__(f"vm_{name}")
+
+    def invoke(self, *arguments: gdb.Value) -> Any:
+        with late("errors", "one_line_errors")():
+            return late("functions", "call")(self.name, arguments)
+
+
+class Printers:
+    name = "vmglass"
+    enabled = True
+
+    def __call__(self, value: gdb.Value) -> Any:
+        return late("printers", "printer_for")(value) if has_descriptors() else None
+
+
+class FrameFilter:
+    name = "vmglass"
+    priority = 100
+    wanted = True
+
+    # While any filter is enabled GDB prints backtraces another way, so other programs get none.
+    @property
+    def enabled(self) -> bool:
+        return self.wanted and bool(settings.frame_filter.value) and has_descriptors()
+
+    @enabled.setter
+    def enabled(self, wanted: bool) -> None:
+        self.wanted = wanted
+
+    def filter(self, frames: Any) -> Any:
+        return late("frame_filter", "with_vm_frames")(frames)
+
+
+class Unwinder:
+    name = "vmglass"
+    enabled = True
+
+    def __call__(self, pending: Any) -> Any:
+        return late("unwinder", "unwind")(pending) if has_descriptors() else None
+
+
+Prefix()
+for _name in COMMANDS:
+    Command(_name)
+Function("reg", 'The word in a register of the virtual machine.\nUsage: $vm_reg("NAME")')
+Function("slot", 'The word in a slot of the selected VM frame.\nUsage: $vm_slot(N | "NAME")')
+Function("value", 'A word, slot or register as text.\nUsage: $vm_value(WORD | "NAME")')
+Function("label", 'The name of a code address, or the address of a name.\nUsage: $vm_label(X)')
+Function("procedure", "The procedure of a VM frame, as text.\nUsage: $vm_procedure([NUMBER])")
+Function("depth", "The number of frames in the VM's call chain.\nUsage: $vm_depth()")
+gdb.pretty_printers.append(Printers())
+gdb.frame_filters["vmglass"] = FrameFilter()
+gdb.frame_unwinders.append(Unwinder())
+gdb.events.stop.connect(state.on_stop)
+gdb.events.cont.connect(state.on_stop)
+gdb.events.new_objfile.connect(state.on_files_changed)
+gdb.events.free_objfile.connect(state.on_files_changed)
+gdb.events.clear_objfiles.connect(state.on_new_program)
+gdb.events.exited.connect(state.on_files_changed)
