@@ -1,0 +1,257 @@
+/* The continuation: the running clause, those that wait in environments, and the entries from C. */
+#include "decoder.h"
+
+enum { MOST_STEPS = 1 << 28, MOST_ENTRIES = 1 << 16 };
+enum { AT_START, AT_POSITION, AT_CONTINUATION, AT_END };
+enum { IS_GUESS = 1, IS_RAISING = 2, IS_ON_CHOICE = 4, IS_NEWEST = 8 };
+
+/* A cursor's data. */
+typedef struct chain {
+    vmg_word phase;
+    vmg_word flags;
+    vmg_word entry; /* that runs these frames */
+    vmg_word anchor;
+    vmg_word level; /* the native frame to search on from */
+    gp_continuation next;
+    vmg_word newer; /* the frame that `next` came from, or 0 for the registers */
+    vmg_word limit; /* no older environment is above this */
+} chain;
+
+_Static_assert(sizeof(chain) <= sizeof((vmg_cursor){0}.data), "a chain must fit in a cursor");
+
+static void enter(vmg_session *s, chain *at, vmg_word address) {
+    gp_entry entry;
+    at->entry = address;
+    at->anchor = gp_read_entry(s, address, &entry) ? entry.sp : 0;
+}
+
+static bool start_at_registers(vmg_session *s, chain *at) {
+    const gp_state *state = gp_state_of(s);
+    *at = (chain){.phase = AT_POSITION, .flags = IS_NEWEST, .limit = state->local.end};
+    enter(s, at, gp_newest_entry(s));
+    if (!state->bank || (gp_the_engine(s)->is_known && !at->entry))
+        at->phase = AT_END;
+    else if (at->entry && !at->anchor)
+        return vmg_problem(s, at->entry, "the newest call from C into Prolog is damaged");
+    else if (!vmg_register_word(s, "E", &at->next.e))
+        return vmg_unreadable(s, state->bank, "the register bank");
+    return true;
+}
+
+/* The entry that made a choice point is the newest one that borrowed an older choice point. */
+static bool start_at_choice(vmg_session *s, chain *at, const vmg_frame *choice) {
+    gp_entry entry = {.older = gp_newest_entry(s)};
+    *at = (chain){AT_CONTINUATION, IS_ON_CHOICE, .newer = choice->address, .limit = choice->low};
+    for (int i = 0; i < MOST_ENTRIES && !at->entry && gp_read_entry(s, entry.older, &entry); i++)
+        if (entry.choice < choice->address)
+            enter(s, at, entry.address);
+    if (choice->flags & VMG_FRAME_IS_PARTIAL)
+        return vmg_problem(s, choice->address, "the choice point is still being written");
+    if (!gp_saved_continuation(s, choice->address, &at->next))
+        return vmg_unreadable(s, choice->address, "a choice point");
+    if (choice->kind == VMG_TRANSITION && !at->next.cp)
+        at->phase = AT_END;
+    return true;
+}
+
+static void set_environment(const gp_state *state, vmg_frame *frame, vmg_word address,
+                            unsigned variables) {
+    frame->address = frame->high = address;
+    frame->low = address - (GP_ENV_WORDS + (vmg_word)variables) * GP_WORD;
+    frame->layout = state->environment_layout;
+    frame->name = "environment";
+    frame->data[GP_VARIABLES] = variables;
+}
+
+static bool fits(const gp_state *state, const chain *at, const vmg_frame *frame) {
+    return frame->address % GP_WORD == 0 && frame->address <= at->limit &&
+           frame->low < frame->address &&
+           frame->low >= state->local.start + GP_CHOICE_WORDS * GP_WORD;
+}
+
+static vmg_step misplaced(vmg_session *s, const chain *at, vmg_word address) {
+    const gp_state *state = gp_state_of(s);
+    const char *complaint = address < state->local.start || address > state->local.end
+                                ? "is outside zone local"
+                            : address % GP_WORD   ? "is misaligned"
+                            : address > at->limit ? "is not an older frame"
+                                                  : "leaves no room for its environment";
+    return gp_damaged(s, at->newer, "E", VMG_TYPE_POINTER, address, complaint);
+}
+
+static void describe_position(const gp_position *position, const chain *at, vmg_frame *frame) {
+    frame->kind = position->bytecode ? VMG_INTERPRETED : VMG_COMPILED;
+    frame->pc = position->pc;
+    frame->identity = position->bytecode;
+    frame->note = position->note;
+    frame->flags = (position->is_half_built ? VMG_FRAME_IS_PARTIAL : 0) | VMG_FRAME_ON_C_STACK;
+    frame->data[0] = GP_CURRENT_CLAUSE;
+    frame->data[GP_CLAUSE_FLAGS] =
+        (position->in_call ? GP_IN_CALL : 0) | (at->flags & IS_NEWEST ? GP_OWNS_REGISTERS : 0);
+    frame->data[GP_RETRIED] = position->retried;
+}
+
+static gp_position position_of(vmg_session *s, const chain *at) {
+    gp_position position = {.caller = at->next, .level = (unsigned)at->level};
+    gp_entry entry;
+    if (at->flags & IS_NEWEST)
+        return *gp_newest_position(s);
+    gp_read_entry(s, at->entry, &entry);
+    gp_find_position(s, &entry, false, &position);
+    return position;
+}
+
+/* VMG_STEP_END here means only that the entry runs no clause. */
+static vmg_step step_position(vmg_session *s, chain *at, vmg_frame *frame) {
+    const gp_state *state = gp_state_of(s);
+    gp_position position = position_of(s, at);
+    at->phase = AT_CONTINUATION;
+    at->flags |= position.is_guess ? IS_GUESS : 0;
+    at->level = position.level;
+    at->next = position.caller;
+    if (!position.pc)
+        return VMG_STEP_END;
+    describe_position(&position, at, frame);
+    const gp_point *point = gp_point_of(s, position.pc, position.bytecode, position.in_call);
+    at->flags &= ~(vmg_word)IS_RAISING;
+    at->flags |= point && gp_raises_errors(s, &point->procedure) ? IS_RAISING : 0;
+    if (!position.environment) {
+        at->newer = position.retried ? position.retried : at->newer;
+        return VMG_STEP_FRAME;
+    }
+    set_environment(state, frame, position.environment, position.variables);
+    if (!position.is_half_built && !fits(state, at, frame))
+        return misplaced(s, at, frame->address);
+    at->newer = frame->address;
+    at->limit = frame->low < at->limit ? frame->low : at->limit;
+    return VMG_STEP_FRAME;
+}
+
+static vmg_step step(vmg_session *s, chain *at, vmg_frame *frame);
+
+/* A choice point's chain ends in an entry that is either still running, or has returned to C with
+ * its query left open. In both cases the calls go on as they do in the present continuation. */
+static void rejoin(vmg_session *s, chain *at) {
+    chain present, open_query = {.phase = AT_END};
+    vmg_word entry = at->entry, environment = at->next.e;
+    vmg_frame frame;
+    at->phase = AT_END;
+    if (!entry || !start_at_registers(s, &present))
+        return;
+    for (int i = 0; i < MOST_STEPS && present.phase != AT_END && present.entry <= entry; i++) {
+        if (present.phase == AT_POSITION && present.entry == entry)
+            open_query = present;
+        frame = (vmg_frame){0};
+        if (step(s, &present, &frame) != VMG_STEP_FRAME)
+            return;
+    }
+    if (present.next.e == environment)
+        *at = present;
+    else if (open_query.next.e == environment)
+        *at = open_query;
+}
+
+static vmg_step step_into_c(vmg_session *s, chain *at, vmg_frame *frame) {
+    gp_entry entry;
+    frame->kind = VMG_TRANSITION;
+    frame->pc = at->next.cp;
+    frame->data[0] = GP_ENTRY_FROM_C;
+    if (at->flags & IS_ON_CHOICE) {
+        rejoin(s, at);
+    } else if (!gp_read_entry(s, at->entry, &entry)) {
+        at->phase = AT_END;
+        frame->note = "its callers are unknown";
+    } else {
+        at->phase = entry.older ? AT_POSITION : AT_END;
+        at->flags &= IS_GUESS;
+        at->level += at->level != 0 || !gp_newest_position(s)->is_guess;
+        at->next.cp = entry.cp;
+        enter(s, at, entry.older);
+        if (entry.older && !at->anchor) {
+            vmg_problem(s, entry.older, "a call from C into Prolog is damaged");
+            return VMG_STEP_DAMAGED;
+        }
+    }
+    return VMG_STEP_FRAME;
+}
+
+/* An error in an inline built-in jumps to the error's predicate, and leaves CP as it was. If the
+ * clause had allocated but not yet called, E is its own while CP is still its caller's. */
+static bool is_raisers_environment(chain *at, const gp_return *resumes, gp_continuation links,
+                                   vmg_frame *frame) {
+    if (resumes->sort == GP_RAISING_RETURN) {
+        at->flags |= IS_RAISING;
+        return false;
+    }
+    at->flags &= ~(vmg_word)IS_RAISING;
+    if (links.cp != at->next.cp || links.bci != at->next.bci)
+        return false;
+    frame->flags |= VMG_FRAME_IS_GUESS;
+    return true;
+}
+
+static __attribute__((cold)) vmg_step step_unusual(vmg_session *s, chain *at, vmg_frame *frame) {
+    const gp_engine *engine = gp_the_engine(s);
+    vmg_word cp = at->next.cp;
+    if (engine->is_known ? cp == engine->succeed
+                         : vmg_is_code(s, cp) && !gp_point_of(s, cp, 0, false))
+        return step_into_c(s, at, frame);
+    return gp_damaged(s, at->newer, "CP", VMG_TYPE_CODE, cp, "is not where any call returns");
+}
+
+static vmg_step step_continuation(vmg_session *s, chain *at, vmg_frame *frame) {
+    const gp_state *state = gp_state_of(s);
+    bool is_bytecode = at->next.cp == state->bytecode_return && at->next.cp;
+    vmg_word bytecode = is_bytecode ? at->next.bci & ~1ULL : 0; /* bit 0 is for the debugger */
+    gp_return resumes = *gp_return_at(s, is_bytecode ? bytecode : at->next.cp, is_bytecode);
+    unsigned char words[GP_ENV_WORDS * GP_WORD];
+    if (resumes.sort == GP_NO_RETURN && !is_bytecode)
+        return step_unusual(s, at, frame);
+    set_environment(state, frame, at->next.e, 0);
+    if (!fits(state, at, frame))
+        return misplaced(s, at, frame->address);
+    if (!vmg_read(s, frame->low, words, sizeof words)) {
+        vmg_unreadable(s, frame->low, "an environment");
+        return VMG_STEP_DAMAGED;
+    }
+    gp_continuation links = {gp_u64(words + 16), gp_u64(words + 8), gp_u64(words)};
+    frame->kind = is_bytecode ? VMG_INTERPRETED : VMG_COMPILED;
+    frame->pc = at->next.cp;
+    frame->identity = bytecode;
+    frame->data[0] = GP_UNKNOWN_CLAUSE;
+    if ((at->flags & IS_RAISING || resumes.sort == GP_RAISING_RETURN) &&
+        is_raisers_environment(at, &resumes, links, frame)) {
+        frame->pc = frame->identity = 0;
+        frame->note = "the clause that raised the error, or a recursive call of the next frame";
+    } else if (resumes.sort == GP_NO_RETURN) {
+        frame->note = "its clause is no longer in the database";
+    } else {
+        frame->data[0] = GP_WAITING_CLAUSE;
+        set_environment(state, frame, at->next.e, resumes.variables);
+        if (!fits(state, at, frame))
+            return misplaced(s, at, frame->address);
+    }
+    at->next = links;
+    at->newer = frame->address;
+    at->limit = frame->low;
+    return VMG_STEP_FRAME;
+}
+
+static vmg_step step(vmg_session *s, chain *at, vmg_frame *frame) {
+    vmg_step result = VMG_STEP_END;
+    frame->anchor = at->anchor;
+    if (at->phase == AT_POSITION)
+        result = step_position(s, at, frame);
+    if (result == VMG_STEP_END && at->phase == AT_CONTINUATION)
+        result = step_continuation(s, at, frame);
+    frame->flags |= at->flags & IS_GUESS ? VMG_FRAME_IS_GUESS : 0;
+    return result;
+}
+
+vmg_step gp_step_calls(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
+    chain *at = (chain *)cursor->data;
+    if (at->phase == AT_START &&
+        !(cursor->choice ? start_at_choice(s, at, cursor->choice) : start_at_registers(s, at)))
+        return VMG_STEP_DAMAGED;
+    return step(s, at, frame);
+}

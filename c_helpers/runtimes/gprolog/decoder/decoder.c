@@ -1,0 +1,146 @@
+/* The callbacks, and what they share. */
+#include "decoder.h"
+
+#define SUPPORTED_VERSION "1.4.5"
+enum { FIRST_INDEX_CAPACITY = 2048, MOST_ATOMS = 1 << 28 };
+
+_Static_assert(sizeof(gp_state) <= VMG_STATE_SIZE, "the state must fit in a query");
+
+static void prepare_memos(vmg_session *s) {
+    gp_state *state = gp_state_of(s);
+    state->returns = vmg_scratch(s, GP_LARGE_MEMO * sizeof *state->returns);
+    state->alternatives = vmg_scratch(s, GP_LARGE_MEMO * sizeof *state->alternatives);
+    state->memo_mask = GP_LARGE_MEMO - 1;
+    if (!state->returns || !state->alternatives) {
+        state->returns = state->few_returns;
+        state->alternatives = state->few_alternatives;
+        state->memo_mask = GP_SMALL_MEMO - 1;
+    }
+}
+
+void gp_add_to_index(vmg_session *s, gp_index *index, gp_indexed row) {
+    if (index->is_built)
+        return;
+    if (index->count == index->capacity) {
+        index->capacity = index->capacity ? 4 * index->capacity : FIRST_INDEX_CAPACITY;
+        gp_indexed *rows = vmg_scratch(s, index->capacity * sizeof row);
+        for (size_t i = 0; rows && i < index->count; i++)
+            rows[i] = index->rows[i];
+        index->rows = rows;
+        index->is_built = !rows;
+    }
+    if (index->rows)
+        index->rows[index->count++] = row;
+}
+
+void gp_name_slot(vmg_slot *slot, const char *prefix, unsigned number, unsigned type,
+                  unsigned role) {
+    vmg_text name = VMG_TEXT(slot->name);
+    vmg_print(&name, "%s%u", prefix, number);
+    slot->type = type;
+    slot->role = role;
+}
+
+vmg_step gp_damaged(vmg_session *s, vmg_word frame, const char *slot, unsigned type, vmg_word word,
+                    const char *complaint) {
+    char place[64], value[128];
+    vmg_text place_text = VMG_TEXT(place), value_text = VMG_TEXT(value);
+    vmg_print_word(s, &value_text, type, word);
+    if (!frame) {
+        vmg_problem(s, word, "register %s is %s, which %s", slot, value, complaint);
+        return VMG_STEP_DAMAGED;
+    }
+    vmg_print_address(s, &place_text, frame);
+    vmg_problem(s, frame, "%s of the frame at %s is %s, which %s", slot, place, value, complaint);
+    return VMG_STEP_DAMAGED;
+}
+
+static vmg_word variable(vmg_session *s, unsigned which) {
+    vmg_word value;
+    return vmg_read_word(s, vmg_constant(s, which), &value) ? value : 0;
+}
+
+static bool start(vmg_session *s) {
+    gp_state *state = gp_state_of(s);
+    char version[16];
+    vmg_text text = VMG_TEXT(version);
+    if (!vmg_read_string(s, vmg_constant(s, GP_VERSION), &text))
+        return vmg_refuse(s, "The version of GNU Prolog in this program cannot be read.");
+    if (!vmg_same(version, SUPPORTED_VERSION))
+        return vmg_refuse(s, "GNU Prolog %s is not supported: only version %s is.", version,
+                          SUPPORTED_VERSION);
+    if (vmg_word_size(s) != GP_WORD || vmg_is_big_endian(s))
+        return vmg_refuse(s, "GNU Prolog is supported on x86-64 only.");
+    state->bank = variable(s, GP_BANK_VARIABLE);
+    state->atom_table = variable(s, GP_ATOM_TABLE);
+    state->atom_limit = state->atom_table ? variable(s, GP_ATOM_LIMIT) : 0;
+    state->atom_limit = state->atom_limit < MOST_ATOMS ? state->atom_limit : MOST_ATOMS;
+    state->bytecode_return = vmg_constant(s, GP_BYTECODE_RETURN);
+    state->environment_layout = vmg_layout_named(s, "environment");
+    state->choice_layout = vmg_layout_named(s, "choice point");
+    prepare_memos(s);
+    return true;
+}
+
+static void summary(vmg_session *s, vmg_text *text) {
+    vmg_print(text, "GNU Prolog %s", SUPPORTED_VERSION);
+    if (!gp_the_engine(s)->is_known)
+        vmg_print(text, ", an unfamiliar build: backtraces end at the newest call from C");
+}
+
+static vmg_step step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
+    if (cursor->role == VMG_CHOICES)
+        return gp_step_choices(s, cursor, frame);
+    return (cursor->role == VMG_CALLS ? gp_step_calls : gp_step_trail)(s, cursor, frame);
+}
+
+static void site(vmg_session *s, const vmg_frame *frame, vmg_site *named) {
+    if (frame->data[0] == GP_DESCRIBED_FRAME)
+        vmg_described_site(s, frame, named);
+    else if (frame->data[0] == GP_TRAIL_ENTRY)
+        gp_trail_site(frame, named);
+    else if (frame->data[0] == GP_CHOICE)
+        gp_choice_site(s, frame, named);
+    else
+        gp_call_site(s, frame, named);
+}
+
+static bool slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *found) {
+    switch (frame->data[0]) {
+    case GP_DESCRIBED_FRAME:
+        return vmg_described_slot(s, frame, index, found);
+    case GP_ENTRY_FROM_C:
+        return false;
+    case GP_TRAIL_ENTRY:
+        return gp_trail_slot(s, frame, index, found);
+    case GP_CHOICE:
+        return gp_choice_slot(s, frame, index, found);
+    default:
+        return gp_call_slot(s, frame, index, found);
+    }
+}
+
+static void check(vmg_session *s, const vmg_frame *frame) {
+    if (frame->data[0] == GP_CHOICE)
+        gp_check_choice(s, frame);
+    else if (frame->layout >= 0 && frame->data[0] != GP_DESCRIBED_FRAME)
+        gp_check_environment(s, frame);
+}
+
+static const vmg_decoder decoder = {
+    .size = sizeof decoder,
+    .start = start,
+    .summary = summary,
+    .registers = gp_registers,
+    .step = step,
+    .site = site,
+    .slot = slot,
+    .check = check,
+    .label = gp_label,
+    .labels = gp_labels,
+    .value = gp_value,
+    .encode = gp_encode,
+    .unwind = gp_unwind,
+};
+
+VMG_DECODER("gprolog", decoder);

@@ -1,0 +1,120 @@
+/* Calls from C into Prolog.
+ *
+ * Each runs Pl_Call_Prolog, Call_Next and Pl_Call_Compiled, whose frames keep what the Prolog
+ * stacks do not: the caller's CP, and the alternative of the choice point that the call borrows.
+ * Those frames are laid out by the C compiler, so they are read only if the code is as expected. */
+#include "decoder.h"
+
+/* From the stack pointer of Call_Next. */
+enum {
+    SAVED_ALTERNATIVE = -0x10,
+    RETURN_TO_CALL_NEXT = -0x08,
+    OLDER_JUMP_BUFFER = 0x18,
+    JUMP_BUFFER = 0x60,
+    BORROWED_CHOICE = 0x130,
+    SAVED_CP = 0x148,
+    COMPILED_FRAME = 0x2020
+};
+/* From the starts of functions. */
+enum { COMPILED_RETURN = 0x36, CALL_NEXT_LENGTH = 0xe0, EXIT_LENGTH = 0x30 };
+enum { MOST_ENTRIES = 1 << 16 };
+
+static bool is_expected_build(vmg_session *s, vmg_word call_next) {
+    return gp_code_is(s, vmg_constant(s, GP_CALL_PROLOG),
+                      "55 48 8d 05 .. .. .. .. 53 4c 89 f3 48 83 ec 18 49 8b 94 24 08 08 00 00 "
+                      "49 8b 6e f8 49 89 46 f8 48 8d 05 .. .. .. .. 49 89 84 24 08 08 00 00 "
+                      "48 89 54 24 08 e8") &&
+           gp_code_is(s, call_next,
+                      "53 66 49 0f 6e cc 66 49 0f 6e c6 be 01 00 00 00 48 81 ec 30 01 00 00 "
+                      "48 8b 05 .. .. .. .. 4c 89 6c 24 08 4c 89 7c 24 10 48 89 44 24 18") &&
+           gp_code_is(s, vmg_constant(s, GP_CALL_COMPILED), "55 48 89 e5 48 81 ec 10 20 00 00") &&
+           gp_code_is(s, vmg_constant(s, GP_CALL_COMPILED) + COMPILED_RETURN - 2, "ff d2");
+}
+
+static void find_engine(vmg_session *s, gp_engine *engine) {
+    vmg_word call_prolog = vmg_constant(s, GP_CALL_PROLOG);
+    vmg_word call_next = gp_displacement(s, call_prolog + 0x39);
+    vmg_word resume = vmg_constant(s, GP_EMULATOR_RESUME);
+    if (!is_expected_build(s, call_next))
+        return;
+    engine->is_known = true;
+    engine->call_next = call_next;
+    engine->fail = gp_displacement(s, call_prolog + 0x08);
+    engine->succeed = gp_displacement(s, call_prolog + 0x27);
+    engine->newest_entry = gp_displacement(s, call_next + 0x1e);
+    if (resume && gp_code_is(s, resume + 0x1b, "e8"))
+        engine->emulator =
+            (gp_range){gp_displacement(s, resume + 0x20), vmg_constant(s, GP_EMULATOR_END)};
+}
+
+const gp_engine *gp_the_engine(vmg_session *s) {
+    gp_state *state = gp_state_of(s);
+    if (!state->has_engine)
+        find_engine(s, &state->engine);
+    state->has_engine = true;
+    return &state->engine;
+}
+
+static vmg_word entry_of(vmg_word jump_buffer) {
+    return jump_buffer ? jump_buffer - JUMP_BUFFER : 0;
+}
+
+vmg_word gp_newest_entry(vmg_session *s) {
+    const gp_engine *engine = gp_the_engine(s);
+    vmg_word jump_buffer;
+    return engine->is_known && vmg_read_word(s, engine->newest_entry, &jump_buffer)
+               ? entry_of(jump_buffer)
+               : 0;
+}
+
+bool gp_read_entry(vmg_session *s, vmg_word address, gp_entry *entry) {
+    vmg_word older, returns_to;
+    *entry = (gp_entry){.address = address, .sp = (address - COMPILED_FRAME) & ~0xfULL};
+    if (!address || !vmg_read_word(s, address + OLDER_JUMP_BUFFER, &older) ||
+        !vmg_read_word(s, address + RETURN_TO_CALL_NEXT, &returns_to) ||
+        !vmg_read_word(s, address + SAVED_ALTERNATIVE, &entry->alternative) ||
+        !vmg_read_word(s, address + BORROWED_CHOICE, &entry->choice) ||
+        !vmg_read_word(s, address + SAVED_CP, &entry->cp))
+        return false;
+    entry->older = entry_of(older);
+    entry->is_running = returns_to - gp_the_engine(s)->call_next < CALL_NEXT_LENGTH &&
+                        gp_displacement(s, returns_to) == vmg_constant(s, GP_CALL_COMPILED);
+    return !entry->older || entry->older > address;
+}
+
+vmg_word gp_own_alternative(vmg_session *s, vmg_word choice, vmg_word alternative) {
+    const gp_engine *engine = gp_the_engine(s);
+    if (!engine->is_known || alternative != engine->fail)
+        return alternative;
+    gp_entry entry = {.older = gp_newest_entry(s)};
+    for (int i = 0; i < MOST_ENTRIES && gp_read_entry(s, entry.older, &entry); i++)
+        if (entry.choice == choice && entry.is_running && entry.alternative != engine->fail)
+            return entry.alternative;
+    return 0;
+}
+
+bool gp_is_exit(const gp_engine *engine, vmg_word address) {
+    return engine->is_known &&
+           (address - engine->fail < EXIT_LENGTH || address - engine->succeed < EXIT_LENGTH);
+}
+
+/* Prolog code never moves the stack pointer, so a frame is Prolog's if its stack pointer is that
+ * of an entry. The return address there cannot be used: calls with many arguments overwrite it.
+ * The two exits are C, but they move the stack pointer without telling their unwind tables. */
+bool gp_unwind(vmg_session *s, vmg_unwind *frame) {
+    vmg_word compiled = vmg_constant(s, GP_CALL_COMPILED);
+    vmg_word slack = gp_is_exit(gp_the_engine(s), frame->pc) ? 2 * GP_WORD : 0;
+    gp_entry entry = {.older = gp_newest_entry(s)};
+    if (frame->pc - compiled <= COMPILED_RETURN)
+        return false;
+    for (int i = 0; i < MOST_ENTRIES && gp_read_entry(s, entry.older, &entry); i++) {
+        if (entry.sp < frame->sp)
+            continue;
+        if (entry.sp - frame->sp > slack || !entry.is_running)
+            return false;
+        frame->pc = compiled + COMPILED_RETURN;
+        frame->sp = entry.sp + GP_WORD;
+        return true;
+    }
+    return false;
+}

@@ -1,0 +1,101 @@
+/* The names and the slots of the continuation's frames. */
+#include "decoder.h"
+
+static const gp_point *point_of(vmg_session *s, const vmg_frame *frame) {
+    if (frame->data[0] == GP_UNKNOWN_CLAUSE)
+        return NULL;
+    return gp_point_of(s, frame->pc, frame->identity, frame->data[GP_CLAUSE_FLAGS] & GP_IN_CALL);
+}
+
+void gp_call_site(vmg_session *s, const vmg_frame *frame, vmg_site *site) {
+    vmg_text detail = VMG_TEXT(site->detail);
+    if (frame->kind == VMG_TRANSITION) {
+        vmg_text name = VMG_TEXT(site->procedure);
+        vmg_print(&name, "<called from C>");
+        return;
+    }
+    const gp_point *point = point_of(s, frame);
+    if (!point)
+        return;
+    gp_describe(s, &point->procedure, site);
+    bool is_undecided = !frame->identity && frame->pc == point->procedure.entry;
+    if (point->clause && !is_undecided && !point->procedure.is_directive)
+        vmg_print(&detail, "clause %u", point->clause);
+}
+
+/* Arguments are shown until the clause's first call, which is when the machine gives them up. */
+static unsigned argument_count(const vmg_frame *frame, const gp_point *point) {
+    bool are_at_hand = frame->data[GP_CLAUSE_FLAGS] & GP_OWNS_REGISTERS;
+    return point && are_at_hand && !point->has_called
+               ? gp_arity_of(point->procedure.predicate.functor)
+               : 0;
+}
+
+static void load_argument(vmg_session *s, const vmg_frame *frame, const gp_point *point,
+                          unsigned index, vmg_slot *slot) {
+    vmg_word retried = frame->data[GP_RETRIED];
+    bool is_saved = retried && !point->has_environment && !gp_bit(point->x_written, index) &&
+                    (!point->has_called_c ||
+                     point->callee == vmg_constant(s, GP_FOREIGN_UPDATE_CHOICE) || !point->callee);
+    gp_name_slot(slot, "A", index + 1, VMG_TYPE_VALUE, VMG_ARGUMENT);
+    vmg_load_slot(s, slot,
+                  is_saved ? retried - (GP_CHOICE_WORDS + 1 + index) * GP_WORD
+                           : gp_state_of(s)->bank + index * GP_WORD,
+                  GP_WORD);
+    if (gp_bit(point->x_written, index))
+        slot->missing = "overwritten";
+    else if ((point->has_called_c && !is_saved) || frame->flags & VMG_FRAME_IS_GUESS)
+        slot->flags |= VMG_SLOT_IS_GUESS;
+}
+
+static void load_variable(vmg_session *s, const vmg_frame *frame, const gp_point *point,
+                          unsigned index, vmg_slot *slot) {
+    gp_name_slot(slot, "Y", index, VMG_TYPE_VALUE, VMG_PLAIN);
+    vmg_load_slot(s, slot, frame->address - (GP_ENV_WORDS + 1ULL + index) * GP_WORD, GP_WORD);
+    if (frame->flags & VMG_FRAME_IS_PARTIAL ||
+        (point && index < GP_TRACKED_VARIABLES && !gp_bit(point->y_set, index)))
+        slot->missing = "unset";
+    else if (!point || index >= GP_TRACKED_VARIABLES || frame->flags & VMG_FRAME_IS_GUESS)
+        slot->flags |= VMG_SLOT_IS_GUESS;
+}
+
+bool gp_call_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot) {
+    unsigned links = frame->address ? GP_ENV_WORDS : 0;
+    if (index < links) {
+        vmg_described_slot(s, frame, index, slot);
+        if (frame->flags & VMG_FRAME_IS_PARTIAL)
+            slot->missing = "being saved";
+        return true;
+    }
+    const gp_point *point = point_of(s, frame);
+    unsigned arguments = argument_count(frame, point);
+    index -= links;
+    if (index < arguments)
+        load_argument(s, frame, point, index, slot);
+    else if (index - arguments < frame->data[GP_VARIABLES])
+        load_variable(s, frame, point, index - arguments, slot);
+    else
+        return false;
+    return true;
+}
+
+void gp_check_environment(vmg_session *s, const vmg_frame *frame) {
+    const gp_state *state = gp_state_of(s);
+    if (frame->flags & (VMG_FRAME_IS_PARTIAL | VMG_FRAME_IS_GUESS))
+        return;
+    if (frame->data[0] == GP_UNKNOWN_CLAUSE && frame->identity &&
+        !vmg_read_word(s, frame->identity, &(vmg_word){0}))
+        vmg_unreadable(s, frame->identity, "the bytecode that an environment returns to");
+    for (unsigned i = 0; i < frame->data[GP_VARIABLES] && i < GP_TRACKED_VARIABLES; i++) {
+        vmg_word word;
+        if (vmg_read_word(s, frame->address - (GP_ENV_WORDS + 1ULL + i) * GP_WORD, &word) &&
+            gp_may_be_term(state, word))
+            continue;
+        const gp_point *point = point_of(s, frame);
+        if (point && gp_bit(point->y_set, i)) {
+            vmg_slot slot = {0};
+            gp_name_slot(&slot, "Y", i, VMG_TYPE_VALUE, VMG_PLAIN);
+            gp_damaged(s, frame->address, slot.name, VMG_TYPE_RAW, word, "is not a term");
+        }
+    }
+}

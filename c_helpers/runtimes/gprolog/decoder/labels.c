@@ -1,0 +1,143 @@
+/* Names for code: from the predicate table, or from symbols before the program has filled it.
+ * A symbol is X0_name__aN, or X1_<the name in hexadecimal>__aN. */
+#include "decoder.h"
+
+enum { LONGEST_NAME = 256, MOST_SYMBOLS = 1 << 20 };
+
+void gp_describe(vmg_session *s, const gp_procedure *procedure, vmg_site *site) {
+    vmg_text name = VMG_TEXT(site->procedure), file = VMG_TEXT(site->file);
+    if (procedure->is_directive)
+        vmg_print(&name, "<directive>");
+    else
+        gp_print_functor(s, &name, procedure->predicate.functor);
+    gp_print_name(s, &file, procedure->predicate.file);
+    site->line = file.length ? procedure->predicate.line : 0;
+}
+
+static bool append_hexadecimal(vmg_text *name, const char *digits, size_t length) {
+    for (size_t i = 0; i < length; i += 2) {
+        char pair[] = {'0', 'x', digits[i], digits[i + 1], '\0'};
+        long long code;
+        if (length % 2 || !vmg_parse_integer(pair, &code) || !code)
+            return false;
+        vmg_print(name, "%c", (char)code);
+    }
+    return true;
+}
+
+static bool demangle(const char *symbol, vmg_text *procedure) {
+    char buffer[LONGEST_NAME];
+    vmg_text name = VMG_TEXT(buffer);
+    bool is_plain = vmg_after(symbol, "X0_");
+    if (!is_plain && !vmg_after(symbol, "X1_"))
+        return false;
+    const char *start = symbol + 3, *end = symbol + vmg_length(symbol);
+    while (end > start && !vmg_after(end, "__a"))
+        end--;
+    long long arity;
+    if (!vmg_after(end, "__a") || !vmg_parse_integer(end + 3, &arity))
+        return false;
+    if (is_plain)
+        vmg_append(&name, start, (size_t)(end - start));
+    else if (!append_hexadecimal(&name, start, (size_t)(end - start)))
+        return false;
+    gp_print_quoted(procedure, buffer);
+    vmg_print(procedure, "/%lld", arity);
+    return true;
+}
+
+static bool named(vmg_label *label, vmg_word address, vmg_word entry) {
+    label->entry = entry;
+    label->kind = address == entry ? VMG_LABEL_ENTRY : VMG_LABEL_INTERNAL;
+    return true;
+}
+
+/* Local labels lie between a predicate's symbol and the address. */
+static bool label_from_symbols(vmg_session *s, vmg_word address, vmg_label *label) {
+    vmg_text name = VMG_TEXT(label->site.procedure);
+    vmg_symbol symbol = {.address = address + 1};
+    for (int i = 0; i < MOST_SYMBOLS && vmg_symbol_at(s, symbol.address - 1, &symbol); i++)
+        if (!vmg_after(symbol.name, "Lpred"))
+            return demangle(symbol.name, &name) && named(label, address, symbol.address);
+    return false;
+}
+
+/* These two are static functions, and continuations and alternatives lead to them. */
+static bool label_of_exit(vmg_session *s, vmg_word address, vmg_label *label) {
+    const gp_engine *engine = gp_the_engine(s);
+    vmg_text name = VMG_TEXT(label->site.procedure);
+    if (!engine->is_known || (address != engine->fail && address != engine->succeed))
+        return false;
+    vmg_print(&name, address == engine->fail ? "Call_Prolog_Fail" : "Call_Prolog_Success");
+    label->is_foreign = true;
+    return named(label, address, address);
+}
+
+bool gp_label(vmg_session *s, vmg_word address, vmg_label *label) {
+    if (label_of_exit(s, address, label))
+        return true;
+    gp_point point;
+    if (!gp_state_of(s)->bank || !gp_native_point(s, address, false, &point))
+        return vmg_is_code(s, address) && label_from_symbols(s, address, label);
+    gp_describe(s, &point.procedure, &label->site);
+    return named(label, address, point.procedure.entry);
+}
+
+typedef struct wanted {
+    const char *typed;
+    const char *meaning; /* the predicate that `typed` is the symbol of, or "" */
+    bool has_native;
+    bool has_dynamic;
+} wanted;
+
+static bool offer(vmg_session *s, const wanted *search, const char *name, vmg_word address) {
+    return vmg_offer_label(s, vmg_same(name, search->meaning) ? search->typed : name, address);
+}
+
+/* Whether what was typed could be the start of this name, quotes apart. */
+static bool resembles(const char *typed, const char *name) {
+    for (; *typed; typed++) {
+        while (*name == '\'')
+            name++;
+        if (*typed != '\'' && *typed != *name++)
+            return false;
+    }
+    return true;
+}
+
+static bool offer_predicate(vmg_session *s, vmg_word element, void *context) {
+    wanted *search = context;
+    gp_predicate predicate;
+    char name[LONGEST_NAME];
+    vmg_text text = VMG_TEXT(name);
+    if (!gp_read_predicate(s, element, &predicate))
+        return true;
+    gp_print_functor(s, &text, predicate.functor);
+    if (!resembles(search->typed, name) && !vmg_same(search->meaning, name))
+        return true;
+    search->has_native |= predicate.code != 0;
+    search->has_dynamic |= !predicate.code;
+    return !predicate.code || offer(s, search, name, predicate.code);
+}
+
+static void offer_symbols(vmg_session *s, const wanted *search, const char *prefix) {
+    vmg_symbol symbol;
+    for (unsigned i = 0; i < MOST_SYMBOLS && vmg_symbol_search(s, prefix, i, &symbol); i++) {
+        char name[LONGEST_NAME];
+        vmg_text text = VMG_TEXT(name);
+        if (demangle(symbol.name, &text) && !offer(s, search, name, symbol.address))
+            return;
+    }
+}
+
+/* The table is filled one object at a time, and has no entry address for a dynamic predicate. */
+void gp_labels(vmg_session *s, const char *typed) {
+    char meaning[LONGEST_NAME];
+    vmg_text text = VMG_TEXT(meaning);
+    wanted search = {.typed = typed, .meaning = demangle(typed, &text) ? meaning : ""};
+    gp_each_predicate(s, offer_predicate, &search);
+    if (!search.has_native || search.has_dynamic || !gp_newest_entry(s)) {
+        offer_symbols(s, &search, "X0_");
+        offer_symbols(s, &search, "X1_");
+    }
+}

@@ -1,0 +1,198 @@
+/* Which clause an entry from C is executing, and what it will return to.
+ *
+ * CP and E alone do not say. CP is stale once a call has returned, E is the clause's own only
+ * between allocate and deallocate, and after a failure both belong to the code that failed. */
+#include "decoder.h"
+
+enum { MOST_LEVELS = 1 << 16, CALL_NEXT_LENGTH = 0xe0, CALL_COMPILED_LENGTH = 0x36 };
+
+const gp_point *gp_point_of(vmg_session *s, vmg_word pc, vmg_word bytecode, bool in_call) {
+    gp_state *state = gp_state_of(s);
+    vmg_word address = bytecode ? bytecode : pc;
+    if (!state->has_point || state->point_address != address || state->point_in_call != in_call) {
+        state->point_is_found = bytecode ? gp_bytecode_point(s, bytecode, &state->point)
+                                         : gp_native_point(s, pc, in_call, &state->point);
+        state->has_point = true;
+        state->point_address = address;
+        state->point_in_call = in_call;
+    }
+    return state->point_is_found ? &state->point : NULL;
+}
+
+bool gp_saved_continuation(vmg_session *s, vmg_word choice, gp_continuation *saved) {
+    return vmg_read_word(s, choice - GP_CHOICE_CP * GP_WORD, &saved->cp) &&
+           vmg_read_word(s, choice - GP_CHOICE_BCI * GP_WORD, &saved->bci) &&
+           vmg_read_word(s, choice - GP_CHOICE_E * GP_WORD, &saved->e);
+}
+
+bool gp_newest_alternative(vmg_session *s, vmg_word *alternative) {
+    vmg_word choice;
+    return vmg_register_word(s, "B", &choice) &&
+           vmg_read_word(s, choice - GP_CHOICE_ALT * GP_WORD, alternative);
+}
+
+void gp_retry(vmg_session *s, gp_position *position) {
+    if (!vmg_register_word(s, "B", &position->retried) ||
+        !gp_saved_continuation(s, position->retried, &position->caller))
+        position->is_guess = true;
+}
+
+/* A query that fails leaves E where it failed. If it is recoverable, its choice point has E. */
+static bool recover_environment(vmg_session *s, vmg_word cp, gp_position *position) {
+    vmg_word choice, alternative, recover = vmg_constant(s, GP_QUERY_ALTERNATIVE);
+    gp_continuation saved;
+    if (!recover || !vmg_register_word(s, "B", &choice) ||
+        !gp_newest_alternative(s, &alternative) ||
+        gp_own_alternative(s, choice, alternative) != recover ||
+        !gp_saved_continuation(s, choice, &saved) || saved.cp != cp)
+        return false;
+    position->caller.e = saved.e;
+    position->caller.bci = saved.bci;
+    return true;
+}
+
+/* The entry is starting or ending, and runs no clause. */
+static void leave(vmg_session *s, const gp_entry *entry, bool has_failed, gp_position *position) {
+    vmg_word succeed = gp_the_engine(s)->succeed;
+    if (has_failed || position->caller.cp != succeed)
+        position->is_guess = !recover_environment(s, entry->cp, position);
+    position->caller.cp = succeed;
+    position->pc = 0;
+    position->note = NULL;
+}
+
+void gp_fail(vmg_session *s, gp_position *position) {
+    position->is_guess |= !gp_newest_alternative(s, &position->pc);
+    position->in_call = false;
+    position->note = "about to backtrack here";
+}
+
+static bool is_between_clauses(vmg_session *s, const gp_entry *entry, vmg_native_frame frame) {
+    const gp_engine *engine = gp_the_engine(s);
+    return gp_is_exit(engine, frame.pc) ||
+           frame.pc - vmg_constant(s, GP_CALL_COMPILED) <= CALL_COMPILED_LENGTH ||
+           (frame.sp == entry->address && frame.pc - engine->call_next < CALL_NEXT_LENGTH);
+}
+
+static bool is_entry_frame(vmg_session *s, const gp_entry *entry, bool is_newest,
+                           vmg_native_frame frame) {
+    if (!gp_the_engine(s)->is_known)
+        return gp_point_of(s, frame.pc, 0, false) != NULL;
+    return frame.sp == entry->sp || (is_newest && is_between_clauses(s, entry, frame));
+}
+
+static bool find_native_frame(vmg_session *s, const gp_entry *entry, bool is_newest,
+                              gp_position *position, vmg_native_frame *frame) {
+    unsigned level = position->level;
+    for (; level < MOST_LEVELS && vmg_native_frame_at(s, level, frame); level++) {
+        if (is_entry_frame(s, entry, is_newest, *frame)) {
+            position->level = level;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Without native frames, the last call that the entry made to C is all there is to go by. It is
+ * stale if the entry was interrupted in Prolog code, which only the newest one is likely to be. */
+static void assume_call(vmg_session *s, const gp_entry *entry, bool is_newest,
+                        gp_position *position) {
+    position->level = 0;
+    position->in_call = true;
+    position->is_guess = is_newest;
+    const gp_point *point = entry->address && vmg_read_word(s, entry->sp - GP_WORD, &position->pc)
+                                ? gp_point_of(s, position->pc, 0, true)
+                                : NULL;
+    if (!point || !point->callee) {
+        position->pc = 0;
+        position->is_guess = true;
+    }
+}
+
+static bool is_failing(vmg_session *s, const gp_position *position) {
+    gp_instruction now;
+    vmg_word result, alternative;
+    if (!gp_decode(s, position->pc, 0, &now))
+        return false;
+    if (now.operation == GP_OP_FAIL) /* each object has one that belongs to no predicate */
+        return !gp_point_of(s, position->pc, 0, false);
+    return now.operation == GP_OP_JUMP_TO_RESULT &&
+           vmg_machine_register(s, position->level, GP_RAX, &result) &&
+           gp_newest_alternative(s, &alternative) && result == alternative;
+}
+
+/* Built-ins have a predicate for an alternative, whose C function restores the choice point. */
+static bool is_about_to_restore(vmg_session *s, const gp_position *position) {
+    gp_restore restore;
+    vmg_word alternative;
+    return gp_restore_at(s, position->pc, &restore) ||
+           (gp_newest_alternative(s, &alternative) && alternative == position->pc &&
+            gp_alternative_at(s, alternative)->sort != GP_NO_CHOICE);
+}
+
+static void take_environment(vmg_session *s, const gp_point *point, gp_position *position) {
+    gp_continuation *caller = &position->caller;
+    if (position->is_half_built || !point->has_environment)
+        return;
+    vmg_word own = position->environment = caller->e;
+    position->variables = point->variables;
+    /* The walk reports a bad environment. */
+    vmg_read_word(s, own - GP_ENV_CP * GP_WORD, &caller->cp);
+    vmg_read_word(s, own - GP_ENV_BCI * GP_WORD, &caller->bci);
+    vmg_read_word(s, own - GP_ENV_E * GP_WORD, &caller->e);
+}
+
+static void settle(vmg_session *s, const gp_entry *entry, bool is_newest, gp_position *position) {
+    const gp_engine *engine = gp_the_engine(s);
+    if (position->in_call)
+        gp_look_inside(s, is_newest, position);
+    else if (is_failing(s, position))
+        gp_fail(s, position);
+    if (engine->is_known && position->pc == engine->fail) {
+        leave(s, entry, true, position);
+        return;
+    }
+    if (!position->in_call && !position->bytecode && is_about_to_restore(s, position))
+        gp_retry(s, position);
+    const gp_point *point = gp_point_of(s, position->pc, position->bytecode, position->in_call);
+    if (!point || !point->is_boundary) {
+        position->is_guess = true;
+        position->note = "not an instruction of any clause";
+        return;
+    }
+    if (is_newest && !point->has_environment && !position->is_half_built && point->has_called_c)
+        recover_environment(s, position->caller.cp, position);
+    take_environment(s, point, position);
+}
+
+void gp_find_position(vmg_session *s, const gp_entry *entry, bool is_newest,
+                      gp_position *position) {
+    const gp_engine *engine = gp_the_engine(s);
+    vmg_native_frame frame;
+    if (!find_native_frame(s, entry, is_newest, position, &frame)) {
+        assume_call(s, entry, is_newest, position);
+    } else if (engine->is_known && is_between_clauses(s, entry, frame)) {
+        leave(s, entry, frame.pc - engine->fail < engine->succeed - engine->fail, position);
+    } else {
+        position->pc = frame.pc;
+        position->in_call = !frame.interrupted;
+        position->is_guess = position->in_call && !engine->is_known;
+    }
+    if (position->pc)
+        settle(s, entry, is_newest, position);
+}
+
+const gp_position *gp_newest_position(vmg_session *s) {
+    gp_state *state = gp_state_of(s);
+    gp_position *position = &state->position;
+    gp_entry entry;
+    if (state->has_position)
+        return position;
+    state->has_position = true;
+    vmg_register_word(s, "CP", &position->caller.cp);
+    vmg_register_word(s, "BCI", &position->caller.bci);
+    vmg_register_word(s, "E", &position->caller.e);
+    if (gp_read_entry(s, gp_newest_entry(s), &entry) || !gp_the_engine(s)->is_known)
+        gp_find_position(s, &entry, true, position);
+    return position;
+}

@@ -1,0 +1,112 @@
+/* Finds the procedure that holds a native address, without symbols. The predicate table has most
+ * of them; directives and the entries of dynamic predicates are recognised by their code. */
+#include "decoder.h"
+
+enum { ALIGNMENT = 16, LONGEST_STUB = 8192, MOST_CONSTRUCTORS = 4096, MOST_INSTRUCTIONS = 1 << 24 };
+
+/* How ma2asm starts a C function. */
+static const char prologue[] = "53 48 81 ec 00 01 00 00";
+enum { PROLOGUE_LENGTH = 8 };
+
+/* Runs up to the next C call. Returns the address after it, or 0. */
+static vmg_word next_call(vmg_session *s, vmg_word at, vmg_word arguments[GP_ARGUMENT_REGISTERS]) {
+    gp_instruction now;
+    for (int i = 0; i < 16 && gp_decode(s, at, 0, &now); i++, at = now.next) {
+        if (now.operation == GP_OP_CALL)
+            return now.next;
+        gp_track_arguments(s, &now, arguments);
+    }
+    return 0;
+}
+
+/* An object's constructor follows its Prolog code. Returns it, or 0. */
+static vmg_word end_of_object(vmg_session *s, vmg_word address) {
+    vmg_word nearest = 0, at = vmg_constant(s, GP_CONSTRUCTORS), constructor;
+    for (int i = 0; i < MOST_CONSTRUCTORS && at < vmg_constant(s, GP_CONSTRUCTORS_END); i++) {
+        if (!vmg_read_word(s, at, &constructor))
+            break;
+        if (constructor > address && (!nearest || constructor < nearest))
+            nearest = constructor;
+        at += GP_WORD;
+    }
+    return nearest && gp_code_is(s, nearest, prologue) ? nearest : 0;
+}
+
+/* `runner` is a row of calls to Pl_Execute_Directive(file, line, is_system, code). */
+static void nearest_directive(vmg_session *s, vmg_word runner, vmg_word address,
+                              gp_procedure *found) {
+    vmg_word arguments[GP_ARGUMENT_REGISTERS] = {0};
+    vmg_word at = gp_code_is(s, runner, prologue) ? runner + PROLOGUE_LENGTH : 0;
+    for (int i = 0; at && i < MOST_INSTRUCTIONS; i++) {
+        at = next_call(s, at, arguments);
+        if (at && arguments[3] <= address && arguments[3] > found->entry) {
+            found->entry = arguments[3];
+            found->predicate = (gp_predicate){.file = arguments[0], .line = (unsigned)arguments[1]};
+        }
+    }
+}
+
+static bool find_directive(vmg_session *s, vmg_word address, vmg_word end, gp_procedure *found) {
+    vmg_word functions[GP_ARGUMENT_REGISTERS] = {0};
+    *found = (gp_procedure){.is_directive = true, .limit = end};
+    if (!next_call(s, end + PROLOGUE_LENGTH, functions))
+        return false;
+    nearest_directive(s, functions[1], address, found);
+    nearest_directive(s, functions[2], address, found);
+    return found->entry != 0;
+}
+
+/* The entry of a dynamic predicate builds its goal with a call for the functor and one for each
+ * argument, then loads the name, the arity and a flag, and jumps to '$call'/4. */
+static bool is_stub(vmg_session *s, vmg_word entry, vmg_word *functor) {
+    vmg_word arguments[GP_ARGUMENT_REGISTERS] = {0}, passed[3] = {0};
+    unsigned calls = 0;
+    gp_instruction now = {.next = entry};
+    bool moves_first = false;
+    do {
+        bool is_first = now.next == entry;
+        if (now.next - entry > LONGEST_STUB || !gp_decode(s, now.next, 0, &now))
+            return false;
+        moves_first |= is_first && now.operation == GP_OP_LOAD_X && now.value == 0;
+        if (is_first && !moves_first && now.operation != GP_OP_CONSTANT)
+            return false;
+        gp_track_arguments(s, &now, arguments);
+        if (now.operation == GP_OP_CALL)
+            passed[calls++ % 3] = arguments[0];
+    } while (now.operation <= GP_OP_BRANCH);
+    vmg_word name = passed[calls % 3], arity = passed[(calls + 1) % 3] >> GP_TAG_BITS;
+    *functor = name >> GP_TAG_BITS | arity << GP_ARITY_SHIFT;
+    return now.operation == GP_OP_JUMP && now.value == vmg_constant(s, GP_META_CALL) &&
+           calls == arity + 4 && moves_first == (arity > 0);
+}
+
+static bool find_stub(vmg_session *s, vmg_word address, vmg_word end, gp_procedure *found) {
+    vmg_word functor;
+    *found = (gp_procedure){.entry = address - address % ALIGNMENT, .limit = end};
+    for (; address - found->entry < LONGEST_STUB; found->entry -= ALIGNMENT) {
+        if (is_stub(s, found->entry, &functor) &&
+            gp_find_predicate(s, functor, &found->predicate) && !found->predicate.code)
+            return true;
+    }
+    return false;
+}
+
+static bool in_predicate(vmg_session *s, vmg_word address, bool in_call, gp_point *point) {
+    gp_procedure found = {0};
+    if (!gp_predicate_before(s, address, &found.predicate, &found.limit))
+        return false;
+    found.entry = found.predicate.code;
+    return gp_point_in(s, &found, address, in_call, point);
+}
+
+bool gp_native_point(vmg_session *s, vmg_word address, bool in_call, gp_point *point) {
+    if (!vmg_is_code(s, address))
+        return false;
+    if (in_predicate(s, address, in_call, point))
+        return true;
+    gp_procedure found;
+    vmg_word end = end_of_object(s, address);
+    if (!end || !(find_directive(s, address, end, &found) || find_stub(s, address, end, &found)))
+        return false;
+    return gp_point_in(s, &found, address, in_call, point);
+}

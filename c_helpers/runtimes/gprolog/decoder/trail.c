@@ -1,0 +1,88 @@
+/* The trail. An entry ends in a word whose two low bits say what backtracking must undo. */
+#include "decoder.h"
+
+enum { BINDING, ONE_VALUE, MANY_VALUES, FUNCTION, KIND_MASK = 3 };
+enum { TOP, HAS_STARTED };      /* a cursor's data */
+enum { CELL = 1, VALUE_COUNT }; /* a frame's */
+
+static vmg_step damaged(vmg_session *s, vmg_word address, const char *complaint) {
+    char place[64];
+    vmg_text text = VMG_TEXT(place);
+    vmg_print_address(s, &text, address);
+    vmg_problem(s, address, "the trail entry at %s %s", place, complaint);
+    return VMG_STEP_DAMAGED;
+}
+
+static bool is_cell(vmg_session *s, vmg_word kind, vmg_word address) {
+    const gp_state *state = gp_state_of(s);
+    if (kind == FUNCTION)
+        return !address;
+    if (address % GP_WORD == 0 &&
+        (gp_holds(state->global, address) || gp_holds(state->local, address) ||
+         gp_holds(state->cstr, address)))
+        return true;
+    return kind != BINDING && vmg_read_word(s, address, &(vmg_word){0});
+}
+
+vmg_step gp_step_trail(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
+    static const char names[][12] = {"binding", "value", "values", "function"};
+    const gp_state *state = gp_state_of(s);
+    vmg_word top = cursor->data[TOP], last;
+    if (!cursor->data[HAS_STARTED]++) {
+        if (!state->bank)
+            return VMG_STEP_END;
+        if (!vmg_register_word(s, "TR", &top) || !gp_reaches(state->trail, top))
+            return gp_damaged(s, 0, "TR", VMG_TYPE_POINTER, top, "is outside zone trail");
+    }
+    if (top == state->trail.start)
+        return VMG_STEP_END;
+    if (!vmg_read_word(s, top - GP_WORD, &last))
+        return damaged(s, top - GP_WORD, "is unreadable");
+    vmg_word kind = last & KIND_MASK, room = (top - state->trail.start) / GP_WORD;
+    vmg_word fixed = kind == FUNCTION ? 3 : kind == MANY_VALUES ? 2 : 1, count = kind == ONE_VALUE;
+    if (fixed > room || (fixed > 1 && !vmg_read_word(s, top - fixed * GP_WORD, &count)) ||
+        count > room - fixed)
+        return damaged(s, top - GP_WORD, "is larger than the trail below it");
+    if (!is_cell(s, kind, last - kind))
+        return damaged(s, top - GP_WORD, "refers to no cell");
+    frame->address = frame->high = top;
+    frame->low = cursor->data[TOP] = top - (fixed + count) * GP_WORD;
+    frame->identity = kind + 1;
+    frame->name = names[kind];
+    frame->data[0] = GP_TRAIL_ENTRY;
+    frame->data[CELL] = last - kind;
+    frame->data[VALUE_COUNT] = count;
+    return VMG_STEP_FRAME;
+}
+
+void gp_trail_site(const vmg_frame *frame, vmg_site *site) {
+    static const char actions[][16] = {"unbind", "restore a word", "restore words", "call"};
+    vmg_text text = VMG_TEXT(site->procedure);
+    vmg_print(&text, "%s", actions[(frame->identity - 1) & KIND_MASK]);
+}
+
+static bool give(vmg_slot *slot, const char *name, unsigned type, vmg_word word) {
+    vmg_text text = VMG_TEXT(slot->name);
+    vmg_print(&text, "%s", name);
+    slot->type = type;
+    slot->word = word;
+    slot->where.size = GP_WORD;
+    return true;
+}
+
+bool gp_trail_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot) {
+    vmg_word kind = frame->identity - 1;
+    if (index == 0 && kind == FUNCTION) {
+        vmg_load_slot(s, slot, frame->address - 2 * GP_WORD, GP_WORD);
+        return give(slot, "function", VMG_TYPE_CODE, slot->word);
+    }
+    if (index == 0)
+        return give(slot, "cell", VMG_TYPE_POINTER, frame->data[CELL]);
+    if (kind == BINDING)
+        return index == 1 && give(slot, "value", VMG_TYPE_VALUE, frame->data[CELL]);
+    if (index > frame->data[VALUE_COUNT])
+        return false;
+    gp_name_slot(slot, kind == FUNCTION ? "argument" : "old", index, VMG_TYPE_RAW, VMG_PLAIN);
+    vmg_load_slot(s, slot, frame->low + (index - 1) * GP_WORD, GP_WORD);
+    return true;
+}

@@ -1,0 +1,106 @@
+"""`vm choices` against '$choice_point_info' and '$choice_point_arg'."""
+
+import re
+
+from gprolog.helpers import anonymous, choices, line_of, listing, names, stopped, values
+
+
+def own_view(printed):
+    rows = [line.split("\t") for line in printed.splitlines() if line.startswith("choice\t")]
+    return [(int(offset), name, arguments) for _, offset, name, *arguments in rows]
+
+
+def assert_agrees(gdb, printed):
+    expected, shown = own_view(printed), choices(gdb)
+    assert shown.pop()["offset"] == 8
+    assert [(row["offset"], row["procedure"]) for row in shown] == [row[:2] for row in expected]
+    for row, (_, _, arguments) in zip(shown, expected):
+        ours = [slot["value"] for slot in row["slots"]][: len(arguments)]
+        if any("_L" in value for value in ours):  # writeq moves these variables to the heap
+            ours, arguments = list(map(anonymous, ours)), list(map(anonymous, arguments))
+        assert ours == arguments
+    return shown
+
+
+def test_every_stop_of_a_search_agrees_with_prolog(search):
+    depths = []
+    with stopped(search, "queens") as gdb:
+        printed = gdb.printed
+        while "exited normally" not in printed:
+            depths.append(len(assert_agrees(gdb, printed)))
+            check = gdb.json("vm check")
+            assert check["problems"] == []
+            assert check["checked"]["choices"] == depths[-1] + 1
+            printed = gdb("continue")
+    assert len(depths) == 32 and max(depths) >= 5
+
+
+def test_each_kind_of_choice_point(search):
+    with stopped(search, "kinds") as gdb:
+        shown = {row["procedure"]: row for row in assert_agrees(gdb, gdb.printed)}
+        assert gdb.json("vm check")["problems"] == []
+    slots = {name: values(row["slots"]) for name, row in shown.items()}
+    saved = {name: values(row["saved"]) for name, row in shown.items()}
+
+    assert shown["'$catch_internal1'/5"]["detail"] == "catch/3"
+    assert slots["'$catch_internal1'/5"]["A3"] == "recover"
+    assert slots["count_to/2"] == {
+        "A1": "3",
+        "A2": "2",
+        "counter": "1",
+        "buffer0": "0x1112",
+        "buffer1": "0x2226",
+    }
+    assert slots["'$between_alt'/0"] == {"A1": "2", "A2": "5", "A3": "1"}
+    assert slots["'$member_alt'/0"]["A2"] == "[x,y]"
+    assert (slots["fact/1"], saved["fact/1"]["next"]) == ({"A1": "1"}, "fact(2)")
+    assert slots["clause/2"] == {"A1": "colour(red,1)", "A2": "true"}
+    assert slots["colour/2"] == {"A1": "red", "A2": "1"}
+    assert re.fullmatch(r"colour\(green,(_C\d+)\) :- \1=2", saved["colour/2"]["next"])
+    assert slots["with_cut/2"] == {"A1": "start", "A2": "first"}
+    assert saved["with_cut/2"]["cut"] == saved["with_cut/2"]["B"]
+    assert shown["with_cut/2"]["detail"] == "clause 3"
+    assert shown["with_cut/2"]["file"].endswith("search.pl")
+    assert shown["with_cut/2"]["line"] == line_of("search.pl", "with_cut(")
+
+
+def test_consulted_predicates(search, programs):
+    with stopped(search, "consulted", programs / "consulted.pl") as gdb:
+        newest = assert_agrees(gdb, gdb.printed)[0]
+    assert (newest["procedure"], newest["line"]) == ("inner/2", line_of("consulted.pl", "inner("))
+    assert values(newest["slots"]) == {"A1": "7000000000000", "A2": "2.5"}
+
+
+def test_a_soft_cut_leaves_a_gap_that_is_not_arguments(search):
+    with stopped(search, "soft_cut") as gdb:
+        newest = assert_agrees(gdb, gdb.printed)[0]
+    assert (newest["procedure"], values(newest["slots"])) == ("pick/1", {"A1": "a"})
+
+
+def test_a_choice_point_borrowed_by_a_call_from_c_keeps_its_name(search):
+    with stopped(search, "borrowed") as gdb:
+        newest = choices(gdb)[0]
+    assert (newest["procedure"], newest["detail"]) == ("pick/1", "clause 2")
+    assert newest["alternative"] == "Call_Prolog_Fail"
+    assert values(newest["slots"]) == {"A1": "a"}
+
+
+def test_backtracking_goes_to_the_alternative(search):
+    with stopped(search, "queens") as gdb:
+        newest = choices(gdb)[0]
+        gdb("delete", f"break *{newest['pc']} if $r14 == {newest['address']}")
+        assert "Breakpoint 2," in gdb("continue")
+        assert choices(gdb)[0]["alternative"] == newest["alternative"]
+
+
+def test_the_trail_is_what_backtracking_undoes(search):
+    with stopped(search, "trail") as gdb:
+        newest = choices(gdb)[0]
+        entries = listing(gdb, "vm stack trail", "frames")
+        top = int(gdb("output/d $r13"))
+    assert int(entries[0]["address"], 16) == top
+    mark = next(slot["word"] for slot in newest["saved"] if slot["name"] == "TR")
+    since = [entry for entry in entries if int(entry["address"], 16) > int(mark, 16)]
+    assert {"unbind", "restore a word", "restore words", "call"} == set(names(since))
+    bindings = [values(entry["slots"]).get("value") for entry in since]
+    assert "other" in bindings

@@ -1,0 +1,98 @@
+"""Single-steps through the engine, and checks the answers at every instruction."""
+
+import re
+
+import pytest
+from gprolog.helpers import FROM_C, names, stopped
+
+# Each predicate of steps.pl, and the only one that calls it.
+CALLER = {
+    "main/0": FROM_C,
+    "tour/2": "main/0",
+    "stop/0": "tour/2",
+    "native/1": "tour/2",
+    "digit/2": "native/1",
+    "leaf/1": "digit/2",
+    "wide/5": "native/1",
+    "test/2": "wide/5",
+    "built_in/1": "tour/2",
+    "between/3": "built_in/1",
+    "'$between_alt'/0": "built_in/1",
+    "count_to/2": "built_in/1",
+    "interpreted/1": "tour/2",
+    "option/2": "interpreted/1",
+    "shoot/2": "option/2",
+    "entry/1": "tour/2",
+    "query/1": "entry/1",
+    "called/1": FROM_C,
+    "twig/1": "called/1",
+    "failing/1": FROM_C,
+    "bud/1": "failing/1",
+}
+SEEN = {
+    "native": {"native/1", "digit/2", "leaf/1", "wide/5", "test/2"},
+    "built_in": {"between/3", "'$between_alt'/0", "count_to/2"},
+    "bytecode": {"interpreted/1", "option/2", "shoot/2"},
+    "entry": {"query/1", "called/1", "twig/1", "failing/1", "bud/1", FROM_C},
+}
+BROKEN = re.compile("not a|unreadable|no atom|loop of")
+
+
+def check_chain(shown):
+    """The engine's own predicates, which implement call/1, may come first."""
+    chain = names(shown)
+    while chain[0].startswith("'$") and chain[0] not in CALLER:
+        chain.pop(0)
+    assert chain[-3:] == ["tour/2", "main/0", FROM_C]
+    for callee, caller in zip(chain, chain[1:]):
+        assert caller == ("query/1" if callee == FROM_C else CALLER[callee])
+
+
+def check_slots(shown):
+    for frame in shown:
+        assert not any(BROKEN.search(slot["value"]) for slot in frame["slots"])
+        name = frame["procedure"].split("/")[0]
+        first = {slot["name"]: slot["value"] for slot in frame["slots"]}
+        if frame["procedure"] in CALLER and name not in ("main", "tour", "query", "count_to"):
+            if name not in ("between", "'$between_alt'"):
+                assert first.get("A1", name) in (name, "<overwritten>")
+            if "Y0" in first:
+                assert first["Y0"] == name or (frame["index"] == 0 and first["Y0"] == "<unset>")
+
+
+def check_running(gdb, top):
+    """In a predicate's own code, the newest frame is there, unless it is about to fail."""
+    symbol = gdb("info symbol $pc").split()[0]
+    if re.match("X0_|Lpred", symbol) and not top["note"]:
+        assert int(top["pc"], 16) == int(gdb("output/d (long) $pc"))
+        if symbol.startswith("X0_"):
+            assert top["procedure"] == symbol[3:].replace("__a", "/")
+    return symbol
+
+
+@pytest.mark.parametrize("tour", SEEN)
+def test_every_instruction(build, programs, tour):
+    running, notes, guesses, steps = set(), set(), 0, 0
+    with stopped(build("steps"), tour, programs / "steps_consulted.pl") as gdb:
+        while "Breakpoint 1," not in gdb("stepi"):
+            steps += 1
+            backtrace, check = gdb.json("vm bt -full"), gdb.json("vm check")
+            shown = backtrace["frames"]
+            try:
+                assert backtrace["problems"] + check["problems"] == []
+                check_chain(shown)
+                symbol = check_running(gdb, shown[0])
+                if shown[0]["guess"]:
+                    guesses += 1
+                else:
+                    check_slots(shown)
+                if "Choice_Point" in symbol:
+                    rows = gdb.json("vm choices")["choices"]
+                    assert not any(BROKEN.search(s["value"]) for r in rows for s in r["slots"])
+                    notes.add(rows[0]["note"] and f"choice point {rows[0]['note']}")
+            except (AssertionError, KeyError) as failure:
+                pytest.fail(f"{failure!r}\n{gdb('x/i $pc', 'vm bt -full', 'vm choices')}")
+            running.add(shown[0]["procedure"])
+            notes.add(shown[0]["note"])
+    assert SEEN[tour] <= running and {"half built", "choice point half built"} <= notes
+    assert steps > 300 and guesses == 0
