@@ -29,7 +29,7 @@ def peak_megabytes(gdb):
 def measure(program, shape, depth):
     """Seconds for the check and for the raw read, and the megabytes that the check added."""
     with Gdb(program, env=SIZES) as gdb:
-        gdb("break stop", f"run {shape} {depth} </dev/null")
+        gdb("break here", f"run {shape} {depth} </dev/null")
         before = peak_megabytes(gdb)
         result = gdb.json("vm check")
         memory = peak_megabytes(gdb) - before

@@ -13,7 +13,7 @@ FROM_C = "<called from C>"
 
 
 @contextlib.contextmanager
-def stopped(program, *arguments, at="stop"):
+def stopped(program, *arguments, at="here"):
     """A GDB at the program's first stop; `gdb.printed` is the output so far."""
     with Gdb(program, env={**SMALL, "LD_BIND_NOW": "1"}) as gdb:
         if at:

@@ -15,7 +15,7 @@ def in_order(text, words):
 def test_sizes_are_exact_and_unset_variables_are_not_shown_as_terms(search):
     with stopped(search, "sizes") as gdb:
         shown = frames(gdb)
-    assert names(shown) == ["stop/0", "after_cut/1", *BOTTOM]
+    assert names(shown) == ["here/0", "after_cut/1", *BOTTOM]
     assert values(shown[1]["slots"]) == {"Y0": "small", "Y1": "a", "Y2": "<unset>"}
     assert (shown[1]["line"], shown[1]["detail"]) == (line_of("search.pl", "after_cut"), "clause 1")
     assert not any(frame["guess"] for frame in shown)
@@ -24,7 +24,7 @@ def test_sizes_are_exact_and_unset_variables_are_not_shown_as_terms(search):
 def test_bytecode_environments_are_named(search, programs):
     with stopped(search, "consulted", programs / "consulted.pl") as gdb:
         shown = frames(gdb)
-    assert names(shown) == ["stop/0", "inner/2", "middle/2", "outer/1", *BOTTOM]
+    assert names(shown) == ["here/0", "inner/2", "middle/2", "outer/1", *BOTTOM]
     assert [frame["kind"] for frame in shown[1:5]] == 3 * ["interpreted"] + ["compiled"]
     assert values(shown[2]["slots"]) == {"Y0": "7000000000000", "Y1": "<unset>"}
     assert values(shown[3]["slots"]) == {"Y0": "7", "Y1": "big(7)"}
@@ -35,10 +35,10 @@ def test_bytecode_environments_are_named(search, programs):
 @pytest.mark.parametrize("program", ["search", "stripped"])
 def test_calls_from_c_nest(program, request):
     with stopped(request.getfixturevalue("search"), "nested") as gdb:
-        address = gdb("output/x (long) &stop")
+        address = gdb("output/x (long) &here")
     with stopped(request.getfixturevalue(program), "nested", at=f"*{address}") as gdb:
         shown = frames(gdb)
-    assert names(shown) == ["stop/0", "level/1", *2 * [FROM_C, "query/1", "level/1"], *BOTTOM]
+    assert names(shown) == ["here/0", "level/1", *2 * [FROM_C, "query/1", "level/1"], *BOTTOM]
     assert [values(shown[i]["slots"]) for i in (4, 7)] == [{"Y0": "2"}, {"Y0": "1"}]
 
 
@@ -47,7 +47,7 @@ def test_c_and_prolog_frames_interleave(search):
     with stopped(search, "nested") as gdb:
         mixed = names(gdb.json("vm bt -mixed -all")["frames"])
         plain = gdb("bt")
-    wanted = ["stop", "stop/0", "level/1", *2 * [*entry, "query/1", "level/1"], *BOTTOM[:2]]
+    wanted = ["here", "here/0", "level/1", *2 * [*entry, "query/1", "level/1"], *BOTTOM[:2]]
     wanted += ["Pl_Call_Prolog", "main"]
     assert [name for name in mixed if name in wanted] == wanted
     assert in_order(plain, [*entry, *entry, "Pl_Start_Prolog", " main "]), plain
@@ -63,8 +63,8 @@ def test_unwinding_survives_a_call_that_overwrites_the_return_address(search):
 @pytest.mark.parametrize(
     "scenario, expected",
     [
-        ("borrowed", ["stop/0", "inside/1", FROM_C, "bare_query/1"]),
-        ("again", ["stop/0", "second/0", FROM_C, "second_solution/1"]),
+        ("borrowed", ["here/0", "inside/1", FROM_C, "bare_query/1"]),
+        ("again", ["here/0", "second/0", FROM_C, "second_solution/1"]),
         ("open", ["open_query/1"]),
     ],
 )

@@ -19,7 +19,7 @@ def test_live_core_stripped_and_target_agree(search, stripped, programs, scenari
         core = gdb.core(tmp_path / "core")
         gdb("set vm helpers target")
         assert look(gdb) == live
-    assert "scenario/1" in live[3] and "stop/0" in live[3]
+    assert "scenario/1" in live[3] and "here/0" in live[3]
     for program in (search, stripped):
         with Gdb(program, core) as gdb:
             assert look(gdb) == live
@@ -28,7 +28,7 @@ def test_live_core_stripped_and_target_agree(search, stripped, programs, scenari
 def test_the_target_sees_through_breakpoints(search):
     with stopped(search, "kinds") as gdb:
         live = look(gdb)
-        for name in ("kinds__a1", "with_cut__a2", "count_to__a2", "scenario__a1", "stop__a0"):
+        for name in ("kinds__a1", "with_cut__a2", "count_to__a2", "scenario__a1", "here__a0"):
             for line in gdb(f"x/40i X0_{name}").splitlines():
                 gdb(f"break *{line.removeprefix('=>').split()[0].rstrip(':')}")
         gdb("set vm helpers target")
@@ -64,7 +64,7 @@ def test_another_build_of_the_engine_is_not_trusted(search):
         gdb("set *(char *) Pl_Call_Prolog = 0x90")
         assert "unfamiliar build" in gdb("vm info")
         shown = frames(gdb)
-        assert names(shown[:2]) == ["stop/0", "level/1"] and shown[0]["guess"]
+        assert names(shown[:2]) == ["here/0", "level/1"] and shown[0]["guess"]
         assert (len(shown), shown[2]["note"]) == (3, "its callers are unknown")
         assert len(choices(gdb)) == known
 

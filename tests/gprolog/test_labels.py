@@ -24,7 +24,7 @@ def test_names_as_people_type_them(search, is_running):
     sel = [("sel/3", "entry", address["X0_sel__a3"])]
     with Gdb(search) as gdb:
         if is_running:
-            gdb("break stop", "run sizes </dev/null")
+            gdb("break here", "run sizes </dev/null")
         for typed in ("sel/3", "'sel'/3", "sel", "X0_sel__a3", hex(address["X0_sel__a3"])):
             assert found(gdb, typed) == sel
         assert [name for name, _, _ in found(gdb, "write")] == ["write/1", "write/2"]
@@ -36,7 +36,7 @@ def test_names_as_people_type_them(search, is_running):
 def test_a_stripped_program_names_all_its_code_as_the_symbols_did(search, stripped):
     """Covers every predicate of the library, so every instruction that the compiler emits."""
     everything = symbols(search)
-    stop = next(at for at, name in everything if name == "stop")
+    foreign = next(at for at, name in everything if name == "here")
     expected, last = {}, {}
     for at, name in everything:
         if mangled := re.fullmatch(r"X([01])_(.*)__a(\d+)", name):
@@ -46,11 +46,11 @@ def test_a_stripped_program_names_all_its_code_as_the_symbols_did(search, stripp
         elif name.startswith("Lpred"):
             last[entry] = at, f"{procedure}+{at - entry}"
     expected = dict([*list(expected.items())[::10], *last.values()])
-    with stopped(stripped, "sizes", at=f"*{stop}") as gdb:
+    with stopped(stripped, "sizes", at=f"*{foreign}") as gdb:
         for at, name in expected.items():
             assert found(gdb, hex(at))[0][0].replace("'", "") == name.replace("'", "")
         for at, name in everything:
-            if name in ("Pl_Allocate", "Pl_Between_3", "User_Directives", "stop"):
+            if name in ("Pl_Allocate", "Pl_Between_3", "User_Directives", "here"):
                 assert found(gdb, hex(at))[0][1] == "unnamed"
         assert found(gdb, "X0_sel__a3")[0][0] == "sel/3"
     assert len(expected) > 300

@@ -9,7 +9,7 @@ from gprolog.helpers import FROM_C, names, stopped
 CALLER = {
     "main/0": FROM_C,
     "tour/2": "main/0",
-    "stop/0": "tour/2",
+    "here/0": "tour/2",
     "native/1": "tour/2",
     "digit/2": "native/1",
     "leaf/1": "digit/2",

@@ -4,7 +4,7 @@ import pytest
 from gprolog.helpers import frames, stopped, values
 
 
-@pytest.mark.parametrize("family, count", [("listed", 95), ("random", 40)])
+@pytest.mark.parametrize("family, count", [("listed", 95), ("generated", 40)])
 def test_terms_are_written_as_writeq_writes_them(build, family, count):
     compared = 0
     with stopped(build("terms"), family, at="look") as gdb:

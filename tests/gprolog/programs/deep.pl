@@ -1,15 +1,15 @@
-% For the benchmark: makes N choice points or N environments, then calls stop() in foreign.c.
+% For the benchmark: makes N choice points or N environments, then calls here() in foreign.c.
 
 :- initialization(main).
-:- foreign(stop).
+:- foreign(here).
 
 main :- argument_list([Shape, Text]), number_atom(N, Text), call(Shape, N), halt.
 
-choices(0) :- !, stop.
+choices(0) :- !, here.
 choices(N) :- leave(N), Next is N - 1, choices(Next).
 
 leave(_).
 leave(_).
 
-environments(0) :- !, stop.
+environments(0) :- !, here.
 environments(N) :- Next is N - 1, environments(Next), integer(N).

@@ -12,7 +12,7 @@ typedef void (*CodePtr)(void);
 WamWordP a_frame;
 CodePtr some_code;
 
-PlBool stop(void);
+PlBool here(void);
 PlBool look(PlTerm term);
 PlBool count_to(PlLong limit, PlLong *number);
 PlBool query(PlTerm goal);
@@ -24,7 +24,7 @@ PlBool signal_self(void);
 PlBool dump(void);
 PlBool seven(PlLong a, PlLong b, PlLong c, PlLong d, PlLong e, PlLong f, PlLong g);
 
-PlBool stop(void) {
+PlBool here(void) {
     return PL_TRUE;
 }
 
@@ -63,7 +63,7 @@ PlBool bare_query(PlTerm goal) {
 
 PlBool open_query(PlTerm goal) {
     begin(goal, PL_TRUE);
-    stop();
+    here();
     Pl_Query_End(PL_RECOVER);
     return PL_TRUE;
 }
@@ -100,5 +100,5 @@ PlBool dump(void) {
 
 /* The seventh argument goes where Prolog code's own return address was. */
 PlBool seven(PlLong a, PlLong b, PlLong c, PlLong d, PlLong e, PlLong f, PlLong g) {
-    return stop() && a + b + c + d + e + f + g == 28;
+    return here() && a + b + c + d + e + f + g == 28;
 }

@@ -1,17 +1,17 @@
-% probe(Name) prints GNU Prolog's own view of its choice points, then calls stop() in foreign.c.
+% probe(Name) prints GNU Prolog's own view of its choice points, then calls here() in foreign.c.
 
-:- foreign(stop).
+:- foreign(here).
 
 probe(Name) :-
     '$get_current_B'(B),
     \+ \+ ( format('probe\t~w~n', [Name]), show_choices(B) ),
-    stop.
+    here.
 
 % The oldest choice point is 8 words long, and no predicate's.
 show_choices(8) :- !.
 show_choices(B) :-
     '$choice_point_info'(B, Name0, Arity0, Older),
-    (   '$scan_choice_point_info'(B, Name, Arity) -> Count = 0
+    (   '$call_c_test'('Pl_Scan_Choice_Point_Info_3'(B, Name, Arity)) -> Count = 0
     ;   Name = Name0, Arity = Arity0, Count = Arity
     ),
     format('choice\t~d\t~q/~d', [B, Name, Arity]),

@@ -23,7 +23,7 @@ scenario(nested) :- level(1), keep(_).
 scenario(borrowed) :- pick(X), bare_query(inside(X)), keep(X).
 scenario(open) :- open_query(choose(_)), keep(_).
 scenario(again) :- second_solution(second), keep(_).
-scenario(libc) :- pick(X), stop, sort_in_libc, signal_self, keep(X).
+scenario(libc) :- pick(X), here, sort_in_libc, signal_self, keep(X).
 scenario(dump) :- pick(X), dump, keep(X).
 scenario(seven) :- seven(1, 2, 3, 4, 5, 6, 7), keep(_).
 scenario(look) :- pick(X), look(f(X, [1, 2], 'A b')), keep(X).
@@ -80,15 +80,15 @@ kinds(Tag) :-
     keep(Tag).
 
 % The cut removes a choice point from below the environment, and leaves a gap.
-after_cut(X) :- !, pick(Y), stop, keep(Later), keep(X-Y-Later).
+after_cut(X) :- !, pick(Y), here, keep(Later), keep(X-Y-Later).
 after_cut(_).
 
 level(3) :- !, probe(deepest), keep(_).
 level(N) :- Next is N + 1, pick(_), query(level(Next)), keep(N).
 
-inside(X) :- stop, keep(X).
+inside(X) :- here, keep(X).
 choose(X) :- pick(X), keep(X).
-second :- pick(X), X == b, stop, keep(X).
+second :- pick(X), X == b, here, keep(X).
 
 raise(X) :- Y is X + 1, keep(Y), keep(X).
 
@@ -97,4 +97,4 @@ widen(N) :- Next is N + 1, widen(Next).
 widen(_).
 grow(List) :- grow([x|List]).
 
-holder(X) :- stop, writeq(holds(X)), nl.
+holder(X) :- here, writeq(holds(X)), nl.

@@ -2,7 +2,7 @@
 % name in its environment, so the right backtrace is known at every instruction.
 
 :- initialization(main).
-:- foreign(stop).
+:- foreign(here).
 :- foreign(count_to(+integer, -integer), [choice_size(2)]).
 :- foreign(query(+term)).
 
@@ -11,10 +11,10 @@ main :- argument_list([Tour, File]), consult(File), prepare(Tour), tour(Tour, to
 prepare(bytecode) :- !, assertz(asserted(1)), assertz(asserted(2)).
 prepare(_).
 
-tour(native, Name) :- stop, native(native), stop, atom(Name).
-tour(built_in, Name) :- stop, built_in(built_in), stop, atom(Name).
-tour(bytecode, Name) :- stop, call(interpreted(interpreted)), stop, atom(Name).
-tour(entry, Name) :- stop, entry(entry), stop, atom(Name).
+tour(native, Name) :- here, native(native), here, atom(Name).
+tour(built_in, Name) :- here, built_in(built_in), here, atom(Name).
+tour(bytecode, Name) :- here, call(interpreted(interpreted)), here, atom(Name).
+tour(entry, Name) :- here, entry(entry), here, atom(Name).
 
 native(Name) :- digit(digit, N), wide(wide, N, f([N]), 1.5, x), atom(Name).
 

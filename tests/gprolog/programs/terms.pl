@@ -24,7 +24,7 @@ listed(Term) :-
         +, '.', ',', '|', !, ;, '/*', \, aB_9, '9a', "codes",
         [a], [a, b|c], [a|_], [[1, 2], [], [[x]]], [-], [a = b, (c, d), (e :- f)], [a|f(x)],
         f(X, _, X), 'F'(x), f(+), f(:-, (a, b)), {a, b}, {}(a, b), '$VAR'(1), '$VAR'(27), '$VAR'(x),
-        1 + 2 * 3, (1 + 2) * 3, 1 - (2 - 3), 1 - 2 - 3, 2 ^ 3 ^ 4, (2 ^ 3) ^ 4, 1 - -1, a = \+,
+        1 + 2 * 3, (1 + 2) * 3, 1 - (2 - 3), 1 - 2 - 3, 2 ^ 3 ^ 4, (2 ^ 3) ^ 4, 1 - -1, a = (\+),
         - a, - - a, -(1), -(-(1)), - (1 ^ 2), -(-1), -(a + b), \+ (a, b), \ 1, -(-), -(2.5),
         (a :- b, c ; d -> e), (:- a), a is b mod c, 0 mod 1, a:b:c, - [a], maybe [a], maybe {a},
         (a | b), f(;), a likes 'B', x 'two words' y, 3 factorial, (- a) factorial, ++(a), 'A' = 'B'
@@ -34,7 +34,7 @@ listed(f(X, [X|Y])) :- fd_domain(X, [1, 2, 3, 7, 9, 10, 64, 127]), Y #> 5.
 listed(X) :- X #\= 4.
 listed(X) :- fd_domain(X, 1, 3), X #> 2.
 
-random(Terms) :- set_seed(1), between(1, 40, _), length(Terms, 15), random_terms(Terms, 4).
+generated(Terms) :- set_seed(1), between(1, 40, _), length(Terms, 15), random_terms(Terms, 4).
 
 random_terms([], _).
 random_terms([Term|Terms], Depth) :- random_term(Term, Depth), random_terms(Terms, Depth).
@@ -53,7 +53,9 @@ random_term(Term, Depth) :-
 one_of(List, Element) :- length(List, Count), random(0, Count, I), nth0(I, List, Element).
 
 unwritable(_) :-
-    List = [a|List], look(List),
-    Term = f(Term, Term), look(Term),
+    same(List, [a|List]), look(List),
+    same(Term, f(Term, Term)), look(Term),
     findall(N, between(1, 100000, N), Long), look(Long),
     fail.
+
+same(X, X).

@@ -71,6 +71,7 @@ static __attribute__((noinline)) void learn(vmg_session *s, vmg_word address, gp
         return;
     vmg_word functor = point->procedure.predicate.functor;
     gp_print_name(s, &text, gp_atom_of(functor));
+    row->raises_errors = gp_raises_errors(s, &point->procedure);
     if (address == point->procedure.entry)
         learn_built_in(name, row);
     else if (gp_restore_at(s, address, &restore))

@@ -5,29 +5,17 @@ enum { MOST_STEPS = 1 << 28, MOST_ENTRIES = 1 << 16 };
 enum { AT_START, AT_POSITION, AT_CONTINUATION, AT_END };
 enum { IS_GUESS = 1, IS_RAISING = 2, IS_ON_CHOICE = 4, IS_NEWEST = 8 };
 
-/* A cursor's data. */
-typedef struct chain {
-    vmg_word phase;
-    vmg_word flags;
-    vmg_word entry; /* that runs these frames */
-    vmg_word anchor;
-    vmg_word level; /* the native frame to search on from */
-    gp_continuation next;
-    vmg_word newer; /* the frame that `next` came from, or 0 for the registers */
-    vmg_word limit; /* no older environment is above this */
-} chain;
+_Static_assert(sizeof(gp_chain) <= sizeof((vmg_cursor){0}.data), "a chain must fit in a cursor");
 
-_Static_assert(sizeof(chain) <= sizeof((vmg_cursor){0}.data), "a chain must fit in a cursor");
-
-static void enter(vmg_session *s, chain *at, vmg_word address) {
+static void enter(vmg_session *s, gp_chain *at, vmg_word address) {
     gp_entry entry;
     at->entry = address;
     at->anchor = gp_read_entry(s, address, &entry) ? entry.sp : 0;
 }
 
-static bool start_at_registers(vmg_session *s, chain *at) {
+static bool start_at_registers(vmg_session *s, gp_chain *at) {
     const gp_state *state = gp_state_of(s);
-    *at = (chain){.phase = AT_POSITION, .flags = IS_NEWEST, .limit = state->local.end};
+    *at = (gp_chain){.phase = AT_POSITION, .flags = IS_NEWEST, .limit = state->local.end};
     enter(s, at, gp_newest_entry(s));
     if (!state->bank || (gp_the_engine(s)->is_known && !at->entry))
         at->phase = AT_END;
@@ -39,17 +27,20 @@ static bool start_at_registers(vmg_session *s, chain *at) {
 }
 
 /* The entry that made a choice point is the newest one that borrowed an older choice point. */
-static bool start_at_choice(vmg_session *s, chain *at, const vmg_frame *choice) {
+static bool start_at_choice(vmg_session *s, gp_chain *at, const vmg_frame *choice) {
     gp_entry entry = {.older = gp_newest_entry(s)};
-    *at = (chain){AT_CONTINUATION, IS_ON_CHOICE, .newer = choice->address, .limit = choice->low};
+    *at = (gp_chain){AT_CONTINUATION, IS_ON_CHOICE, .newer = choice->address, .limit = choice->low};
     for (int i = 0; i < MOST_ENTRIES && !at->entry && gp_read_entry(s, entry.older, &entry); i++)
         if (entry.choice < choice->address)
             enter(s, at, entry.address);
     if (choice->flags & VMG_FRAME_IS_PARTIAL)
-        return vmg_problem(s, choice->address, "the choice point is still being written");
-    if (!gp_saved_continuation(s, choice->address, &at->next))
+        at->next = gp_continuation_registers(s); /* which it is about to save */
+    else if (!gp_saved_continuation(s, choice->address, &at->next))
         return vmg_unreadable(s, choice->address, "a choice point");
-    if (choice->kind == VMG_TRANSITION && !at->next.cp)
+    if (gp_alternative_at(s, choice->data[GP_OWN_ALTERNATIVE])->raises_errors)
+        at->flags |= IS_RAISING;
+    /* Nothing resumes from a choice point that C code made for itself, or before any call. */
+    if (!choice->pc || (!at->next.cp && at->next.e == gp_state_of(s)->local.start))
         at->phase = AT_END;
     return true;
 }
@@ -63,13 +54,13 @@ static void set_environment(const gp_state *state, vmg_frame *frame, vmg_word ad
     frame->data[GP_VARIABLES] = variables;
 }
 
-static bool fits(const gp_state *state, const chain *at, const vmg_frame *frame) {
+static bool fits(const gp_state *state, const gp_chain *at, const vmg_frame *frame) {
     return frame->address % GP_WORD == 0 && frame->address <= at->limit &&
            frame->low < frame->address &&
            frame->low >= state->local.start + GP_CHOICE_WORDS * GP_WORD;
 }
 
-static vmg_step misplaced(vmg_session *s, const chain *at, vmg_word address) {
+static vmg_step misplaced(vmg_session *s, const gp_chain *at, vmg_word address) {
     const gp_state *state = gp_state_of(s);
     const char *complaint = address < state->local.start || address > state->local.end
                                 ? "is outside zone local"
@@ -79,7 +70,7 @@ static vmg_step misplaced(vmg_session *s, const chain *at, vmg_word address) {
     return gp_damaged(s, at->newer, "E", VMG_TYPE_POINTER, address, complaint);
 }
 
-static void describe_position(const gp_position *position, const chain *at, vmg_frame *frame) {
+static void describe_position(const gp_position *position, const gp_chain *at, vmg_frame *frame) {
     frame->kind = position->bytecode ? VMG_INTERPRETED : VMG_COMPILED;
     frame->pc = position->pc;
     frame->identity = position->bytecode;
@@ -91,7 +82,7 @@ static void describe_position(const gp_position *position, const chain *at, vmg_
     frame->data[GP_RETRIED] = position->retried;
 }
 
-static gp_position position_of(vmg_session *s, const chain *at) {
+static gp_position position_of(vmg_session *s, const gp_chain *at) {
     gp_position position = {.caller = at->next, .level = (unsigned)at->level};
     gp_entry entry;
     if (at->flags & IS_NEWEST)
@@ -102,7 +93,7 @@ static gp_position position_of(vmg_session *s, const chain *at) {
 }
 
 /* VMG_STEP_END here means only that the entry runs no clause. */
-static vmg_step step_position(vmg_session *s, chain *at, vmg_frame *frame) {
+static vmg_step step_position(vmg_session *s, gp_chain *at, vmg_frame *frame) {
     const gp_state *state = gp_state_of(s);
     gp_position position = position_of(s, at);
     at->phase = AT_CONTINUATION;
@@ -127,31 +118,39 @@ static vmg_step step_position(vmg_session *s, chain *at, vmg_frame *frame) {
     return VMG_STEP_FRAME;
 }
 
-static vmg_step step(vmg_session *s, chain *at, vmg_frame *frame);
+static vmg_step step(vmg_session *s, gp_chain *at, vmg_frame *frame);
+
+/* Follows the present continuation to the start of an entry, and to just after it. */
+static void find_junction(vmg_session *s, vmg_word entry, gp_junction *found) {
+    gp_chain *at = &found->after;
+    *found = (gp_junction){.entry = entry, .within.phase = AT_END};
+    bool is_sound = start_at_registers(s, at);
+    for (int i = 0; is_sound && at->phase != AT_END && at->entry <= entry; i++) {
+        vmg_frame frame = {0};
+        if (at->phase == AT_POSITION && at->entry == entry)
+            found->within = *at;
+        is_sound = i < MOST_STEPS && step(s, at, &frame) == VMG_STEP_FRAME;
+    }
+    if (!is_sound)
+        at->phase = AT_END;
+}
 
 /* A choice point's chain ends in an entry that is either still running, or has returned to C with
  * its query left open. In both cases the calls go on as they do in the present continuation. */
-static void rejoin(vmg_session *s, chain *at) {
-    chain present, open_query = {.phase = AT_END};
-    vmg_word entry = at->entry, environment = at->next.e;
-    vmg_frame frame;
+static void rejoin(vmg_session *s, gp_chain *at) {
+    gp_junction *junction = &gp_state_of(s)->junction;
     at->phase = AT_END;
-    if (!entry || !start_at_registers(s, &present))
+    if (!at->entry)
         return;
-    for (int i = 0; i < MOST_STEPS && present.phase != AT_END && present.entry <= entry; i++) {
-        if (present.phase == AT_POSITION && present.entry == entry)
-            open_query = present;
-        frame = (vmg_frame){0};
-        if (step(s, &present, &frame) != VMG_STEP_FRAME)
-            return;
-    }
-    if (present.next.e == environment)
-        *at = present;
-    else if (open_query.next.e == environment)
-        *at = open_query;
+    if (junction->entry != at->entry)
+        find_junction(s, at->entry, junction);
+    if (junction->after.next.e == at->next.e)
+        *at = junction->after;
+    else if (junction->within.next.e == at->next.e)
+        *at = junction->within;
 }
 
-static vmg_step step_into_c(vmg_session *s, chain *at, vmg_frame *frame) {
+static vmg_step step_into_c(vmg_session *s, gp_chain *at, vmg_frame *frame) {
     gp_entry entry;
     frame->kind = VMG_TRANSITION;
     frame->pc = at->next.cp;
@@ -177,7 +176,7 @@ static vmg_step step_into_c(vmg_session *s, chain *at, vmg_frame *frame) {
 
 /* An error in an inline built-in jumps to the error's predicate, and leaves CP as it was. If the
  * clause had allocated but not yet called, E is its own while CP is still its caller's. */
-static bool is_raisers_environment(chain *at, const gp_return *resumes, gp_continuation links,
+static bool is_raisers_environment(gp_chain *at, const gp_return *resumes, gp_continuation links,
                                    vmg_frame *frame) {
     if (resumes->sort == GP_RAISING_RETURN) {
         at->flags |= IS_RAISING;
@@ -190,7 +189,7 @@ static bool is_raisers_environment(chain *at, const gp_return *resumes, gp_conti
     return true;
 }
 
-static __attribute__((cold)) vmg_step step_unusual(vmg_session *s, chain *at, vmg_frame *frame) {
+static __attribute__((cold)) vmg_step step_unusual(vmg_session *s, gp_chain *at, vmg_frame *frame) {
     const gp_engine *engine = gp_the_engine(s);
     vmg_word cp = at->next.cp;
     if (engine->is_known ? cp == engine->succeed
@@ -199,7 +198,7 @@ static __attribute__((cold)) vmg_step step_unusual(vmg_session *s, chain *at, vm
     return gp_damaged(s, at->newer, "CP", VMG_TYPE_CODE, cp, "is not where any call returns");
 }
 
-static vmg_step step_continuation(vmg_session *s, chain *at, vmg_frame *frame) {
+static vmg_step step_continuation(vmg_session *s, gp_chain *at, vmg_frame *frame) {
     const gp_state *state = gp_state_of(s);
     bool is_bytecode = at->next.cp == state->bytecode_return && at->next.cp;
     vmg_word bytecode = is_bytecode ? at->next.bci & ~1ULL : 0; /* bit 0 is for the debugger */
@@ -237,7 +236,7 @@ static vmg_step step_continuation(vmg_session *s, chain *at, vmg_frame *frame) {
     return VMG_STEP_FRAME;
 }
 
-static vmg_step step(vmg_session *s, chain *at, vmg_frame *frame) {
+static vmg_step step(vmg_session *s, gp_chain *at, vmg_frame *frame) {
     vmg_step result = VMG_STEP_END;
     frame->anchor = at->anchor;
     if (at->phase == AT_POSITION)
@@ -249,7 +248,7 @@ static vmg_step step(vmg_session *s, chain *at, vmg_frame *frame) {
 }
 
 vmg_step gp_step_calls(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
-    chain *at = (chain *)cursor->data;
+    gp_chain *at = (gp_chain *)cursor->data;
     if (at->phase == AT_START &&
         !(cursor->choice ? start_at_choice(s, at, cursor->choice) : start_at_registers(s, at)))
         return VMG_STEP_DAMAGED;

@@ -148,11 +148,8 @@ static void check_arguments(vmg_session *s, const vmg_frame *frame) {
     vmg_word at = frame->address - HEADER, word;
     for (unsigned i = 0; i < count; i++) {
         at -= GP_WORD;
-        if (!vmg_read_word(s, at, &word) || !gp_may_be_term(state, word)) {
-            vmg_slot slot = {0};
-            gp_name_slot(&slot, "A", i + 1, VMG_TYPE_VALUE, VMG_ARGUMENT);
-            gp_damaged(s, frame->address, slot.name, VMG_TYPE_RAW, word, "is not a term");
-        }
+        if (!vmg_read_word(s, at, &word) || !gp_may_be_term(state, word))
+            gp_not_a_term(s, frame->address, "A", i + 1, word);
     }
 }
 

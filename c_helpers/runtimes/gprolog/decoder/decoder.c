@@ -55,6 +55,13 @@ vmg_step gp_damaged(vmg_session *s, vmg_word frame, const char *slot, unsigned t
     return VMG_STEP_DAMAGED;
 }
 
+void gp_not_a_term(vmg_session *s, vmg_word frame, const char *prefix, unsigned number, vmg_word word) {
+    char name[16];
+    vmg_text text = VMG_TEXT(name);
+    vmg_print(&text, "%s%u", prefix, number);
+    gp_damaged(s, frame, name, VMG_TYPE_RAW, word, "is not a term");
+}
+
 static vmg_word variable(vmg_session *s, unsigned which) {
     vmg_word value;
     return vmg_read_word(s, vmg_constant(s, which), &value) ? value : 0;

@@ -277,6 +277,7 @@ void gp_find_position(vmg_session *s, const gp_entry *entry, bool is_newest, gp_
 const gp_position *gp_newest_position(vmg_session *s);
 /* Null if the address is in no clause. Valid until the next call. */
 const gp_point *gp_point_of(vmg_session *s, vmg_word pc, vmg_word bytecode, bool in_call);
+gp_continuation gp_continuation_registers(vmg_session *s);
 bool gp_saved_continuation(vmg_session *s, vmg_word choice, gp_continuation *saved);
 /* Makes the position one in which the newest choice point is being restored. */
 void gp_retry(vmg_session *s, gp_position *position);
@@ -316,6 +317,24 @@ enum { GP_EXTRA_WORDS = 1, GP_OWN_ALTERNATIVE, GP_OLDER_CHOICE };
 /* The top of a choice point that scans clauses, in bytes from its start. */
 enum { GP_SCAN_SIZE = 80, GP_SCAN_WORDS = GP_SCAN_SIZE / 8, GP_SCAN_NEXT = 72 };
 
+/* A place in the continuation: the data of its cursor. */
+typedef struct gp_chain {
+    vmg_word phase;
+    vmg_word flags;
+    vmg_word entry; /* that runs these frames */
+    vmg_word anchor;
+    vmg_word level; /* the native frame to search on from */
+    gp_continuation next;
+    vmg_word newer; /* the frame that `next` came from, or 0 for the registers */
+    vmg_word limit; /* no older environment is above this */
+} gp_chain;
+
+typedef struct gp_junction {
+    vmg_word entry;
+    gp_chain within;
+    gp_chain after;
+} gp_junction;
+
 vmg_step gp_step_calls(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
 void gp_call_site(vmg_session *s, const vmg_frame *frame, vmg_site *site);
 void gp_check_environment(vmg_session *s, const vmg_frame *frame);
@@ -339,6 +358,7 @@ typedef struct gp_alternative {
     uint16_t arguments;
     uint8_t sort;
     uint8_t built_in; /* for gp_built_in_words() */
+    bool raises_errors;
 } gp_alternative;
 
 const gp_alternative *gp_alternative_at(vmg_session *s, vmg_word address);
@@ -365,6 +385,7 @@ typedef enum gp_return_sort {
 /* What a continuation says about its environment. */
 typedef struct gp_return {
     vmg_word address; /* native or bytecode */
+    uint64_t first_set; /* which of the first 64 variables are set */
     uint32_t variables;
     uint32_t sort;
 } gp_return;
@@ -411,6 +432,8 @@ typedef struct gp_state {
     bool point_is_found;
     gp_point point;
 
+    gp_junction junction; /* likewise */
+
     gp_index native_index;
     gp_index bytecode_index;
     size_t memo_mask;
@@ -431,6 +454,7 @@ static inline size_t gp_memo_row(const gp_state *state, vmg_word address) {
 /* Reports that a slot of a frame is wrong, and ends the walk. */
 vmg_step gp_damaged(vmg_session *s, vmg_word frame, const char *slot, unsigned type, vmg_word word,
                     const char *complaint);
+void gp_not_a_term(vmg_session *s, vmg_word frame, const char *prefix, unsigned number, vmg_word word);
 void gp_add_to_index(vmg_session *s, gp_index *index, gp_indexed row);
 void gp_name_slot(vmg_slot *slot, const char *prefix, unsigned number, unsigned type,
                   unsigned role);

@@ -31,12 +31,21 @@ static unsigned argument_count(const vmg_frame *frame, const gp_point *point) {
                : 0;
 }
 
+/* How many of a clause's arguments are in the choice point that it is restoring. */
+static unsigned saved_arguments(vmg_session *s, const gp_point *point, vmg_word choice) {
+    vmg_word alternative;
+    gp_restore restore;
+    return vmg_read_word(s, choice - GP_CHOICE_ALT * GP_WORD, &alternative) &&
+                   gp_holds((gp_range){point->procedure.entry, point->procedure.limit}, alternative) &&
+                   gp_restore_at(s, alternative, &restore)
+               ? restore.arguments
+               : 0;
+}
+
 static void load_argument(vmg_session *s, const vmg_frame *frame, const gp_point *point,
                           unsigned index, vmg_slot *slot) {
     vmg_word retried = frame->data[GP_RETRIED];
-    bool is_saved = retried && !point->has_environment && !gp_bit(point->x_written, index) &&
-                    (!point->has_called_c ||
-                     point->callee == vmg_constant(s, GP_FOREIGN_UPDATE_CHOICE) || !point->callee);
+    bool is_saved = retried && index < saved_arguments(s, point, retried);
     gp_name_slot(slot, "A", index + 1, VMG_TYPE_VALUE, VMG_ARGUMENT);
     vmg_load_slot(s, slot,
                   is_saved ? retried - (GP_CHOICE_WORDS + 1 + index) * GP_WORD
@@ -79,23 +88,24 @@ bool gp_call_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_sl
     return true;
 }
 
+static bool is_set(vmg_session *s, const vmg_frame *frame, unsigned index) {
+    if (frame->data[0] == GP_WAITING_CLAUSE && index < 64) {
+        vmg_word address = frame->identity ? frame->identity : frame->pc;
+        return gp_return_at(s, address, frame->identity != 0)->first_set >> index & 1;
+    }
+    const gp_point *point = point_of(s, frame);
+    return point && index < GP_TRACKED_VARIABLES && gp_bit(point->y_set, index);
+}
+
 void gp_check_environment(vmg_session *s, const vmg_frame *frame) {
-    const gp_state *state = gp_state_of(s);
+    vmg_word word;
     if (frame->flags & (VMG_FRAME_IS_PARTIAL | VMG_FRAME_IS_GUESS))
         return;
-    if (frame->data[0] == GP_UNKNOWN_CLAUSE && frame->identity &&
-        !vmg_read_word(s, frame->identity, &(vmg_word){0}))
+    if (frame->data[0] == GP_UNKNOWN_CLAUSE && !vmg_read_word(s, frame->identity, &word))
         vmg_unreadable(s, frame->identity, "the bytecode that an environment returns to");
-    for (unsigned i = 0; i < frame->data[GP_VARIABLES] && i < GP_TRACKED_VARIABLES; i++) {
-        vmg_word word;
-        if (vmg_read_word(s, frame->address - (GP_ENV_WORDS + 1ULL + i) * GP_WORD, &word) &&
-            gp_may_be_term(state, word))
-            continue;
-        const gp_point *point = point_of(s, frame);
-        if (point && gp_bit(point->y_set, i)) {
-            vmg_slot slot = {0};
-            gp_name_slot(&slot, "Y", i, VMG_TYPE_VALUE, VMG_PLAIN);
-            gp_damaged(s, frame->address, slot.name, VMG_TYPE_RAW, word, "is not a term");
-        }
+    for (unsigned i = 0; i < frame->data[GP_VARIABLES]; i++) {
+        vmg_read_word(s, frame->address - (GP_ENV_WORDS + 1ULL + i) * GP_WORD, &word);
+        if (!gp_may_be_term(gp_state_of(s), word) && is_set(s, frame, i))
+            gp_not_a_term(s, frame->address, "Y", i, word);
     }
 }

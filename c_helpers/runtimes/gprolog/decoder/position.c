@@ -19,6 +19,14 @@ const gp_point *gp_point_of(vmg_session *s, vmg_word pc, vmg_word bytecode, bool
     return state->point_is_found ? &state->point : NULL;
 }
 
+gp_continuation gp_continuation_registers(vmg_session *s) {
+    gp_continuation now;
+    vmg_register_word(s, "CP", &now.cp);
+    vmg_register_word(s, "BCI", &now.bci);
+    vmg_register_word(s, "E", &now.e);
+    return now;
+}
+
 bool gp_saved_continuation(vmg_session *s, vmg_word choice, gp_continuation *saved) {
     return vmg_read_word(s, choice - GP_CHOICE_CP * GP_WORD, &saved->cp) &&
            vmg_read_word(s, choice - GP_CHOICE_BCI * GP_WORD, &saved->bci) &&
@@ -189,9 +197,7 @@ const gp_position *gp_newest_position(vmg_session *s) {
     if (state->has_position)
         return position;
     state->has_position = true;
-    vmg_register_word(s, "CP", &position->caller.cp);
-    vmg_register_word(s, "BCI", &position->caller.bci);
-    vmg_register_word(s, "E", &position->caller.e);
+    position->caller = gp_continuation_registers(s);
     if (gp_read_entry(s, gp_newest_entry(s), &entry) || !gp_the_engine(s)->is_known)
         gp_find_position(s, &entry, true, position);
     return position;

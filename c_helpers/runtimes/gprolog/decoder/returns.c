@@ -17,6 +17,7 @@ static __attribute__((noinline)) void learn(vmg_session *s, vmg_word address, bo
     const gp_point *point = gp_point_of(s, address, is_bytecode ? address : 0, false);
     *row = (gp_return){.address = address};
     if (point && point->is_boundary && point->is_return && point->has_environment) {
+        row->first_set = point->y_set[0];
         row->variables = point->variables;
         row->sort = gp_raises_errors(s, &point->procedure) ? GP_RAISING_RETURN : GP_CLAUSE_RETURN;
     }
