@@ -55,7 +55,8 @@ vmg_step gp_damaged(vmg_session *s, vmg_word frame, const char *slot, unsigned t
     return VMG_STEP_DAMAGED;
 }
 
-void gp_not_a_term(vmg_session *s, vmg_word frame, const char *prefix, unsigned number, vmg_word word) {
+void gp_not_a_term(vmg_session *s, vmg_word frame, const char *prefix, unsigned number,
+                   vmg_word word) {
     char name[16];
     vmg_text text = VMG_TEXT(name);
     vmg_print(&text, "%s%u", prefix, number);

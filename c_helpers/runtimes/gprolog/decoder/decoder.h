@@ -384,7 +384,7 @@ typedef enum gp_return_sort {
 
 /* What a continuation says about its environment. */
 typedef struct gp_return {
-    vmg_word address; /* native or bytecode */
+    vmg_word address;   /* native or bytecode */
     uint64_t first_set; /* which of the first 64 variables are set */
     uint32_t variables;
     uint32_t sort;
@@ -454,7 +454,8 @@ static inline size_t gp_memo_row(const gp_state *state, vmg_word address) {
 /* Reports that a slot of a frame is wrong, and ends the walk. */
 vmg_step gp_damaged(vmg_session *s, vmg_word frame, const char *slot, unsigned type, vmg_word word,
                     const char *complaint);
-void gp_not_a_term(vmg_session *s, vmg_word frame, const char *prefix, unsigned number, vmg_word word);
+void gp_not_a_term(vmg_session *s, vmg_word frame, const char *prefix, unsigned number,
+                   vmg_word word);
 void gp_add_to_index(vmg_session *s, gp_index *index, gp_indexed row);
 void gp_name_slot(vmg_slot *slot, const char *prefix, unsigned number, unsigned type,
                   unsigned role);

@@ -36,7 +36,8 @@ static unsigned saved_arguments(vmg_session *s, const gp_point *point, vmg_word 
     vmg_word alternative;
     gp_restore restore;
     return vmg_read_word(s, choice - GP_CHOICE_ALT * GP_WORD, &alternative) &&
-                   gp_holds((gp_range){point->procedure.entry, point->procedure.limit}, alternative) &&
+                   gp_holds((gp_range){point->procedure.entry, point->procedure.limit},
+                            alternative) &&
                    gp_restore_at(s, alternative, &restore)
                ? restore.arguments
                : 0;
