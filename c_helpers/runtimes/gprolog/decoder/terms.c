@@ -1,157 +1,18 @@
 /* Writes terms as writeq/1 does. Variables in an environment, which it would move, are _L<offset>.
  */
-#include "decoder.h"
+#include "writer.h"
 
-enum { TOP_PRIORITY = 1200, ARGUMENT_PRIORITY = 999, LONGEST_CHAIN = 1 << 24, FLOAT_DIGITS = 17 };
-
-/* What the last token was, which decides whether the next one needs a space. */
-typedef enum token { PUNCTUATION, NUMBER, ZERO, NAME, QUOTED, SYMBOLS } token;
-typedef enum role { ALONE, OPERAND, LEFT_OPERAND_OF_SAME_PRIORITY } role;
-
-typedef struct writer {
-    vmg_session *s;
-    vmg_text *text;
-    unsigned elements; /* still allowed */
-    unsigned depth;    /* likewise */
-    vmg_word clause;   /* the stored clause being written, whose cells are in no zone */
-    token last;
-    bool follows_prefix;
-    unsigned *minus_brackets; /* if it follows a prefix minus: how many that must close */
-} writer;
-
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
-static bool is_alphanumeric(char c) {
-    return is_digit(c) || c == '_' || ((c | ' ') >= 'a' && (c | ' ') <= 'z');
-}
-
-static bool is_symbol(char c) {
-    for (const char *symbol = "#$&*+-./:<=>?@\\^~"; *symbol; symbol++)
-        if (*symbol == c)
-            return true;
-    return false;
-}
-
-static bool would_merge(token last, char next) {
-    switch (last) {
-    case ZERO:
-    case NUMBER:
-        return is_alphanumeric(next) || next == '.' || (last == ZERO && next == '\'');
-    case NAME:
-        return is_alphanumeric(next) || next == '[' || next == '{';
-    case QUOTED:
-        return next == '\'';
-    case SYMBOLS:
-        return is_symbol(next);
-    default:
-        return false;
-    }
-}
-
-static void space(writer *out) {
-    if (out->text->length && out->text->data[out->text->length - 1] != ' ')
-        vmg_print(out->text, " ");
-    out->last = PUNCTUATION;
-}
-
-/* Call before writing a token. The compound -(1) is written - (1), to tell it from the number. */
-static void begin(writer *out, char first, token kind) {
-    if (would_merge(out->last, first) || (first == '(' && out->follows_prefix)) {
-        space(out);
-    } else if (is_digit(first) && out->minus_brackets) {
-        ++*out->minus_brackets;
-        vmg_print(out->text, " (");
-    }
-    out->follows_prefix = false;
-    out->minus_brackets = NULL;
-    out->last = kind;
-}
-
-static void put(writer *out, const char *punctuation) {
-    begin(out, *punctuation, PUNCTUATION);
-    vmg_print(out->text, "%s", punctuation);
-}
-
-static void put_fault(writer *out, const char *what, vmg_word word) {
-    begin(out, '<', PUNCTUATION);
-    vmg_print(out->text, "<%s 0x%llx>", what, word);
-}
-
-static void put_atom(writer *out, const gp_atom *atom, role place) {
-    bool needs_brackets = place != ALONE && atom->fixities;
-    char first = '\'';
-    if (needs_brackets)
-        put(out, "(");
-    if (!atom->needs_quotes)
-        vmg_read(out->s, atom->name, &first, 1);
-    begin(out, first,
-          atom->needs_quotes             ? QUOTED
-          : atom->class == GP_IDENTIFIER ? NAME
-          : atom->class == GP_GRAPHIC    ? SYMBOLS
-                                         : PUNCTUATION);
-    gp_print_atom(out->s, out->text, atom);
-    if (needs_brackets)
-        put(out, ")");
-}
-
-static void put_integer(writer *out, long long value) {
-    begin(out, value < 0 ? '-' : '0', value ? NUMBER : ZERO);
-    vmg_print(out->text, "%lld", value);
-}
-
-/* Like %.17g, with at least one digit after the point. */
-static void print_magnitude(vmg_text *text, vmg_word bits) {
-    char digits[FLOAT_DIGITS + 1];
-    int exponent = vmg_double_digits(bits, FLOAT_DIGITS, digits), count = (int)vmg_length(digits);
-    if (exponent < -4 || exponent >= FLOAT_DIGITS) {
-        vmg_print(text, "%c.%se%c%02d", digits[0], count > 1 ? digits + 1 : "0",
-                  exponent < 0 ? '-' : '+', exponent < 0 ? -exponent : exponent);
-    } else if (exponent < 0) {
-        vmg_print(text, "0.%.*s%s", -exponent - 1, "000", digits);
-    } else {
-        for (int i = 0; i <= exponent; i++)
-            vmg_print(text, "%c", i < count ? digits[i] : '0');
-        vmg_print(text, ".%s", count > exponent + 1 ? digits + exponent + 1 : "0");
-    }
-}
-
-static void put_float(writer *out, vmg_word bits) {
-    const vmg_word infinity = 0x7ffULL << 52, magnitude = bits << 1 >> 1;
-    bool is_negative = bits != magnitude;
-    begin(out, is_negative ? '-' : magnitude >= infinity ? 'i' : '0', NUMBER);
-    vmg_print(out->text, "%s", is_negative ? "-" : "");
-    if (magnitude >= infinity)
-        vmg_print(out->text, magnitude == infinity ? "inf" : "nan");
-    else if (!magnitude)
-        vmg_print(out->text, "0.0");
-    else
-        print_magnitude(out->text, magnitude);
-}
-
-static void put_variable(writer *out, vmg_word address) {
-    const gp_state *state = gp_state_of(out->s);
-    begin(out, '_', NAME);
-    if (gp_holds(state->global, address))
-        vmg_print(out->text, "_%llu", (address - state->global.start) / GP_WORD);
-    else if (gp_holds(state->local, address))
-        vmg_print(out->text, "_L%llu", (address - state->local.start) / GP_WORD);
-    else if (out->clause)
-        vmg_print(out->text, "_C%llu", (address - out->clause - GP_CLAUSE_HEAD) / GP_WORD);
-    else
-        vmg_print(out->text, "_0x%llx", address);
-}
+enum { TOP_PRIORITY = 1200, ARGUMENT_PRIORITY = 999, LONGEST_CHAIN = 1 << 24 };
 
 /* Writes why if it fails. The cells of a term that is being built lie at and above H. */
 static bool read_cell(writer *out, vmg_word address, vmg_word *word) {
     const gp_state *state = gp_state_of(out->s);
     if (address >= state->heap_top && address < state->global.end) {
-        put(out, "<above H>");
+        gp_put(out, "<above H>");
         return false;
     }
     if (!vmg_read_word(out->s, address, word)) {
-        put_fault(out, "unreadable", address);
+        gp_put_fault(out, "unreadable", address);
         return false;
     }
     return true;
@@ -170,7 +31,7 @@ static bool dereference(writer *out, vmg_word *word) {
         if ((address & GP_TAG_MASK) != GP_REF)
             return true;
         if (address == landmark || steps > LONGEST_CHAIN) {
-            put_fault(out, "loop of references at", address);
+            gp_put_fault(out, "loop of references at", address);
             return false;
         }
         if (!read_cell(out, address, word))
@@ -179,7 +40,7 @@ static bool dereference(writer *out, vmg_word *word) {
             return true;
         landmark = steps & (steps - 1) ? landmark : address;
     }
-    put_fault(out, "not a term:", *word);
+    gp_put_fault(out, "not a term:", *word);
     return false;
 }
 
@@ -197,7 +58,7 @@ static bool is_spent(const writer *out) {
 
 static void put_tail(writer *out, vmg_word word) {
     if (word != (GP_NIL << GP_TAG_BITS | GP_ATM)) {
-        put(out, "|");
+        gp_put(out, "|");
         put_term(out, word, ARGUMENT_PRIORITY, ALONE);
     }
 }
@@ -211,11 +72,11 @@ static bool peek(const writer *out, vmg_word address, vmg_word *word) {
 }
 
 static void put_list(writer *out, vmg_word cell) {
-    put(out, "[");
+    gp_put(out, "[");
     for (vmg_word rest;; cell = rest - GP_LST) {
         put_cell(out, cell, ARGUMENT_PRIORITY, ALONE);
         if (!peek(out, cell + GP_WORD, &rest)) {
-            put(out, "|");
+            gp_put(out, "|");
             put_cell(out, cell + GP_WORD, ARGUMENT_PRIORITY, ALONE);
             break;
         }
@@ -224,26 +85,26 @@ static void put_list(writer *out, vmg_word cell) {
             break;
         }
         if (is_spent(out)) {
-            put(out, "|...");
+            gp_put(out, "|...");
             break;
         }
-        put(out, ",");
+        gp_put(out, ",");
         /* An element that cannot be read must still count, or a damaged list would never end. */
         out->elements -= !peek(out, rest - GP_LST, &(vmg_word){0});
     }
-    put(out, "]");
+    gp_put(out, "]");
 }
 
 static void put_arguments(writer *out, vmg_word first, unsigned count) {
-    put(out, "(");
+    gp_put(out, "(");
     for (unsigned i = 0; i < count; i++) {
         bool is_last = is_spent(out);
         put_cell(out, first + i * GP_WORD, ARGUMENT_PRIORITY, ALONE);
         if (is_last || i + 1 == count)
             break;
-        put(out, ",");
+        gp_put(out, ",");
     }
-    put(out, ")");
+    gp_put(out, ")");
 }
 
 typedef struct compound {
@@ -259,7 +120,7 @@ static unsigned open_operator(writer *out, const compound *term, gp_operator op,
                          op.priority == op.right && op.priority == term->priority;
     if (op.priority <= term->priority && !would_capture)
         return 0;
-    put(out, "(");
+    gp_put(out, "(");
     return 1;
 }
 
@@ -267,7 +128,7 @@ static void close_operator(writer *out, unsigned brackets) {
     out->follows_prefix = false;
     out->minus_brackets = NULL;
     while (brackets--)
-        put(out, ")");
+        gp_put(out, ")");
 }
 
 static void put_left_operand(writer *out, const compound *term, gp_operator op) {
@@ -277,7 +138,7 @@ static void put_left_operand(writer *out, const compound *term, gp_operator op) 
 
 static void put_prefix(writer *out, const compound *term, gp_operator op) {
     unsigned brackets = open_operator(out, term, op, true);
-    put_atom(out, &term->name, ALONE);
+    gp_put_atom(out, &term->name, ALONE);
     out->follows_prefix = true;
     out->minus_brackets = term->name.number == '-' ? &brackets : NULL;
     put_cell(out, term->arguments, op.right, OPERAND);
@@ -287,7 +148,7 @@ static void put_prefix(writer *out, const compound *term, gp_operator op) {
 static void put_postfix(writer *out, const compound *term, gp_operator op) {
     unsigned brackets = open_operator(out, term, op, false);
     put_left_operand(out, term, op);
-    put_atom(out, &term->name, ALONE);
+    gp_put_atom(out, &term->name, ALONE);
     close_operator(out, brackets);
 }
 
@@ -295,13 +156,13 @@ static void put_infix(writer *out, const compound *term, gp_operator op) {
     unsigned brackets = open_operator(out, term, op, true);
     put_left_operand(out, term, op);
     if (term->name.number == ',' || (term->name.number == '|' && op.priority > 1000)) {
-        put(out, term->name.number == ',' ? "," : "|");
+        gp_put(out, term->name.number == ',' ? "," : "|");
     } else if (term->name.class == GP_IDENTIFIER || term->name.class == GP_OTHER_ATOM) {
-        space(out);
-        put_atom(out, &term->name, ALONE);
-        space(out);
+        gp_space(out);
+        gp_put_atom(out, &term->name, ALONE);
+        gp_space(out);
     } else {
-        put_atom(out, &term->name, ALONE);
+        gp_put_atom(out, &term->name, ALONE);
     }
     put_cell(out, term->arguments + GP_WORD, op.right, OPERAND);
     close_operator(out, brackets);
@@ -313,7 +174,7 @@ static bool put_numbered_variable(writer *out, const compound *term) {
         (word & GP_TAG_MASK) != GP_INT || word >> GP_TAG_BITS > INT32_MAX)
         return false;
     vmg_word number = word >> GP_TAG_BITS;
-    begin(out, 'A', NAME);
+    gp_begin_token(out, 'A', NAME);
     vmg_print(out->text, "%c", (char)('A' + number % 26));
     if (number >= 26)
         vmg_print(out->text, "%llu", number / 26);
@@ -325,9 +186,9 @@ static bool put_unary(writer *out, const compound *term) {
     bool is_prefix = gp_find_operator(out->s, &term->name, GP_PREFIX, &prefix);
     bool is_postfix = gp_find_operator(out->s, &term->name, GP_POSTFIX, &postfix);
     if (gp_atom_is(out->s, &term->name, "{}")) {
-        put(out, "{");
+        gp_put(out, "{");
         put_cell(out, term->arguments, TOP_PRIORITY, ALONE);
-        put(out, "}");
+        gp_put(out, "}");
     } else if (is_postfix && (!is_prefix || (prefix.priority > prefix.right &&
                                              postfix.left == postfix.priority))) {
         put_postfix(out, term, postfix);
@@ -347,11 +208,11 @@ static void put_compound(writer *out, vmg_word address, int priority, role place
         return;
     unsigned arity = gp_arity_of(functor);
     if (!arity || !gp_read_atom(out->s, gp_atom_of(functor), &term.name)) {
-        put_fault(out, "not a functor:", functor);
+        gp_put_fault(out, "not a functor:", functor);
     } else if (arity == 2 && gp_find_operator(out->s, &term.name, GP_INFIX, &op)) {
         put_infix(out, &term, op);
     } else if (arity != 1 || !put_unary(out, &term)) {
-        put_atom(out, &term.name, ALONE);
+        gp_put_atom(out, &term.name, ALONE);
         put_arguments(out, term.arguments, arity);
     }
 }
@@ -361,24 +222,24 @@ static void put_simple(writer *out, vmg_word word, role place) {
     gp_atom atom;
     switch (word & GP_TAG_MASK) {
     case GP_REF:
-        put_variable(out, address);
+        gp_put_variable(out, address);
         break;
     case GP_INT:
-        put_integer(out, (long long)address / (1 << GP_TAG_BITS));
+        gp_put_integer(out, (long long)address / (1 << GP_TAG_BITS));
         break;
     case GP_FLT:
         if (read_cell(out, address, &bits))
-            put_float(out, bits);
+            gp_put_float(out, bits);
         break;
     case GP_FDV:
-        begin(out, '_', NAME);
+        gp_begin_token(out, '_', NAME);
         gp_print_domain(out->s, out->text, address);
         break;
     default:
         if (gp_read_atom(out->s, word >> GP_TAG_BITS, &atom))
-            put_atom(out, &atom, place);
+            gp_put_atom(out, &atom, place);
         else
-            put_fault(out, "not an atom:", word);
+            gp_put_fault(out, "not an atom:", word);
     }
 }
 
@@ -389,7 +250,7 @@ static void put_term(writer *out, vmg_word word, int priority, role place) {
     bool has_parts = tag == GP_LST || tag == GP_STC;
     if (is_spent(out) || (has_parts && !out->depth)) {
         out->elements -= out->elements > 0;
-        begin(out, '.', SYMBOLS);
+        gp_begin_token(out, '.', SYMBOLS);
         vmg_print(out->text, "...");
     } else if (has_parts) {
         out->depth--;
@@ -409,14 +270,14 @@ static void put_clause(writer *out, vmg_word clause) {
     gp_atom atom;
     out->clause = clause;
     if (!clause) {
-        put(out, "<being chosen>");
+        gp_put(out, "<being chosen>");
         return;
     }
     put_cell(out, clause + GP_CLAUSE_HEAD, TOP_PRIORITY - 1, ALONE);
     if (peek(out, clause + GP_CLAUSE_BODY, &body) && (body & GP_TAG_MASK) == GP_ATM &&
         gp_read_atom(out->s, body >> GP_TAG_BITS, &atom) && gp_atom_is(out->s, &atom, "true"))
         return;
-    put(out, " :- ");
+    gp_put(out, " :- ");
     put_cell(out, clause + GP_CLAUSE_BODY, TOP_PRIORITY - 1, ALONE);
 }
 
@@ -430,7 +291,7 @@ bool gp_value(vmg_session *s, const vmg_slot *slot, vmg_text *text) {
     else if (slot->type == VMG_TYPE_DECODED + GP_TYPE_CUT && (slot->word & GP_TAG_MASK) == GP_INT)
         vmg_print_address(s, text, state->local.start + (slot->word >> GP_TAG_BITS) * GP_WORD);
     else if (slot->where.storage == VMG_IN_MEMORY && gp_is_unset_register(s, slot->where.at))
-        put(&out, "<unset>");
+        gp_put(&out, "<unset>");
     else
         put_term(&out, slot->word, TOP_PRIORITY, ALONE);
     return true;

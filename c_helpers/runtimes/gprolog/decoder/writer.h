@@ -1,0 +1,31 @@
+/* The state of writing one term, shared by terms.c and tokens.c. */
+#ifndef VMGLASS_GPROLOG_WRITER_H
+#define VMGLASS_GPROLOG_WRITER_H
+
+#include "decoder.h"
+
+/* What the last token was, which decides whether the next one needs a space. */
+typedef enum token { PUNCTUATION, NUMBER, ZERO, NAME, QUOTED, SYMBOLS } token;
+typedef enum role { ALONE, OPERAND, LEFT_OPERAND_OF_SAME_PRIORITY } role;
+
+typedef struct writer {
+    vmg_session *s;
+    vmg_text *text;
+    unsigned elements; /* still allowed */
+    unsigned depth;    /* likewise */
+    vmg_word clause;   /* the stored clause being written, whose cells are in no zone */
+    token last;
+    bool follows_prefix;
+    unsigned *minus_brackets; /* if it follows a prefix minus: how many that must close */
+} writer;
+
+void gp_space(writer *out);
+void gp_begin_token(writer *out, char first, token kind);
+void gp_put(writer *out, const char *punctuation);
+void gp_put_fault(writer *out, const char *what, vmg_word word);
+void gp_put_atom(writer *out, const gp_atom *atom, role place);
+void gp_put_integer(writer *out, long long value);
+void gp_put_float(writer *out, vmg_word bits);
+void gp_put_variable(writer *out, vmg_word address);
+
+#endif
