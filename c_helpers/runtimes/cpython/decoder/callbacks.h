@@ -1,0 +1,22 @@
+/* The decoder's callbacks; vmglass_decoder.h says what each does. */
+#ifndef VMGLASS_CPYTHON_CALLBACKS_H
+#define VMGLASS_CPYTHON_CALLBACKS_H
+
+#include "vmglass_decoder.h"
+
+#pragma GCC visibility push(hidden)
+
+void cpy_engines(vmg_session *s);
+void cpy_registers(vmg_session *s);
+vmg_step cpy_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
+void cpy_site(vmg_session *s, const vmg_frame *frame, vmg_site *site);
+bool cpy_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot);
+void cpy_check(vmg_session *s, const vmg_frame *frame);
+bool cpy_label(vmg_session *s, vmg_word address, vmg_label *label);
+void cpy_labels(vmg_session *s, const char *typed);
+bool cpy_value(vmg_session *s, const vmg_slot *slot, vmg_text *text);
+bool cpy_encode(vmg_session *s, const vmg_slot *slot, const char *typed, vmg_word *word);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,100 @@
+/* Code objects: their extent, names and lines. */
+#include "code.h"
+
+#define CACHED_CODES 128
+#define GREATEST_FRAME_WORDS (1U << 24)
+#define ENTRY_MARK 0x80
+
+_Static_assert(CACHED_CODES * sizeof(cpy_code) <= VMG_STATE_SIZE, "the cache is the whole state");
+
+static bool read_code(cpy_reader *r, vmg_word address, cpy_code *code) {
+    if (!cpy_is_exactly(r, address, CPY_CODE))
+        return false;
+    vmg_word units = cpy_get_count(r, address, CPY_OBJECT_SIZE);
+    vmg_word prologue = cpy_get_count(r, address, CPY_CODE_PROLOGUE);
+    vmg_word variables = cpy_get_count(r, address, CPY_CODE_VARIABLES);
+    vmg_word stack_size = cpy_get_count(r, address, CPY_CODE_STACK_SIZE);
+    if (!cpy_require(r, units && units <= INT32_MAX && prologue <= units &&
+                            variables + stack_size < GREATEST_FRAME_WORDS))
+        return false;
+    code->address = address;
+    code->start = address + cpy_number(r, CPY_CODE_BYTECODE);
+    code->body = code->start + prologue * CPY_UNIT;
+    code->end = code->start + units * CPY_UNIT;
+    code->frame_size = cpy_number(r, CPY_FRAME_SLOTS) + cpy_words(r, variables + stack_size);
+    code->variables = variables;
+    code->stack_size = stack_size;
+    return true;
+}
+
+const cpy_code *cpy_code_at(vmg_session *s, vmg_word address) {
+    cpy_reader r = {s, false};
+    cpy_code *cache = vmg_state(s);
+    cpy_code *code = &cache[(address >> 4 ^ address >> 11) % CACHED_CODES];
+    return address && (code->address == address || read_code(&r, address, code)) ? code : NULL;
+}
+
+const cpy_code *cpy_known_code_around(vmg_session *s, vmg_word address) {
+    const cpy_code *cache = vmg_state(s);
+    for (unsigned i = 0; i < CACHED_CODES; i++)
+        if (address >= cache[i].address && address < cache[i].end)
+            return &cache[i];
+    return NULL;
+}
+
+/* Six bits a byte, lowest first, with the sign in the lowest bit of all. */
+static long long signed_varint(cpy_reader *r, vmg_word at) {
+    vmg_word bits = 0;
+    for (unsigned shift = 0; cpy_require(r, shift < 36); shift += 6) {
+        vmg_word byte = cpy_unsigned_at(r, at++, 1);
+        bits |= (byte & 0x3f) << shift;
+        if (!(byte & 0x40))
+            break;
+    }
+    return bits & 1 ? -(long long)(bits >> 1) : (long long)(bits >> 1);
+}
+
+static long long line_change(cpy_reader *r, unsigned form, vmg_word operands) {
+    if (form < CPY_LINES_ONE_LINE || form == CPY_LINES_NONE)
+        return 0;
+    return form < CPY_LINES_NO_COLUMNS ? form - CPY_LINES_ONE_LINE : signed_varint(r, operands);
+}
+
+/* Only the first byte of an entry has ENTRY_MARK. It also holds a form and a length in units. */
+long long cpy_line_at(cpy_reader *r, const cpy_code *code, vmg_word instruction) {
+    long long line = cpy_get_signed(r, code->address, CPY_CODE_FIRST_LINE);
+    if (instruction < code->start)
+        return line;
+    vmg_word table = cpy_get(r, code->address, CPY_CODE_LINES);
+    cpy_require(r, cpy_is_instance(r, table, CPY_BYTES));
+    vmg_word at = table + cpy_number(r, CPY_BYTES_DATA);
+    vmg_word end = at + cpy_get_count(r, table, CPY_OBJECT_SIZE);
+    vmg_word covered = code->start;
+    for (unsigned operands = 0; at < end && cpy_require(r, operands <= 24); operands++) {
+        unsigned first = cpy_unsigned_at(r, at++, 1);
+        if (!(first & ENTRY_MARK))
+            continue;
+        unsigned form = first >> 3 & 15;
+        operands = 0;
+        line += line_change(r, form, at);
+        covered += ((first & 7) + 1) * CPY_UNIT;
+        if (instruction >= covered)
+            continue;
+        if (form == CPY_LINES_NONE && instruction >= code->body)
+            return 0;
+        return r->failed || line < 0 ? 0 : line;
+    }
+    return 0;
+}
+
+void cpy_describe_site(cpy_reader *r, const cpy_code *code, vmg_word instruction, vmg_site *site) {
+    site->line = cpy_line_at(r, code, instruction);
+    vmg_word name = cpy_get(r, code->address, CPY_CODE_NAME);
+    vmg_word qualified = cpy_get(r, code->address, CPY_CODE_QUALIFIED_NAME);
+    cpy_copy_string(r, site->procedure, sizeof(site->procedure), name);
+    cpy_copy_string(r, site->file, sizeof(site->file), cpy_get(r, code->address, CPY_CODE_FILE));
+    if (qualified != name)
+        cpy_copy_string(r, site->detail, sizeof(site->detail), qualified);
+    if (vmg_same(site->detail, site->procedure))
+        site->detail[0] = '\0';
+}

@@ -1,0 +1,40 @@
+/* Code objects, and the frames that run them. */
+#ifndef VMGLASS_CPYTHON_CODE_H
+#define VMGLASS_CPYTHON_CODE_H
+
+#include "objects.h"
+
+#pragma GCC visibility push(hidden)
+
+typedef struct cpy_code {
+    vmg_word address;
+    vmg_word start; /* of its bytecode */
+    vmg_word body;  /* the first instruction after those that build the frame */
+    vmg_word end;
+    vmg_word frame_size; /* in bytes */
+    unsigned variables;
+    unsigned stack_size;
+} cpy_code;
+
+/* A live code object, or null. It is valid until the next call. */
+const cpy_code *cpy_code_at(vmg_session *s, vmg_word address);
+/* A code object that this query has already met and that holds `address`, or null. */
+const cpy_code *cpy_known_code_around(vmg_session *s, vmg_word address);
+/* The line of an instruction: 0 if it has none, and with the reader failed if it is damaged. */
+long long cpy_line_at(cpy_reader *r, const cpy_code *code, vmg_word instruction);
+/* Fills what it can, and fails the reader if that is not all. */
+void cpy_describe_site(cpy_reader *r, const cpy_code *code, vmg_word instruction, vmg_site *site);
+
+/* Fills a frame from its record, or says what is wrong with the record. */
+const char *cpy_read_frame(vmg_session *s, vmg_word address, vmg_frame *frame);
+/* What a vmg_frame's `data` holds. Its `identity` is its code object. */
+enum { CPY_DATA_PREVIOUS, CPY_DATA_IS_ENTRY, CPY_DATA_GENERATOR };
+
+/* "generator", "coroutine" or "async generator"; null for any other object. */
+const char *cpy_generator_kind(const cpy_reader *r, vmg_word object);
+vmg_step cpy_step_suspended(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
+void cpy_offer_generators(vmg_session *s);
+
+#pragma GCC visibility pop
+
+#endif

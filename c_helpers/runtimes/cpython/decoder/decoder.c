@@ -1,0 +1,52 @@
+/* The CPython 3.11 decoder, and which interpreters it accepts. */
+#include "callbacks.h"
+#include "objects.h"
+
+static bool read_version(vmg_session *s, char version[CPY_VERSION_SIZE]) {
+    vmg_text text = vmg_text_over(version, CPY_VERSION_SIZE);
+    return vmg_read_string(s, vmg_constant(s, CPY_VERSION_TEXT), &text) && version[0];
+}
+
+/* A build with Py_TRACE_REFS, for one, moves every field of every object. */
+static bool has_described_layout(cpy_reader *r) {
+    vmg_word code_size = cpy_get(r, cpy_number(r, CPY_CODE), CPY_TYPE_BASIC_SIZE);
+    vmg_word generator_size = cpy_get(r, cpy_number(r, CPY_GENERATOR), CPY_TYPE_BASIC_SIZE);
+    return code_size == cpy_number(r, CPY_CODE_BYTECODE) &&
+           generator_size == cpy_number(r, CPY_GENERATOR_FRAME) + cpy_number(r, CPY_FRAME_SLOTS);
+}
+
+static bool start(vmg_session *s) {
+    cpy_reader r = {s, false};
+    char version[CPY_VERSION_SIZE];
+    if (!read_version(s, version))
+        return vmg_refuse(s, "no Python interpreter has started in this process");
+    if (!vmg_after(version, "3.11."))
+        return vmg_refuse(s, "this is Python %s; the adapter reads only CPython 3.11", version);
+    if (!has_described_layout(&r))
+        return vmg_refuse(s, "this Python %s does not match the adapter's headers", version);
+    return true;
+}
+
+static void summary(vmg_session *s, vmg_text *text) {
+    char version[CPY_VERSION_SIZE];
+    if (read_version(s, version))
+        vmg_print(text, "CPython %s", version);
+}
+
+static const vmg_decoder decoder = {
+    .size = sizeof(vmg_decoder),
+    .start = start,
+    .summary = summary,
+    .engines = cpy_engines,
+    .registers = cpy_registers,
+    .step = cpy_step,
+    .site = cpy_site,
+    .slot = cpy_slot,
+    .check = cpy_check,
+    .label = cpy_label,
+    .labels = cpy_labels,
+    .value = cpy_value,
+    .encode = cpy_encode,
+};
+
+VMG_DECODER("cpython", decoder);

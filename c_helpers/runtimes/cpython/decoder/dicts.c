@@ -1,0 +1,108 @@
+/* The entries of dicts, and of the attribute tables of instances. */
+#include "objects.h"
+
+#define GREATEST_INDEX_BITS 40
+/* The bytes before a split table's values hold its size, and then, downward, its order. */
+#define SPLIT_SIZE_BEFORE 2
+#define SPLIT_ORDER_BEFORE 3
+/* The words before an instance with a managed dict. */
+#define VALUES_BEFORE 4
+#define DICT_BEFORE 3
+
+static cpy_dict open_table(cpy_reader *r, vmg_word keys, vmg_word values, vmg_word used) {
+    cpy_dict dict = {0};
+    vmg_word index_bits = cpy_get(r, keys, CPY_KEYS_INDEX_BITS);
+    vmg_word kind = cpy_get(r, keys, CPY_KEYS_KIND);
+    vmg_word entries = cpy_get_count(r, keys, CPY_KEYS_ENTRIES);
+    if (!cpy_require(r, index_bits <= GREATEST_INDEX_BITS && entries <= 1ULL << index_bits &&
+                            used <= entries && kind <= CPY_KEYS_SPLIT &&
+                            (kind == CPY_KEYS_SPLIT) == (values != 0)))
+        return dict;
+    unsigned hash_words = kind == CPY_KEYS_GENERAL;
+    dict.keys =
+        keys + cpy_number(r, CPY_KEYS_INDEX) + (1ULL << index_bits) + cpy_words(r, hash_words);
+    dict.stride = cpy_words(r, hash_words + 2);
+    dict.values = values;
+    dict.entries = entries;
+    dict.used = used;
+    return dict;
+}
+
+cpy_dict cpy_open_dict(cpy_reader *r, vmg_word object) {
+    if (!cpy_require(r, cpy_is_instance(r, object, CPY_DICT)))
+        return (cpy_dict){0};
+    vmg_word keys = cpy_get(r, object, CPY_DICT_KEYS);
+    vmg_word values = cpy_get(r, object, CPY_DICT_VALUES);
+    return open_table(r, keys, values, cpy_get_count(r, object, CPY_DICT_USED));
+}
+
+/* A negative offset counts from the end of an object of variable size. */
+static vmg_word unmanaged_dict(cpy_reader *r, vmg_word object, vmg_word type) {
+    long long offset = cpy_get_signed(r, type, CPY_TYPE_DICT_OFFSET);
+    if (offset >= 0)
+        return offset ? cpy_word_at(r, object + offset) : 0;
+    long long items = cpy_get_signed(r, object, CPY_OBJECT_SIZE);
+    vmg_word count = items < 0 ? -(vmg_word)items : (vmg_word)items;
+    vmg_word size =
+        cpy_get(r, type, CPY_TYPE_BASIC_SIZE) + count * cpy_get(r, type, CPY_TYPE_ITEM_SIZE);
+    vmg_word padding = cpy_words(r, 1) - 1;
+    return cpy_word_at(r, object + ((size + padding) & ~padding) + offset);
+}
+
+cpy_dict cpy_open_attributes(cpy_reader *r, vmg_word object) {
+    vmg_word type = cpy_get(r, object, CPY_OBJECT_TYPE);
+    vmg_word dict;
+    if (cpy_get(r, type, CPY_TYPE_FLAGS) & CPY_HAS_MANAGED_DICT) {
+        vmg_word values = cpy_word_at(r, object - cpy_words(r, VALUES_BEFORE));
+        if (values) {
+            vmg_word used = cpy_unsigned_at(r, values - SPLIT_SIZE_BEFORE, 1);
+            return open_table(r, cpy_get(r, type, CPY_TYPE_SHARED_KEYS), values, used);
+        }
+        dict = cpy_word_at(r, object - cpy_words(r, DICT_BEFORE));
+    } else {
+        dict = unmanaged_dict(r, object, type);
+    }
+    return dict ? cpy_open_dict(r, dict) : (cpy_dict){0};
+}
+
+static void read_entry(cpy_reader *r, const cpy_dict *dict, vmg_word position, cpy_entry *entry) {
+    if (dict->values)
+        position = cpy_unsigned_at(r, dict->values - SPLIT_ORDER_BEFORE - position, 1);
+    cpy_require(r, position < dict->entries);
+    vmg_word key_address = dict->keys + position * dict->stride;
+    entry->value_address =
+        dict->values ? dict->values + cpy_words(r, position) : key_address + cpy_words(r, 1);
+    entry->key = cpy_word_at(r, key_address);
+    entry->value = cpy_word_at(r, entry->value_address);
+}
+
+bool cpy_next_entry(cpy_reader *r, cpy_dict *dict, cpy_entry *entry) {
+    while (dict->used && !r->failed) {
+        read_entry(r, dict, dict->next++, entry);
+        if (entry->value && !r->failed) {
+            dict->used--;
+            return true;
+        }
+        cpy_require(r, !dict->values); /* only a combined table has holes */
+    }
+    return false;
+}
+
+bool cpy_entry_at(cpy_reader *r, cpy_dict dict, vmg_word index, cpy_entry *entry) {
+    if (index >= dict.used)
+        return false;
+    if (dict.values || dict.used == dict.entries)
+        dict.next = index;
+    else
+        while (index-- && cpy_next_entry(r, &dict, entry))
+            continue;
+    return cpy_next_entry(r, &dict, entry);
+}
+
+vmg_word cpy_look_up(cpy_reader *r, cpy_dict dict, const char *key) {
+    cpy_entry entry;
+    while (cpy_next_entry(r, &dict, &entry))
+        if (cpy_string_equals(r, entry.key, key))
+            return entry.value;
+    return 0;
+}

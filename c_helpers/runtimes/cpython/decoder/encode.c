@@ -1,0 +1,69 @@
+/* `vm set` writes one word, so it cannot count the reference that it makes, and the program will
+ * release one more than it took. Only the interpreter's preallocated objects can bear that: their
+ * counts start near 10^9. The value that is replaced keeps its count, and is never freed. */
+#include "callbacks.h"
+#include "objects.h"
+
+#define AMPLE_REFERENCES 500000000
+
+static bool is_quoted(const char *typed, size_t characters) {
+    return (typed[0] == '\'' || typed[0] == '"') && vmg_length(typed) == characters + 2 &&
+           typed[characters + 1] == typed[0];
+}
+
+static bool is_plain_character(const char *typed) {
+    return typed[1] >= ' ' && typed[1] <= '~' && typed[1] != '\\' && typed[1] != typed[0];
+}
+
+/* Its offset in _PyRuntime, or 0. */
+static vmg_word preallocated(const cpy_reader *r, const char *typed, cpy_constant *type) {
+    long long number;
+    *type = CPY_INT;
+    if (vmg_parse_integer(typed, &number) && number >= CPY_LEAST_SMALL_INT &&
+        number <= CPY_GREATEST_SMALL_INT)
+        return cpy_number(r, CPY_RUNTIME_ZERO) + number * cpy_number(r, CPY_SMALL_INT_STRIDE);
+    *type = CPY_STR;
+    if (is_quoted(typed, 0))
+        return cpy_number(r, CPY_RUNTIME_EMPTY_STR);
+    if (is_quoted(typed, 1) && is_plain_character(typed))
+        return cpy_number(r, CPY_RUNTIME_ASCII) + typed[1] * cpy_number(r, CPY_ASCII_STRIDE);
+    *type = CPY_BYTES;
+    if (typed[0] == 'b' && is_quoted(typed + 1, 0))
+        return cpy_number(r, CPY_RUNTIME_EMPTY_BYTES);
+    *type = CPY_TUPLE;
+    return vmg_same(typed, "()") ? cpy_number(r, CPY_RUNTIME_EMPTY_TUPLE) : 0;
+}
+
+/* Another build of 3.11 might keep these objects elsewhere. */
+static bool reads_back(cpy_reader *r, vmg_word object, cpy_constant type, const char *typed) {
+    if (!cpy_is_exactly(r, object, type) ||
+        cpy_get(r, object, CPY_OBJECT_REFERENCES) < AMPLE_REFERENCES)
+        return false;
+    if (type == CPY_STR) {
+        char contents[2] = {is_quoted(typed, 1) ? typed[1] : '\0', '\0'};
+        return cpy_string_equals(r, object, contents);
+    }
+    long long number = 0;
+    long long size = cpy_get_signed(r, object, CPY_OBJECT_SIZE);
+    if (type != CPY_INT || !vmg_parse_integer(typed, &number) || number == 0)
+        return size == 0 && !r->failed;
+    return (size == 1 || size == -1) &&
+           size * (long long)cpy_get(r, object, CPY_INT_DIGIT) == number;
+}
+
+bool cpy_encode(vmg_session *s, const vmg_slot *slot, const char *typed, vmg_word *word) {
+    cpy_reader r = {s, false};
+    cpy_constant type;
+    if (slot->type != VMG_TYPE_VALUE)
+        return vmg_refuse(s, "the interpreter relies on the type of %s", slot->name);
+    if (vmg_same(typed, "None") || vmg_same(typed, "True") || vmg_same(typed, "False"))
+        return vmg_refuse(s, "%s is reference-counted, and one write cannot raise its count",
+                          typed);
+    vmg_word offset = preallocated(&r, typed, &type);
+    if (!offset)
+        return vmg_refuse(s, "only values that need no allocation or reference count are safe: "
+                             "-5 to 256, one ASCII character, '', b'' and ()");
+    *word = cpy_number(&r, CPY_RUNTIME) + offset;
+    return reads_back(&r, *word, type, typed) ||
+           vmg_refuse(s, "the preallocated %s is not where the adapter's headers say", typed);
+}

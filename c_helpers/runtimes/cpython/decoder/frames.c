@@ -1,0 +1,189 @@
+/* A thread's frames. Their links are held against two other records of the same calls: the chain
+ * of _PyCFrames, one in each C call of the interpreter, and the layout of the datastack. */
+#include "callbacks.h"
+#include "code.h"
+
+/* What the cursor's `data` holds. */
+enum {
+    CFRAME,       /* of the C call that runs the next frame */
+    OUTER_CFRAME, /* of the call before it, or 0 */
+    OUTER_FRAME,  /* that call's newest frame */
+    CHUNK,        /* of the datastack, where the next frame that the thread owns is sought */
+    CHUNK_START,
+    CHUNK_END,
+    CHUNK_TOP,       /* the end of its part that is in use and that no newer frame has claimed */
+    NEWER,           /* the frame last given */
+    NEWER_IS_INLINE, /* it was pushed by the bytecode of the next frame, so it adjoins that one */
+    NEWER_IS_ENTRY,  /* it was called from C, so the next frame is OUTER_FRAME */
+    LAYOUT
+};
+
+const char *cpy_read_frame(vmg_session *s, vmg_word address, vmg_frame *frame) {
+    cpy_reader r = {s, false};
+    vmg_word code_address = cpy_get(&r, address, CPY_FRAME_CODE);
+    vmg_word instruction = cpy_get(&r, address, CPY_FRAME_INSTRUCTION);
+    vmg_word owner = cpy_get(&r, address, CPY_FRAME_OWNER);
+    frame->data[CPY_DATA_PREVIOUS] = cpy_get(&r, address, CPY_FRAME_PREVIOUS);
+    frame->data[CPY_DATA_IS_ENTRY] = cpy_get(&r, address, CPY_FRAME_IS_ENTRY);
+    if (r.failed)
+        return "cannot be read";
+    const cpy_code *code = cpy_code_at(s, code_address);
+    if (!code)
+        return "has no code object";
+    if (instruction + CPY_UNIT < code->start || instruction >= code->end || instruction % CPY_UNIT)
+        return "is executing outside its bytecode";
+    frame->kind = VMG_INTERPRETED;
+    frame->address = frame->low = address;
+    frame->high = address + code->frame_size;
+    frame->identity = code_address;
+    frame->pc = instruction < code->start ? code->start : instruction;
+    if (owner == CPY_OWNED_BY_THREAD) {
+        if (instruction < code->body) {
+            frame->flags |= VMG_FRAME_IS_PARTIAL;
+            frame->note = "being entered";
+        }
+        return NULL;
+    }
+    vmg_word generator = address - cpy_number(&r, CPY_GENERATOR_FRAME);
+    frame->data[CPY_DATA_GENERATOR] = generator;
+    frame->name = owner == CPY_OWNED_BY_GENERATOR ? cpy_generator_kind(&r, generator) : NULL;
+    return frame->name ? NULL : "belongs to neither a thread nor a generator";
+}
+
+static bool enter_cframe(cpy_reader *r, vmg_word *data, vmg_word cframe) {
+    data[CFRAME] = cframe;
+    data[OUTER_CFRAME] = cpy_get(r, cframe, CPY_CFRAME_PREVIOUS);
+    data[OUTER_FRAME] = data[OUTER_CFRAME] ? cpy_get(r, data[OUTER_CFRAME], CPY_CFRAME_FRAME) : 0;
+    return !r->failed || vmg_problem(r->s, cframe, "the chain of _PyCFrames is broken");
+}
+
+static void enter_chunk(cpy_reader *r, vmg_word *data, vmg_word chunk) {
+    data[CHUNK] = chunk;
+    data[CHUNK_START] = data[CHUNK_END] = data[CHUNK_TOP] = 0;
+    if (!chunk)
+        return;
+    data[CHUNK_START] = chunk + cpy_number(r, CPY_CHUNK_DATA);
+    data[CHUNK_END] = chunk + cpy_get(r, chunk, CPY_CHUNK_SIZE);
+    data[CHUNK_TOP] = data[CHUNK_START] + cpy_words(r, cpy_get(r, chunk, CPY_CHUNK_TOP));
+}
+
+static bool begin_walk(cpy_reader *r, vmg_cursor *cursor, vmg_word thread) {
+    vmg_word *data = cursor->data;
+    vmg_word cframe = 0;
+    if (cursor->unknown & 1 || !vmg_register_word(r->s, "cframe", &cframe))
+        return vmg_problem(r->s, thread, "the thread's newest frame is not known");
+    data[LAYOUT] = vmg_layout_named(r->s, "frame");
+    enter_chunk(r, data, cpy_get(r, thread, CPY_THREAD_CHUNK));
+    vmg_word top = cpy_get(r, thread, CPY_THREAD_TOP);
+    if (r->failed)
+        return vmg_unreadable(r->s, data[CHUNK], "the datastack");
+    /* The two disagree for a few instructions when a chunk is added or dropped. */
+    data[CHUNK_TOP] = top >= data[CHUNK_START] && top <= data[CHUNK_END] ? top : data[CHUNK_END];
+    return enter_cframe(r, data, cframe);
+}
+
+/* Moves to the chunk that holds `address`; returns whether a frame of a chunk was passed over. */
+static bool seek_chunk(cpy_reader *r, vmg_word *data, vmg_word address) {
+    cpy_loop_guard guard = {0};
+    bool has_skipped = false;
+    while (data[CHUNK] && (address < data[CHUNK_START] || address >= data[CHUNK_END])) {
+        has_skipped |= data[CHUNK_TOP] != data[CHUNK_START];
+        vmg_word older = cpy_get(r, data[CHUNK], CPY_CHUNK_PREVIOUS);
+        enter_chunk(r, data, r->failed || cpy_has_looped(&guard, older) ? 0 : older);
+    }
+    return has_skipped;
+}
+
+/* A frame that C called need not adjoin its caller: one that is being built or cleared, and so is
+ * not linked, may lie between them. */
+static const char *place_in_datastack(cpy_reader *r, vmg_cursor *cursor, vmg_frame *frame) {
+    vmg_word *data = cursor->data;
+    bool has_skipped = seek_chunk(r, data, frame->address);
+    if (!data[CHUNK] || frame->high > data[CHUNK_END])
+        return "is not in the older part of the datastack";
+    if (frame->high > data[CHUNK_TOP]) {
+        if (cursor->index > 0 || frame->address != data[CHUNK_TOP])
+            return "is not in the older part of the datastack";
+        /* A call that makes a generator pops its frame before it unlinks it. */
+        frame->flags |= VMG_FRAME_IS_PARTIAL;
+        frame->note = "being left";
+    }
+    if (data[NEWER_IS_INLINE] && (has_skipped || frame->high != data[CHUNK_TOP]))
+        return "does not adjoin the frame that links to it";
+    data[CHUNK_TOP] = frame->address;
+    return NULL;
+}
+
+static const char *place_frame(cpy_reader *r, vmg_cursor *cursor, vmg_frame *frame) {
+    vmg_word generator = frame->data[CPY_DATA_GENERATOR];
+    if (!generator)
+        return place_in_datastack(r, cursor, frame);
+    /* The state changes just before a generator that yields is unlinked. */
+    if (cursor->index > 0 && cpy_get_signed(r, generator, CPY_GENERATOR_STATE) < CPY_SUSPENDED)
+        return "belongs to a generator that has not started";
+    return NULL;
+}
+
+static vmg_step end_walk(vmg_session *s, const vmg_word *data) {
+    if (!data[NEWER_IS_INLINE] && !data[OUTER_FRAME])
+        return VMG_STEP_END;
+    vmg_problem(s, data[NEWER] ? data[NEWER] : data[CFRAME],
+                "the chain of frames ends before the oldest call");
+    return VMG_STEP_DAMAGED;
+}
+
+/* is_entry cannot say where a C call ends: throw() links frames that keep theirs from before. */
+static bool find_cframe(cpy_reader *r, vmg_word *data, vmg_word address) {
+    cpy_loop_guard guard = {0};
+    while (address == data[OUTER_FRAME]) {
+        cpy_require(r, !cpy_has_looped(&guard, data[OUTER_CFRAME]));
+        if (!enter_cframe(r, data, data[OUTER_CFRAME]))
+            return false;
+    }
+    return true;
+}
+
+vmg_step cpy_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
+    cpy_reader r = {s, false};
+    vmg_word *data = cursor->data;
+    const vmg_engine *engine = vmg_selected_engine(s);
+    if (engine->is_suspended)
+        return cpy_step_suspended(s, cursor, frame);
+    if (cursor->index == 0 && !begin_walk(&r, cursor, engine->address))
+        return VMG_STEP_DAMAGED;
+    vmg_word address = cursor->pointer[0];
+    if (!address)
+        return end_walk(s, data);
+    if (data[NEWER_IS_ENTRY] && address != data[OUTER_FRAME]) {
+        vmg_problem(s, data[NEWER],
+                    "frame %llu does not link to the frame that called it through C",
+                    cursor->index - 1);
+        return VMG_STEP_DAMAGED;
+    }
+    if (!find_cframe(&r, data, address))
+        return VMG_STEP_DAMAGED;
+    const char *fault = cpy_read_frame(s, address, frame);
+    if (!fault)
+        fault = place_frame(&r, cursor, frame);
+    if (fault) {
+        vmg_problem(s, address, "frame %llu %s", cursor->index, fault);
+        return VMG_STEP_DAMAGED;
+    }
+    frame->layout = (int)data[LAYOUT];
+    frame->anchor = data[OUTER_CFRAME] ? data[CFRAME] : 0; /* the root is not on the C stack */
+    data[NEWER] = address;
+    bool is_on_datastack = !frame->data[CPY_DATA_GENERATOR];
+    data[NEWER_IS_INLINE] = is_on_datastack && !frame->data[CPY_DATA_IS_ENTRY];
+    data[NEWER_IS_ENTRY] = is_on_datastack && frame->data[CPY_DATA_IS_ENTRY];
+    cursor->pointer[0] = frame->data[CPY_DATA_PREVIOUS];
+    return VMG_STEP_FRAME;
+}
+
+void cpy_site(vmg_session *s, const vmg_frame *frame, vmg_site *site) {
+    cpy_reader r = {s, false};
+    const cpy_code *code = cpy_code_at(s, frame->identity);
+    if (code)
+        cpy_describe_site(&r, code, frame->pc, site);
+    else
+        vmg_described_site(s, frame, site);
+}

@@ -1,0 +1,206 @@
+/* What the descriptor tells the decoder. Only the descriptor expands the C names on the right.
+ * Binaries and cores keep these positions: only ever append. */
+#ifndef VMGLASS_CPYTHON_LAYOUT_H
+#define VMGLASS_CPYTHON_LAYOUT_H
+
+/* A FIELD's constant is its offset above this many bits that hold its size. */
+#define CPY_SIZE_BITS 8
+
+/* clang-format off */
+#define CPY_LAYOUT(FIELD, OFFSET, NUMBER, ADDRESS) \
+    NUMBER(VERSION_TEXT, running_version) \
+    ADDRESS(RUNTIME, _PyRuntime) \
+    ADDRESS(EVAL_FUNCTION, _PyEval_EvalFrameDefault) \
+    FIELD(RUNTIME_INTERPRETERS, _PyRuntimeState, interpreters.head) \
+    FIELD(RUNTIME_MAIN, _PyRuntimeState, interpreters.main) \
+    FIELD(RUNTIME_GIL_HOLDER, _PyRuntimeState, gilstate.tstate_current) \
+    OFFSET(RUNTIME_ZERO, _PyRuntimeState, global_objects.singletons.small_ints[_PY_NSMALLNEGINTS]) \
+    OFFSET(RUNTIME_EMPTY_STR, _PyRuntimeState, global_objects.singletons.strings.literals._empty) \
+    OFFSET(RUNTIME_ASCII, _PyRuntimeState, global_objects.singletons.strings.ascii) \
+    OFFSET(RUNTIME_EMPTY_BYTES, _PyRuntimeState, global_objects.singletons.bytes_empty) \
+    OFFSET(RUNTIME_EMPTY_TUPLE, _PyRuntimeState, global_objects.singletons.tuple_empty) \
+    NUMBER(SMALL_INT_STRIDE, sizeof(PyLongObject)) \
+    NUMBER(ASCII_STRIDE, sizeof(_PyRuntime.global_objects.singletons.strings.ascii[0])) \
+    FIELD(INTERPRETER_NEXT, PyInterpreterState, next) \
+    FIELD(INTERPRETER_ID, PyInterpreterState, id) \
+    FIELD(INTERPRETER_THREADS, PyInterpreterState, threads.head) \
+    FIELD(INTERPRETER_MODULES, PyInterpreterState, modules) \
+    FIELD(INTERPRETER_COLLECTING, PyInterpreterState, gc.collecting) \
+    OFFSET(INTERPRETER_GENERATIONS, PyInterpreterState, gc.generations) \
+    OFFSET(INTERPRETER_FROZEN, PyInterpreterState, gc.permanent_generation) \
+    NUMBER(GENERATION_STRIDE, sizeof(struct gc_generation)) \
+    FIELD(GC_NEXT, PyGC_Head, _gc_next) \
+    NUMBER(GC_HEAD_SIZE, sizeof(PyGC_Head)) \
+    FIELD(THREAD_NEXT, PyThreadState, next) \
+    FIELD(THREAD_PREVIOUS, PyThreadState, prev) \
+    FIELD(THREAD_INTERPRETER, PyThreadState, interp) \
+    FIELD(THREAD_CFRAME, PyThreadState, cframe) \
+    FIELD(THREAD_HANDLE, PyThreadState, thread_id) \
+    FIELD(THREAD_ID, PyThreadState, native_thread_id) \
+    FIELD(THREAD_ATTACHMENTS, PyThreadState, gilstate_counter) \
+    FIELD(THREAD_CHUNK, PyThreadState, datastack_chunk) \
+    FIELD(THREAD_TOP, PyThreadState, datastack_top) \
+    OFFSET(THREAD_ROOT_CFRAME, PyThreadState, root_cframe) \
+    FIELD(CFRAME_FRAME, _PyCFrame, current_frame) \
+    FIELD(CFRAME_PREVIOUS, _PyCFrame, previous) \
+    FIELD(CHUNK_PREVIOUS, _PyStackChunk, previous) \
+    FIELD(CHUNK_SIZE, _PyStackChunk, size) \
+    FIELD(CHUNK_TOP, _PyStackChunk, top) \
+    OFFSET(CHUNK_DATA, _PyStackChunk, data) \
+    FIELD(FRAME_FUNCTION, _PyInterpreterFrame, f_func) \
+    FIELD(FRAME_GLOBALS, _PyInterpreterFrame, f_globals) \
+    FIELD(FRAME_NAMESPACE, _PyInterpreterFrame, f_locals) \
+    FIELD(FRAME_CODE, _PyInterpreterFrame, f_code) \
+    FIELD(FRAME_PREVIOUS, _PyInterpreterFrame, previous) \
+    FIELD(FRAME_INSTRUCTION, _PyInterpreterFrame, prev_instr) \
+    FIELD(FRAME_STACK_TOP, _PyInterpreterFrame, stacktop) \
+    FIELD(FRAME_IS_ENTRY, _PyInterpreterFrame, is_entry) \
+    FIELD(FRAME_OWNER, _PyInterpreterFrame, owner) \
+    OFFSET(FRAME_SLOTS, _PyInterpreterFrame, localsplus) \
+    FIELD(CODE_CONSTANTS, PyCodeObject, co_consts) \
+    FIELD(CODE_FLAGS, PyCodeObject, co_flags) \
+    FIELD(CODE_ARGUMENTS, PyCodeObject, co_argcount) \
+    FIELD(CODE_KEYWORD_ARGUMENTS, PyCodeObject, co_kwonlyargcount) \
+    FIELD(CODE_STACK_SIZE, PyCodeObject, co_stacksize) \
+    FIELD(CODE_FIRST_LINE, PyCodeObject, co_firstlineno) \
+    FIELD(CODE_VARIABLES, PyCodeObject, co_nlocalsplus) \
+    FIELD(CODE_VARIABLE_NAMES, PyCodeObject, co_localsplusnames) \
+    FIELD(CODE_VARIABLE_KINDS, PyCodeObject, co_localspluskinds) \
+    FIELD(CODE_FILE, PyCodeObject, co_filename) \
+    FIELD(CODE_NAME, PyCodeObject, co_name) \
+    FIELD(CODE_QUALIFIED_NAME, PyCodeObject, co_qualname) \
+    FIELD(CODE_LINES, PyCodeObject, co_linetable) \
+    FIELD(CODE_PROLOGUE, PyCodeObject, _co_firsttraceable) \
+    OFFSET(CODE_BYTECODE, PyCodeObject, co_code_adaptive) \
+    FIELD(GENERATOR_CODE, PyGenObject, gi_code) \
+    FIELD(GENERATOR_NAME, PyGenObject, gi_qualname) \
+    FIELD(GENERATOR_STATE, PyGenObject, gi_frame_state) \
+    OFFSET(GENERATOR_FRAME, PyGenObject, gi_iframe) \
+    FIELD(OBJECT_REFERENCES, PyObject, ob_refcnt) \
+    FIELD(OBJECT_TYPE, PyObject, ob_type) \
+    FIELD(OBJECT_SIZE, PyVarObject, ob_size) \
+    FIELD(TYPE_NAME, PyTypeObject, tp_name) \
+    FIELD(TYPE_BASIC_SIZE, PyTypeObject, tp_basicsize) \
+    FIELD(TYPE_ITEM_SIZE, PyTypeObject, tp_itemsize) \
+    FIELD(TYPE_REPR, PyTypeObject, tp_repr) \
+    FIELD(TYPE_FLAGS, PyTypeObject, tp_flags) \
+    FIELD(TYPE_MEMBERS, PyTypeObject, tp_members) \
+    FIELD(TYPE_BASE, PyTypeObject, tp_base) \
+    FIELD(TYPE_DICT, PyTypeObject, tp_dict) \
+    FIELD(TYPE_DICT_OFFSET, PyTypeObject, tp_dictoffset) \
+    FIELD(TYPE_QUALIFIED_NAME, PyHeapTypeObject, ht_qualname) \
+    FIELD(TYPE_SHARED_KEYS, PyHeapTypeObject, ht_cached_keys) \
+    FIELD(MEMBER_NAME, PyMemberDef, name) \
+    FIELD(MEMBER_TYPE, PyMemberDef, type) \
+    FIELD(MEMBER_OFFSET, PyMemberDef, offset) \
+    NUMBER(MEMBER_STRIDE, sizeof(PyMemberDef)) \
+    FIELD(INT_DIGIT, PyLongObject, ob_digit[0]) \
+    NUMBER(INT_DIGIT_BITS, PyLong_SHIFT) \
+    FIELD(FLOAT_VALUE, PyFloatObject, ob_fval) \
+    FIELD(COMPLEX_REAL, PyComplexObject, cval.real) \
+    FIELD(COMPLEX_IMAGINARY, PyComplexObject, cval.imag) \
+    FIELD(STR_LENGTH, PyASCIIObject, length) \
+    OFFSET(STR_STATE, PyASCIIObject, state) \
+    FIELD(STR_DATA, PyUnicodeObject, data.any) \
+    NUMBER(STR_ASCII_SIZE, sizeof(PyASCIIObject)) \
+    NUMBER(STR_COMPACT_SIZE, sizeof(PyCompactUnicodeObject)) \
+    OFFSET(BYTES_DATA, PyBytesObject, ob_sval) \
+    FIELD(BYTEARRAY_DATA, PyByteArrayObject, ob_start) \
+    OFFSET(TUPLE_ITEMS, PyTupleObject, ob_item) \
+    FIELD(LIST_ITEMS, PyListObject, ob_item) \
+    FIELD(LIST_CAPACITY, PyListObject, allocated) \
+    FIELD(DICT_USED, PyDictObject, ma_used) \
+    FIELD(DICT_KEYS, PyDictObject, ma_keys) \
+    FIELD(DICT_VALUES, PyDictObject, ma_values) \
+    FIELD(KEYS_INDEX_BITS, PyDictKeysObject, dk_log2_index_bytes) \
+    FIELD(KEYS_KIND, PyDictKeysObject, dk_kind) \
+    FIELD(KEYS_ENTRIES, PyDictKeysObject, dk_nentries) \
+    OFFSET(KEYS_INDEX, PyDictKeysObject, dk_indices) \
+    FIELD(SET_USED, PySetObject, used) \
+    FIELD(SET_MASK, PySetObject, mask) \
+    FIELD(SET_TABLE, PySetObject, table) \
+    FIELD(CELL_CONTENTS, PyCellObject, ob_ref) \
+    FIELD(FUNCTION_CODE, PyFunctionObject, func_code) \
+    FIELD(FUNCTION_NAME, PyFunctionObject, func_qualname) \
+    FIELD(METHOD_FUNCTION, PyMethodObject, im_func) \
+    FIELD(METHOD_SELF, PyMethodObject, im_self) \
+    FIELD(BUILTIN_DEFINITION, PyCFunctionObject, m_ml) \
+    FIELD(BUILTIN_SELF, PyCFunctionObject, m_self) \
+    FIELD(DEFINITION_NAME, PyMethodDef, ml_name) \
+    FIELD(MODULE_DICT, PyModuleObject, md_dict) \
+    FIELD(EXCEPTION_ARGUMENTS, PyBaseExceptionObject, args) \
+    OFFSET(SLICE_BOUNDS, PySliceObject, start) \
+    ADDRESS(NONE, _Py_NoneStruct) \
+    ADDRESS(TRUE, _Py_TrueStruct) \
+    ADDRESS(FALSE, _Py_FalseStruct) \
+    ADDRESS(ELLIPSIS, _Py_EllipsisObject) \
+    ADDRESS(NOT_IMPLEMENTED, _Py_NotImplementedStruct) \
+    ADDRESS(SET_DUMMY_POINTER, _PySet_Dummy) \
+    ADDRESS(EXCEPTION_POINTER, PyExc_BaseException) \
+    ADDRESS(TYPE, PyType_Type) \
+    ADDRESS(INT, PyLong_Type) \
+    ADDRESS(FLOAT, PyFloat_Type) \
+    ADDRESS(COMPLEX, PyComplex_Type) \
+    ADDRESS(STR, PyUnicode_Type) \
+    ADDRESS(BYTES, PyBytes_Type) \
+    ADDRESS(BYTEARRAY, PyByteArray_Type) \
+    ADDRESS(TUPLE, PyTuple_Type) \
+    ADDRESS(LIST, PyList_Type) \
+    ADDRESS(DICT, PyDict_Type) \
+    ADDRESS(SET, PySet_Type) \
+    ADDRESS(FROZENSET, PyFrozenSet_Type) \
+    ADDRESS(RANGE, PyRange_Type) \
+    ADDRESS(SLICE, PySlice_Type) \
+    ADDRESS(CELL, PyCell_Type) \
+    ADDRESS(CODE, PyCode_Type) \
+    ADDRESS(FUNCTION, PyFunction_Type) \
+    ADDRESS(METHOD, PyMethod_Type) \
+    ADDRESS(BUILTIN, PyCFunction_Type) \
+    ADDRESS(MODULE, PyModule_Type) \
+    ADDRESS(GENERATOR, PyGen_Type) \
+    ADDRESS(COROUTINE, PyCoro_Type) \
+    ADDRESS(ASYNC_GENERATOR, PyAsyncGen_Type)
+
+/* Numbers that are the same in every 3.11. The descriptor checks them against the headers. */
+#define CPY_NUMBERS(SAME) \
+    SAME(OWNED_BY_THREAD, 0, FRAME_OWNED_BY_THREAD) \
+    SAME(OWNED_BY_GENERATOR, 1, FRAME_OWNED_BY_GENERATOR) \
+    SAME(CREATED, -2, FRAME_CREATED) \
+    SAME(SUSPENDED, -1, FRAME_SUSPENDED) \
+    SAME(EXECUTING, 0, FRAME_EXECUTING) \
+    SAME(HAS_FAST_LOCALS, 1, CO_OPTIMIZED) \
+    SAME(HAS_STAR_ARGUMENT, 4, CO_VARARGS) \
+    SAME(HAS_KEYWORDS_ARGUMENT, 8, CO_VARKEYWORDS) \
+    SAME(IS_CELL, 0x40, CO_FAST_CELL) \
+    SAME(IS_FREE, 0x80, CO_FAST_FREE) \
+    SAME(OP_EXTENDED_ARG_QUICK, 34, EXTENDED_ARG_QUICK) \
+    SAME(OP_MAKE_CELL, 135, MAKE_CELL) \
+    SAME(OP_EXTENDED_ARG, 144, EXTENDED_ARG) \
+    SAME(OP_RESUME_QUICK, 150, RESUME_QUICK) \
+    SAME(OP_RESUME, 151, RESUME) \
+    SAME(UNIT, 2, sizeof(_Py_CODEUNIT)) \
+    SAME(LINES_ONE_LINE, 10, PY_CODE_LOCATION_INFO_ONE_LINE0) \
+    SAME(LINES_NO_COLUMNS, 13, PY_CODE_LOCATION_INFO_NO_COLUMNS) \
+    SAME(LINES_NONE, 15, PY_CODE_LOCATION_INFO_NONE) \
+    SAME(HAS_MANAGED_DICT, 1 << 4, Py_TPFLAGS_MANAGED_DICT) \
+    SAME(IS_HEAP_TYPE, 1 << 9, Py_TPFLAGS_HEAPTYPE) \
+    SAME(OBJECT_MEMBER, 16, T_OBJECT_EX) \
+    SAME(KEYS_GENERAL, 0, DICT_KEYS_GENERAL) \
+    SAME(KEYS_SPLIT, 2, DICT_KEYS_SPLIT) \
+    SAME(GENERATIONS, 3, NUM_GENERATIONS) \
+    SAME(LEAST_SMALL_INT, -5, -_PY_NSMALLNEGINTS) \
+    SAME(GREATEST_SMALL_INT, 256, _PY_NSMALLPOSINTS - 1)
+
+#define CPY_POSITION_(name, ...) CPY_##name,
+#define CPY_NUMBER_(name, number, original) CPY_##name = (number),
+typedef enum cpy_constant {
+    CPY_LAYOUT(CPY_POSITION_, CPY_POSITION_, CPY_POSITION_, CPY_POSITION_) CPY_CONSTANT_COUNT
+} cpy_constant;
+enum { CPY_NUMBERS(CPY_NUMBER_) };
+/* clang-format on */
+
+/* The VMG_DECODED type of a reference that is the interpreter's own, which `vm set` leaves be. */
+#define CPY_INTERNAL_REFERENCE 0
+#define CPY_VERSION_SIZE 24
+
+#endif

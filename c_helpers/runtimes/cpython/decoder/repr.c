@@ -1,0 +1,155 @@
+/* Chooses how an object is written, and keeps to the limits. */
+#include "repr.h"
+#include "callbacks.h"
+
+static const struct {
+    cpy_constant address;
+    const char *name;
+} singletons[] = {
+    {CPY_NONE, "None"},
+    {CPY_TRUE, "True"},
+    {CPY_FALSE, "False"},
+    {CPY_ELLIPSIS, "Ellipsis"},
+    {CPY_NOT_IMPLEMENTED, "NotImplemented"},
+};
+
+static const struct {
+    cpy_constant type;
+    cpy_writer *write;
+} writers[] = {
+    {CPY_INT, cpy_write_int},
+    {CPY_STR, cpy_write_str},
+    {CPY_FLOAT, cpy_write_float},
+    {CPY_TUPLE, cpy_write_tuple},
+    {CPY_LIST, cpy_write_list},
+    {CPY_DICT, cpy_write_dict},
+    {CPY_SET, cpy_write_set},
+    {CPY_FROZENSET, cpy_write_set},
+    {CPY_BYTES, cpy_write_bytes},
+    {CPY_BYTEARRAY, cpy_write_bytearray},
+    {CPY_COMPLEX, cpy_write_complex},
+    {CPY_RANGE, cpy_write_range},
+    {CPY_SLICE, cpy_write_slice},
+    {CPY_TYPE, cpy_write_type},
+    {CPY_FUNCTION, cpy_write_function},
+    {CPY_METHOD, cpy_write_method},
+    {CPY_BUILTIN, cpy_write_builtin},
+    {CPY_GENERATOR, cpy_write_generator},
+    {CPY_COROUTINE, cpy_write_generator},
+    {CPY_ASYNC_GENERATOR, cpy_write_generator},
+    {CPY_CODE, cpy_write_code},
+    {CPY_CELL, cpy_write_cell},
+    {CPY_MODULE, cpy_write_module},
+};
+
+void cpy_put(cpy_printer *p, const char *text) {
+    vmg_append(p->text, text, vmg_length(text));
+}
+
+bool cpy_may_descend(const cpy_printer *p) {
+    for (unsigned i = 0; i + 1 < p->depth; i++)
+        if (p->path[i] == p->path[p->depth - 1])
+            return false;
+    return p->depth <= p->depth_limit;
+}
+
+bool cpy_begin_element(cpy_printer *p, vmg_word index) {
+    if (p->r.failed || p->text->cut)
+        return false;
+    if (index)
+        cpy_put(p, ", ");
+    if (!p->elements) {
+        cpy_put(p, "...");
+        return false;
+    }
+    p->elements--;
+    return true;
+}
+
+static cpy_writer *writer_of_type(cpy_reader *r, vmg_word type) {
+    for (size_t i = 0; i < sizeof(writers) / sizeof(writers[0]); i++)
+        if (type == cpy_number(r, writers[i].type))
+            return writers[i].write;
+    return type == cpy_word_at(r, cpy_number(r, CPY_EXCEPTION_POINTER)) ? cpy_write_exception
+                                                                        : NULL;
+}
+
+/* The writer of the built-in type that `type` derives from, and whether repr would use that. */
+static cpy_writer *inherited_writer(cpy_reader *r, vmg_word type, bool *is_repr) {
+    vmg_word base = type;
+    for (unsigned i = 0; base && cpy_require(r, i < CPY_BASE_LIMIT); i++) {
+        cpy_writer *write = writer_of_type(r, base);
+        if (write) {
+            *is_repr = cpy_get(r, base, CPY_TYPE_REPR) == cpy_get(r, type, CPY_TYPE_REPR);
+            return write;
+        }
+        base = cpy_get(r, base, CPY_TYPE_BASE);
+    }
+    return NULL;
+}
+
+/* A class's own __repr__ cannot be run, so its instances show what they are made of. */
+static void write_live_object(cpy_printer *p, vmg_word object) {
+    bool is_repr = false;
+    cpy_writer *write = inherited_writer(&p->r, cpy_get(&p->r, object, CPY_OBJECT_TYPE), &is_repr);
+    if (write && (is_repr || write == cpy_write_type)) {
+        write(p, object);
+        return;
+    }
+    cpy_write_identity(p, object);
+    if (write) {
+        cpy_put(p, " ");
+        write(p, object);
+    }
+    cpy_write_attributes(p, object);
+}
+
+static const char *singleton_name(const cpy_reader *r, vmg_word object) {
+    for (size_t i = 0; i < sizeof(singletons) / sizeof(singletons[0]); i++)
+        if (object == cpy_number(r, singletons[i].address))
+            return singletons[i].name;
+    return object ? NULL : "<NULL>";
+}
+
+static void write_damage(cpy_printer *p, vmg_word object) {
+    p->r.failed = false;
+    vmg_word type = cpy_get(&p->r, object, CPY_OBJECT_TYPE);
+    if (!cpy_is_instance(&p->r, type, CPY_TYPE) || object % vmg_word_size(p->r.s)) {
+        vmg_print(p->text, "<%s at 0x%llx>", p->r.failed ? "unreadable" : "no object", object);
+        return;
+    }
+    cpy_put(p, cpy_is_live(&p->r, object) ? "<damaged " : "<freed ");
+    cpy_write_type_name(p, type);
+    vmg_print(p->text, " at 0x%llx>", object);
+}
+
+void cpy_write_object(cpy_printer *p, vmg_word object) {
+    if (p->r.failed)
+        return;
+    const char *name = p->depth > CPY_GREATEST_DEPTH ? "..." : singleton_name(&p->r, object);
+    if (name) {
+        cpy_put(p, name);
+        return;
+    }
+    size_t start = p->text->length;
+    p->path[p->depth++] = object;
+    if (cpy_require(&p->r, cpy_is_object(&p->r, object)))
+        write_live_object(p, object);
+    p->depth--;
+    if (p->r.failed && !p->text->cut) {
+        p->text->length = start;
+        write_damage(p, object);
+    }
+    p->r.failed = false;
+}
+
+bool cpy_value(vmg_session *s, const vmg_slot *slot, vmg_text *text) {
+    vmg_limits limits = vmg_value_limits(s);
+    cpy_printer p = {.r = {s, false}, .text = text, .elements = limits.elements};
+    p.depth_limit = limits.depth < CPY_GREATEST_DEPTH ? limits.depth : CPY_GREATEST_DEPTH;
+    if (!slot->word && slot->type == VMG_TYPE_VALUE && slot->flags & VMG_SLOT_IS_REFERENCE)
+        cpy_put(&p, "<unbound>");
+    else
+        cpy_write_object(&p, slot->word);
+    return true;
+}

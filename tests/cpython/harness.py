@@ -1,0 +1,73 @@
+"""Runs the programs under GDB with the adapter preloaded, and compares with their oracle."""
+
+import json
+from pathlib import Path
+
+from support import flags
+from support.debugger import Gdb
+
+PYTHON = "/usr/bin/python3.11"
+PROGRAMS = Path(__file__).parent / "programs"
+NO_DEBUG_INFO = ("-iex", "set debug-file-directory /nonexistent", "-iex", "set auto-load off")
+UNLIMITED = ("set print elements unlimited", "set print max-depth unlimited")
+
+
+def library():
+    (path,) = flags("cpython")
+    return path
+
+
+class Python(Gdb):
+    """A GDB that has run a program to its first stop, in `folder`."""
+
+    def __init__(self, folder, *arguments, python=PYTHON, preload=None, options=NO_DEBUG_INFO):
+        super().__init__(*options, "--args", python, *arguments, cwd=folder)
+        self.folder = folder
+        self.stop = self(
+            f"set exec-wrapper env LD_PRELOAD={preload or library()} PYTHONDONTWRITEBYTECODE=1",
+            "run",
+        )
+
+    def oracle(self):
+        return json.loads((self.folder / "oracle.json").read_text())
+
+    def open_core(self):
+        return Gdb(*NO_DEBUG_INFO, PYTHON, self.core(self.folder / "core"))
+
+
+def frames(gdb, options=""):
+    document = gdb.json(f"vm bt -all {options}")
+    assert document["problems"] == []
+    return document["frames"]
+
+
+def site(frame):
+    return [frame["procedure"], frame["file"], frame["line"]]
+
+
+def sites(gdb):
+    return [site(frame) for frame in frames(gdb)]
+
+
+def expected_sites(described):
+    return [frame["site"] for frame in described]
+
+
+def variables(document):
+    return {slot["name"]: slot["value"] for slot in document["slots"]}
+
+
+def select(gdb, procedure):
+    """Selects the newest frame of a procedure, and returns it."""
+    frame = next(each for each in frames(gdb) if each["procedure"] == procedure)
+    gdb(f"vm frame {frame['index']}")
+    return frame
+
+
+def slot_named(gdb, name):
+    document = gdb.json("vm locals")
+    return next(slot for slot in document["slots"] + document["saved"] if slot["name"] == name)
+
+
+def poke(gdb, address, word):
+    assert gdb(f"set var *(unsigned long *) ({address}) = {word}") == ""

@@ -1,0 +1,106 @@
+"""Scribbled memory gives the frames up to the damage, and never a plausible wrong answer."""
+
+import contextlib
+import random
+
+import pytest
+
+from cpython.harness import PROGRAMS, Python, frames, poke, select, site, slot_named
+
+# Byte offsets in a 64-bit CPython 3.11.
+F_CODE, PREVIOUS, PREV_INSTR, LOCALS = 32, 48, 56, 72
+REFERENCES, TYPE, SIZE = 0, 8, 16
+
+
+@pytest.fixture(scope="module")
+def gdb(tmp_path_factory):
+    with Python(tmp_path_factory.mktemp("damage"), PROGRAMS / "appels_é.py") as gdb:
+        yield gdb
+
+
+def peek(gdb, address):
+    return int(gdb(f"output/x *(unsigned long *) {address}"), 16)
+
+
+@contextlib.contextmanager
+def scribbled(gdb, address, word):
+    original = peek(gdb, address)
+    poke(gdb, address, word)
+    try:
+        yield
+    finally:
+        poke(gdb, address, original)
+
+
+@pytest.mark.parametrize(
+    "field, word, kept, complaint",
+    [
+        (PREVIOUS, lambda frame: 8, 3, "cannot be read"),
+        (PREVIOUS, lambda frame: 0, 3, "ends before the oldest call"),
+        (PREVIOUS, lambda frame: frame[0], 3, "not in the older part"),
+        (PREVIOUS, lambda frame: frame[2], 3, "not in the older part"),
+        (PREVIOUS, lambda frame: frame[4], 3, "does not adjoin"),
+        (F_CODE, lambda frame: frame[1], 2, "no code object"),
+        (PREV_INSTR, lambda frame: frame[1], 2, "outside its bytecode"),
+    ],
+)
+def test_a_damaged_frame_ends_the_walk(gdb, field, word, kept, complaint):
+    sound = frames(gdb)
+    addresses = [int(frame["address"], 16) for frame in sound]
+    with scribbled(gdb, addresses[2] + field, word(addresses)):
+        document = gdb.json("vm bt -all")
+        assert gdb.json("vm check")["problems"]
+    assert document["frames"] == sound[:kept]
+    assert complaint in document["problems"][0]["message"]
+
+
+def test_a_link_that_skips_a_call_from_c_is_noticed(gdb):
+    sound = frames(gdb)
+    entry = select(gdb, "__init__")
+    skipped_to = sound[entry["index"] + 2]["address"]
+    with scribbled(gdb, int(entry["address"], 16) + PREVIOUS, skipped_to):
+        document = gdb.json("vm bt -all")
+    assert document["frames"] == sound[: entry["index"] + 1]
+    assert document["problems"]
+
+
+@pytest.mark.parametrize(
+    "field, word, shown",
+    [
+        (REFERENCES, 0, "<freed tuple at {}>"),
+        (TYPE, 8, "<no object at {}>"),
+        (SIZE, -1, "<damaged tuple at {}>"),
+    ],
+)
+def test_a_damaged_value_says_so(gdb, field, word, shown):
+    select(gdb, "最深")
+    address = slot_named(gdb, "rest")["word"]
+    with scribbled(gdb, int(address, 16) + field, word):
+        assert slot_named(gdb, "rest")["value"] == shown.format(address)
+        assert slot_named(gdb, "größe")["value"] == "5"
+
+
+def test_the_check_finds_a_wild_variable(gdb):
+    address = int(select(gdb, "最深")["address"], 16) + LOCALS
+    with scribbled(gdb, address, 16):
+        assert slot_named(gdb, "größe")["value"] == "<unreadable at 0x10>"
+        (problem,) = gdb.json("vm check")["problems"]
+    assert "größe" in problem["message"] and int(problem["address"], 16) == address
+
+
+def test_random_scribbles_never_reorder_frames_or_harm_gdb(gdb):
+    rng = random.Random(4)
+    sound = frames(gdb, "-full")
+    addresses = [int(frame["address"], 16) for frame in sound[:12]]
+    objects = [int(slot["word"], 16) for frame in sound[1:8] for slot in frame["slots"]]
+    codes = [peek(gdb, address + F_CODE) for address in addresses]
+    targets = addresses + codes + [each for each in objects if each]
+    for _ in range(150):
+        address = rng.choice(targets) + 8 * rng.randrange(-4, 22)
+        word = rng.choice((0, 1, -1, 1 << 31, rng.getrandbits(63), rng.choice(targets)))
+        with scribbled(gdb, address, word):
+            document = gdb.json("vm bt -all -full")
+        walked = [frame["address"] for frame in document["frames"]]
+        assert walked == [frame["address"] for frame in sound[: len(walked)]], hex(address)
+        assert document["problems"] or len(walked) == len(sound)
+    assert [site(frame) for frame in frames(gdb)] == [site(frame) for frame in sound]

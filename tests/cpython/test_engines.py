@@ -1,0 +1,76 @@
+"""Threads, subinterpreters and suspended generators."""
+
+import re
+
+import pytest
+
+from cpython.harness import PROGRAMS, Python, expected_sites, frames, site, sites, variables
+
+
+@pytest.fixture(scope="module")
+def live(tmp_path_factory):
+    with Python(tmp_path_factory.mktemp("threads"), PROGRAMS / "threads.py") as gdb:
+        yield gdb
+
+
+@pytest.fixture(scope="module", params=["live", "core"])
+def gdb(request, live):
+    if request.param == "live":
+        yield live
+    else:
+        with live.open_core() as core:
+            yield core
+
+
+def engines(gdb):
+    document = gdb.json("vm engines -all")
+    assert document["problems"] == []
+    return document["engines"]
+
+
+def test_each_thread_has_its_own_stack(gdb, live):
+    expected = live.oracle()["threads"]
+    numbers = {
+        lwp: number for number, lwp in re.findall(r"(\d+) +\w.*LWP (\d+)", gdb("info threads"))
+    }
+    assert len(expected) == 4 and set(numbers) == set(expected)
+    for lwp, thread in expected.items():
+        gdb(f"thread {numbers[lwp]}")
+        assert sites(gdb) == expected_sites(thread["frames"])
+
+
+def test_threads_are_listed_oldest_first_with_their_names(gdb):
+    threads = [engine for engine in engines(gdb) if "GIL" in engine["state"]]
+    assert [each["name"] for each in threads] == ["MainThread", "wörker 1", "wörker 2", "stopper"]
+    # raise_signal releases the GIL.
+    assert {each["state"] for each in threads} == {"without the GIL"}
+
+
+def test_suspended_generators_show_what_they_await(gdb, live):
+    oracle = live.oracle()
+    contexts = {engine["context"]: engine for engine in engines(gdb)}
+    assert oracle["finished"] not in contexts
+    states = [contexts[address]["state"] for address in oracle["contexts"]]
+    kinds = ["generator", "coroutine", "async generator"]
+    assert states == ["new generator"] + [f"suspended {kind}" for kind in kinds]
+    for address, expected in oracle["contexts"].items():
+        gdb(f"vm engine {contexts[address]['index']}")
+        listed = frames(gdb, "-full")
+        assert [site(frame) for frame in listed] == expected_sites(expected)
+        for frame, described in zip(listed, expected):
+            assert described["variables"].items() <= variables(frame).items()
+        assert gdb.json("vm check")["problems"] == []
+
+
+def test_a_borrowed_subinterpreter_belongs_to_the_thread_that_runs_it(tmp_path):
+    with Python(tmp_path, PROGRAMS / "subinterpreter.py") as gdb:
+        assert sites(gdb) == expected_sites(gdb.oracle()["frames"])
+        listed = engines(gdb)
+        assert [(each["name"], each["state"]) for each in listed[:2]] == [
+            ("interpreter 2", "idle"),
+            ("interpreter 1", "without the GIL"),
+        ]
+        gdb("vm engine 3")
+        assert sites(gdb)[0][0] == "borrow"
+        gdb("thread 1")
+        assert sites(gdb)[-1][:2] == ["<module>", str(PROGRAMS / "subinterpreter.py")]

@@ -1,0 +1,50 @@
+"""A stop at every machine instruction of a call and its return."""
+
+import json
+
+from cpython.harness import PROGRAMS, Python
+
+# Runs in GDB, since thousands of steps through a pipe would be slow.
+STEPPER = """
+import gdb, json
+
+def step_through(path):
+    seen = []
+    for _ in range(6000):
+        document = json.loads(gdb.execute("vm bt -json -full", to_string=True))
+        frames = document["frames"]
+        state = {
+            "names": [frame["procedure"] for frame in frames],
+            "problems": document["problems"],
+            "note": frames[0]["note"] if frames else None,
+            "values": [slot["value"] for slot in frames[0]["slots"]] if frames else None,
+        }
+        if state not in seen[-1:]:
+            seen.append(state)
+        if len(frames) == 1 and not document["problems"]:
+            break
+        gdb.execute("stepi", to_string=True)
+    json.dump(seen, open(path, "w"))
+"""
+
+
+def without_repeats(items):
+    return [item for item, before in zip(items, [None, *items]) if item != before]
+
+
+def test_every_instruction_shows_the_caller_or_the_callee(tmp_path):
+    (tmp_path / "stepper.py").write_text(STEPPER)
+    calls = [("direct", "callee", 1), ("from_c", "callee", 1), ("generating", "maker", 3)]
+    with Python(tmp_path, PROGRAMS / "pushes.py") as gdb:
+        gdb("source stepper.py", "set suppress-cli-notifications on")
+        for caller, callee, entries in calls:
+            for _ in ("unspecialised", "specialised"):
+                gdb("python step_through('seen.json')", "continue", "continue")
+                seen = json.loads((tmp_path / "seen.json").read_text())
+                assert [state for state in seen if state["problems"]] == []
+                outer = [caller, "<module>"]
+                stacks = without_repeats([state["names"] for state in seen])
+                assert stacks == [outer, [callee, *outer]] * entries + [outer, ["<module>"]]
+                inside = [state for state in seen if state["names"][0] == callee]
+                assert inside[0]["note"] == "being entered"
+                assert {tuple(state["values"]) for state in inside} == {("77",)}
