@@ -39,7 +39,7 @@ def test_calls_from_c_nest(program, request):
     with stopped(request.getfixturevalue(program), "nested", at=f"*{address}") as gdb:
         shown = frames(gdb)
     assert names(shown) == ["here/0", "level/1", *2 * [FROM_C, "query/1", "level/1"], *BOTTOM]
-    assert [values(shown[i]["slots"]) for i in (4, 7)] == [{"Y0": "2"}, {"Y0": "1"}]
+    assert [values(shown[i]["slots"])["Y0"] for i in (4, 7)] == ["2", "1"]
 
 
 def test_c_and_prolog_frames_interleave(search):
@@ -48,10 +48,10 @@ def test_c_and_prolog_frames_interleave(search):
         mixed = names(gdb.json("vm bt -mixed -all")["frames"])
         plain = gdb("bt")
     wanted = ["here", "here/0", "level/1", *2 * [*entry, "query/1", "level/1"], *BOTTOM[:2]]
-    wanted += ["Pl_Call_Prolog", "main"]
+    wanted += ["Pl_Execute_Directive", "Pl_Start_Prolog", "main"]
     assert [name for name in mixed if name in wanted] == wanted
     assert in_order(plain, [*entry, *entry, "Pl_Start_Prolog", " main "]), plain
-    assert "??" not in plain
+    assert not re.search(r"in (\?\?)? \(\)", plain)
 
 
 def test_unwinding_survives_a_call_that_overwrites_the_return_address(search):

@@ -52,7 +52,7 @@ def test_each_kind_of_choice_point(search):
         "buffer1": "0x2226",
     }
     assert slots["'$between_alt'/0"] == {"A1": "2", "A2": "5", "A3": "1"}
-    assert slots["'$member_alt'/0"]["A2"] == "[x,y]"
+    assert slots["'$member_alt'/0"] == {"A1": "x", "A2": "x", "A3": "[y]"}
     assert (slots["fact/1"], saved["fact/1"]["next"]) == ({"A1": "1"}, "fact(2)")
     assert slots["clause/2"] == {"A1": "colour(red,1)", "A2": "true"}
     assert slots["colour/2"] == {"A1": "red", "A2": "1"}

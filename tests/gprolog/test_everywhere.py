@@ -82,7 +82,8 @@ def test_another_build_of_the_engine_is_not_trusted(search):
         ("choices", 9, "6", "is not a term"),
         ("bt", 3, "{address}", "is not an older frame"),
         ("bt", 3, "0", "is outside zone local"),
-        ("bt", 1, "12345", "is not where any call returns"),
+        ("bt", 1, "12345", "is not a label"),
+        ("bt", 1, "(long) &X0_sel__a3", "is not where any call returns"),
         ("bt", 4, "6", "is not a term"),
     ],
 )

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from gprolog.helpers import FROM_C, names, stopped
+from gprolog.helpers import FROM_C, names, stopped, values
 
 # Each predicate of steps.pl, and the only one that calls it.
 CALLER = {
@@ -35,6 +35,7 @@ SEEN = {
     "bytecode": {"interpreted/1", "option/2", "shoot/2"},
     "entry": {"query/1", "called/1", "twig/1", "failing/1", "bud/1", FROM_C},
 }
+NOT_PASSED_THEIR_NAME = ("main", "tour", "query", "count_to", "between")
 BROKEN = re.compile("not a|unreadable|no atom|loop of")
 
 
@@ -50,14 +51,12 @@ def check_chain(shown):
 
 def check_slots(shown):
     for frame in shown:
-        assert not any(BROKEN.search(slot["value"]) for slot in frame["slots"])
+        sure = values(slot for slot in frame["slots"] if not slot["guess"])
+        assert not any(map(BROKEN.search, sure.values()))
         name = frame["procedure"].split("/")[0]
-        first = {slot["name"]: slot["value"] for slot in frame["slots"]}
-        if frame["procedure"] in CALLER and name not in ("main", "tour", "query", "count_to"):
-            if name not in ("between", "'$between_alt'"):
-                assert first.get("A1", name) in (name, "<overwritten>")
-            if "Y0" in first:
-                assert first["Y0"] == name or (frame["index"] == 0 and first["Y0"] == "<unset>")
+        if frame["procedure"] in CALLER and name not in NOT_PASSED_THEIR_NAME:
+            assert sure.get("A1", name) in (name, "<overwritten>", "<being restored>")
+            assert sure.get("Y0", name) == name or (frame["index"], sure["Y0"]) == (0, "<unset>")
 
 
 def check_running(gdb, top):

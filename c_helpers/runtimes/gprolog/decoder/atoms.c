@@ -70,7 +70,7 @@ static void print_characters(vmg_session *s, vmg_text *text, const gp_atom *atom
         }
         if (!c)
             return;
-        if (atom->needs_escapes)
+        if (atom->needs_quotes && atom->needs_escapes)
             print_escaped(text, (unsigned char)c);
         else
             vmg_append(text, &c, 1);

@@ -29,13 +29,18 @@ static bool decode(vmg_session *s, vmg_word address, instruction *found) {
     return true;
 }
 
-static void apply(const instruction *now, gp_point *point) {
+static void apply_to_registers(const instruction *now, gp_point *point) {
     char effect = now->effect;
-    point->is_return = false;
     if (effect == 'a' || effect == 'b' || effect == 'c')
         gp_note_x(point, now->word >> 8 & 0xff);
     if (effect == 'x' || effect == 'b' || effect == 'X')
         gp_note_x(point, now->word >> (effect == 'X' ? 8 : 16));
+}
+
+static void apply(const instruction *now, gp_point *point) {
+    char effect = now->effect;
+    point->is_return = false;
+    apply_to_registers(now, point);
     if (effect == 'y' || effect == 'c' || effect == 'Y')
         gp_note_y(point, now->word >> (effect == 'Y' ? 8 : 16));
     if (effect == '[')
@@ -105,6 +110,18 @@ static gp_indexed clause_before(vmg_session *s, vmg_word address) {
     return nearest.before;
 }
 
+/* The emulator may be anywhere in an instruction, so what that writes is neither old nor new. */
+static void forget_outputs(vmg_session *s, vmg_word address, gp_point *point) {
+    gp_point outputs = {0};
+    instruction now;
+    if (decode(s, address, &now))
+        apply_to_registers(&now, &outputs);
+    for (unsigned i = 0; i < GP_X_REGISTERS / 64; i++) {
+        point->x_written[i] |= outputs.x_written[i];
+        point->x_set[i] &= ~outputs.x_written[i];
+    }
+}
+
 bool gp_bytecode_point(vmg_session *s, vmg_word address, gp_point *point) {
     if (!address || address % UNIT)
         return false;
@@ -120,6 +137,7 @@ bool gp_bytecode_point(vmg_session *s, vmg_word address, gp_point *point) {
             return false;
         apply(&now, point);
     }
+    forget_outputs(s, address, point);
     point->is_boundary = now.next == address;
     return point->is_boundary;
 }

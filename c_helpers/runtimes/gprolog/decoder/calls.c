@@ -77,8 +77,9 @@ static void describe_position(const gp_position *position, const gp_chain *at, v
     frame->note = position->note;
     frame->flags = (position->is_half_built ? VMG_FRAME_IS_PARTIAL : 0) | VMG_FRAME_ON_C_STACK;
     frame->data[0] = GP_CURRENT_CLAUSE;
-    frame->data[GP_CLAUSE_FLAGS] =
-        (position->in_call ? GP_IN_CALL : 0) | (at->flags & IS_NEWEST ? GP_OWNS_REGISTERS : 0);
+    frame->data[GP_CLAUSE_FLAGS] = (position->in_call ? GP_IN_CALL : 0) |
+                                   (position->is_copying ? GP_IS_COPYING : 0) |
+                                   (at->flags & IS_NEWEST ? GP_OWNS_REGISTERS : 0);
     frame->data[GP_RETRIED] = position->retried;
 }
 

@@ -265,6 +265,7 @@ typedef struct gp_position {
     bool in_call;      /* the call before `pc` has not finished */
     bool is_guess;
     bool is_half_built;   /* its environment has no links yet */
+    bool is_copying;      /* its arguments are on their way back from a deleted choice point */
     vmg_word retried;     /* the choice point that it is restoring, or 0 */
     vmg_word environment; /* its own, or 0 */
     unsigned variables;
@@ -311,7 +312,7 @@ typedef enum gp_frame_sort {
 
 /* The rest of data[]: for a clause, for a choice point, for a trail entry. */
 enum { GP_VARIABLES = 1, GP_CLAUSE_FLAGS, GP_RETRIED };
-enum { GP_IN_CALL = 1, GP_OWNS_REGISTERS = 2 };
+enum { GP_IN_CALL = 1, GP_OWNS_REGISTERS = 2, GP_IS_COPYING = 4 };
 enum { GP_EXTRA_WORDS = 1, GP_OWN_ALTERNATIVE, GP_OLDER_CHOICE };
 
 /* The top of a choice point that scans clauses, in bytes from its start. */

@@ -17,7 +17,7 @@ enum {
 };
 /* From the starts of functions. */
 enum { COMPILED_RETURN = 0x36, CALL_NEXT_LENGTH = 0xe0, EXIT_LENGTH = 0x30 };
-enum { MOST_ENTRIES = 1 << 16 };
+enum { MOST_ENTRIES = 1 << 16, INITIALISER_FRAME = 0x100, LONGEST_INITIALISER = 1 << 24 };
 
 static bool is_expected_build(vmg_session *s, vmg_word call_next) {
     return gp_code_is(s, vmg_constant(s, GP_CALL_PROLOG),
@@ -101,7 +101,7 @@ bool gp_is_exit(const gp_engine *engine, vmg_word address) {
 /* Prolog code never moves the stack pointer, so a frame is Prolog's if its stack pointer is that
  * of an entry. The return address there cannot be used: calls with many arguments overwrite it.
  * The two exits are C, but they move the stack pointer without telling their unwind tables. */
-bool gp_unwind(vmg_session *s, vmg_unwind *frame) {
+static bool unwind_prolog(vmg_session *s, vmg_unwind *frame) {
     vmg_word compiled = vmg_constant(s, GP_CALL_COMPILED);
     vmg_word slack = gp_is_exit(gp_the_engine(s), frame->pc) ? 2 * GP_WORD : 0;
     gp_entry entry = {.older = gp_newest_entry(s)};
@@ -117,4 +117,26 @@ bool gp_unwind(vmg_session *s, vmg_unwind *frame) {
         return true;
     }
     return false;
+}
+
+/* The C functions that ma2asm makes, to set up an object and run its directives, have no unwind
+ * tables either. They run straight on to the same epilogue. */
+static bool unwind_initialiser(vmg_session *s, vmg_unwind *frame) {
+    gp_instruction now = {.next = frame->pc};
+    while (!gp_code_is(s, now.next, "48 81 c4 00 01 00 00 5b c3")) {
+        bool moves_sp = gp_code_is(s, now.next, "48 .. ec") || gp_code_is(s, now.next, "48 .. c4");
+        if (moves_sp || now.next - frame->pc > LONGEST_INITIALISER ||
+            !gp_decode(s, now.next, 0, &now) || now.operation > GP_OP_CALL)
+            return false;
+    }
+    vmg_word saved = frame->sp + INITIALISER_FRAME;
+    frame->saved_count = 1;
+    frame->saved[0].number = GP_RBX;
+    frame->sp = saved + 2 * GP_WORD;
+    return vmg_read_word(s, saved, &frame->saved[0].value) &&
+           vmg_read_word(s, saved + GP_WORD, &frame->pc);
+}
+
+bool gp_unwind(vmg_session *s, vmg_unwind *frame) {
+    return unwind_prolog(s, frame) || unwind_initialiser(s, frame);
 }

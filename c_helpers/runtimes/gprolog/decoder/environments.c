@@ -52,7 +52,13 @@ static void load_argument(vmg_session *s, const vmg_frame *frame, const gp_point
                   is_saved ? retried - (GP_CHOICE_WORDS + 1 + index) * GP_WORD
                            : gp_state_of(s)->bank + index * GP_WORD,
                   GP_WORD);
-    if (gp_bit(point->x_written, index))
+    if (!is_saved) {
+        vmg_text place = VMG_TEXT(slot->place);
+        vmg_print(&place, "register");
+    }
+    if (frame->data[GP_CLAUSE_FLAGS] & GP_IS_COPYING)
+        slot->missing = "being restored";
+    else if (gp_bit(point->x_written, index))
         slot->missing = "overwritten";
     else if ((point->has_called_c && !is_saved) || frame->flags & VMG_FRAME_IS_GUESS)
         slot->flags |= VMG_SLOT_IS_GUESS;

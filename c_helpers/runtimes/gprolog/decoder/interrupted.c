@@ -75,13 +75,13 @@ static void inside_allocate(vmg_session *s, const inner *at, gp_position *positi
     }
 }
 
-/* The functions that delete a choice point keep it in rbx while they copy its arguments. */
+/* The functions that delete a choice point pop it before they copy its arguments back. */
 static void inside_delete(vmg_session *s, const inner *at, gp_position *position) {
     gp_range code = executed(s, GP_DELETE_CHOICE, 6, at->frame.pc);
     if (!has_set_b(s, code))
         gp_retry(s, position);
-    else if (!gp_code_has(s, code, "5b 5d") && !is_returning(s, at))
-        position->retried = machine(s, at, GP_RBX);
+    else
+        position->is_copying = !is_returning(s, at);
 }
 
 /* Pl_Call_Prolog has replaced CP, and its entry is not yet, or no longer, on the list. */

@@ -49,7 +49,7 @@ void gp_retry(vmg_session *s, gp_position *position) {
 static bool recover_environment(vmg_session *s, vmg_word cp, gp_position *position) {
     vmg_word choice, alternative, recover = vmg_constant(s, GP_QUERY_ALTERNATIVE);
     gp_continuation saved;
-    if (!recover || !vmg_register_word(s, "B", &choice) ||
+    if (!recover || gp_choice_is_half_built(s, &choice) || !vmg_register_word(s, "B", &choice) ||
         !gp_newest_alternative(s, &alternative) ||
         gp_own_alternative(s, choice, alternative) != recover ||
         !gp_saved_continuation(s, choice, &saved) || saved.cp != cp)

@@ -41,7 +41,7 @@ static const gp_point *current_point(vmg_session *s) {
 
 static void count_live_registers(vmg_session *s) {
     const gp_position *position = gp_newest_position(s);
-    const gp_point *point = position->retried ? NULL : current_point(s);
+    const gp_point *point = position->retried || position->is_copying ? NULL : current_point(s);
     unsigned count = point ? GP_X_REGISTERS : 0;
     while (count && !gp_bit(point->x_set, count - 1))
         count--;
