@@ -31,7 +31,7 @@ def gdb(request, live):
 
 
 def test_there_is_no_debug_info(live):
-    assert "No symbol" in live("ptype PyCodeObject")
+    assert "No line number" in live("info line _PyEval_EvalFrameDefault")
 
 
 def test_frames_are_those_of_traceback(gdb, live):

@@ -18,7 +18,7 @@ def test_a_child_that_is_not_python_has_no_runtime(tmp_path):
     program = "import os; os.execv('/bin/sh', ['sh', '-c', 'kill -TRAP $$'])"
     with Python(tmp_path, "-c", program) as gdb:
         assert "libvmglass-cpython" in gdb("info sharedlibrary")
-        assert "no runtime" in gdb("vm info").lower()
+        assert "No described runtime" in gdb("vm info")
 
 
 @pytest.mark.parametrize("version", ["2.7.18", "3.1.5", "3.12.0rc1", "3.110.0"])

@@ -34,7 +34,12 @@ def without_repeats(items):
 
 def test_every_instruction_shows_the_caller_or_the_callee(tmp_path):
     (tmp_path / "stepper.py").write_text(STEPPER)
-    calls = [("direct", "callee", 1), ("from_c", "callee", 1), ("generating", "maker", 3)]
+    calls = [
+        ("direct", "callee", 1),
+        ("from_c", "callee", 1),
+        ("generating", "maker", 3),
+        ("in_generator", "callee", 1),
+    ]
     with Python(tmp_path, PROGRAMS / "pushes.py") as gdb:
         gdb("source stepper.py", "set suppress-cli-notifications on")
         for caller, callee, entries in calls:

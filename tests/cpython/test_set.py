@@ -32,7 +32,7 @@ def gdb(tmp_path_factory):
         ("compute", "count", "'", "no allocation"),
         ("compute", "count", "None", "reference-counted"),
         ("compute", "f_func", "1", "relies on the type"),
-        ("<listcomp>", ".0", "1", "read-only"),
+        ("<listcomp>", ".0", "1", "cannot be written"),
     ],
 )
 def test_unsafe_changes_are_refused(gdb, procedure, name, value, reason):

@@ -46,9 +46,7 @@ static vmg_item items[] = {
     VMG_USES_DECODER("cpython"),
     VMG_CONSTANTS(constants),
 
-    /* The decoder offers them: a thread has one state in each interpreter that it has entered. */
-    VMG_ENGINES(VMG_NUMBER(0)),
-
+    /* The decoder offers the engines: a thread has a state in each interpreter that it enters. */
     VMG_ZONE("datastack", VMG_GROWS_UP),
     VMG_SEGMENT(THREAD(datastack_chunk)),
     VMG_NEXT(CHUNK(previous)),
@@ -61,7 +59,7 @@ static vmg_item items[] = {
                  VMG_THROUGH(THREAD(cframe), _PyCFrame, current_frame)),
     VMG_SUSPENDED(VMG_ADDRESS_OF(VMG_CONTEXT_FIELD(PyGenObject, gi_iframe))),
     VMG_REGISTER("cframe", VMG_RAW, VMG_PLAIN, THREAD(cframe)),
-    VMG_REGISTER("datastack_top", VMG_POINTER, VMG_TOP, THREAD(datastack_top)),
+    VMG_REGISTER("datastack_top", VMG_POINTER_TO("datastack"), VMG_TOP, THREAD(datastack_top)),
     VMG_REGISTER("recursion_remaining", VMG_INTEGER, VMG_PLAIN, THREAD(recursion_remaining)),
     VMG_REGISTER("curexc_type", REFERENCE, VMG_PLAIN, THREAD(curexc_type)),
     VMG_REGISTER("curexc_value", REFERENCE, VMG_PLAIN, THREAD(curexc_value)),

@@ -34,10 +34,16 @@ def generating(signal):
         pass
 
 
-for caller in (direct, from_c, generating):
-    caller(SIGTRAP)
+def in_generator(signal):
+    signal and raise_signal(signal)
+    callee(77)
+    yield
+
+
+for caller in (direct, from_c, generating, in_generator):
+    [*(caller(SIGTRAP) or ())]
     raise_signal(SIGTRAP)
     for _ in range(100):
-        caller(0)
-    caller(SIGTRAP)
+        [*(caller(0) or ())]
+    [*(caller(SIGTRAP) or ())]
     raise_signal(SIGTRAP)

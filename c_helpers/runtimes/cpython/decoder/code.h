@@ -32,6 +32,8 @@ enum { CPY_DATA_PREVIOUS, CPY_DATA_IS_ENTRY, CPY_DATA_GENERATOR };
 
 /* "generator", "coroutine" or "async generator"; null for any other object. */
 const char *cpy_generator_kind(const cpy_reader *r, vmg_word object);
+/* Whether a generator's frame has stopped in `yield from` or `await`. */
+bool cpy_is_delegating(vmg_session *s, vmg_word frame);
 vmg_step cpy_step_suspended(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
 void cpy_offer_generators(vmg_session *s);
 

@@ -115,12 +115,12 @@ static const char *place_in_datastack(cpy_reader *r, vmg_cursor *cursor, vmg_fra
 }
 
 static const char *place_frame(cpy_reader *r, vmg_cursor *cursor, vmg_frame *frame) {
-    vmg_word generator = frame->data[CPY_DATA_GENERATOR];
-    if (!generator)
+    const vmg_word *data = cursor->data;
+    if (!frame->data[CPY_DATA_GENERATOR])
         return place_in_datastack(r, cursor, frame);
-    /* The state changes just before a generator that yields is unlinked. */
-    if (cursor->index > 0 && cpy_get_signed(r, generator, CPY_GENERATOR_STATE) < CPY_SUSPENDED)
-        return "belongs to a generator that has not started";
+    /* A generator that calls Python directly is the oldest frame of its C call. */
+    if (data[NEWER_IS_INLINE] && frame->data[CPY_DATA_PREVIOUS] != data[OUTER_FRAME])
+        return "is a generator that does not link to the frame that resumed it";
     return NULL;
 }
 
@@ -132,15 +132,27 @@ static vmg_step end_walk(vmg_session *s, const vmg_word *data) {
     return VMG_STEP_DAMAGED;
 }
 
-/* is_entry cannot say where a C call ends: throw() links frames that keep theirs from before. */
-static bool find_cframe(cpy_reader *r, vmg_word *data, vmg_word address) {
+/* Moves on to the C call that runs the frame at `address`, if the newer frame may link to that. */
+static bool follow_link(cpy_reader *r, vmg_word *data, vmg_word address) {
     cpy_loop_guard guard = {0};
+    if (address == data[OUTER_FRAME] ? data[NEWER_IS_INLINE] : data[NEWER_IS_ENTRY])
+        return vmg_problem(r->s, data[NEWER], "a frame's link disagrees with the calls from C");
     while (address == data[OUTER_FRAME]) {
         cpy_require(r, !cpy_has_looped(&guard, data[OUTER_CFRAME]));
         if (!enter_cframe(r, data, data[OUTER_CFRAME]))
             return false;
     }
     return true;
+}
+
+/* throw() links delegating generators without entering them, and their is_entry is stale. */
+static void leave_frame(vmg_session *s, vmg_cursor *cursor, const vmg_frame *frame) {
+    bool is_generator = frame->data[CPY_DATA_GENERATOR];
+    bool is_entry = frame->data[CPY_DATA_IS_ENTRY];
+    cursor->data[NEWER] = frame->address;
+    cursor->data[NEWER_IS_INLINE] = !is_generator && !is_entry;
+    cursor->data[NEWER_IS_ENTRY] = is_generator ? !cpy_is_delegating(s, frame->address) : is_entry;
+    cursor->pointer[0] = frame->data[CPY_DATA_PREVIOUS];
 }
 
 vmg_step cpy_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
@@ -154,13 +166,7 @@ vmg_step cpy_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
     vmg_word address = cursor->pointer[0];
     if (!address)
         return end_walk(s, data);
-    if (data[NEWER_IS_ENTRY] && address != data[OUTER_FRAME]) {
-        vmg_problem(s, data[NEWER],
-                    "frame %llu does not link to the frame that called it through C",
-                    cursor->index - 1);
-        return VMG_STEP_DAMAGED;
-    }
-    if (!find_cframe(&r, data, address))
+    if (!follow_link(&r, data, address))
         return VMG_STEP_DAMAGED;
     const char *fault = cpy_read_frame(s, address, frame);
     if (!fault)
@@ -171,11 +177,7 @@ vmg_step cpy_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
     }
     frame->layout = (int)data[LAYOUT];
     frame->anchor = data[OUTER_CFRAME] ? data[CFRAME] : 0; /* the root is not on the C stack */
-    data[NEWER] = address;
-    bool is_on_datastack = !frame->data[CPY_DATA_GENERATOR];
-    data[NEWER_IS_INLINE] = is_on_datastack && !frame->data[CPY_DATA_IS_ENTRY];
-    data[NEWER_IS_ENTRY] = is_on_datastack && frame->data[CPY_DATA_IS_ENTRY];
-    cursor->pointer[0] = frame->data[CPY_DATA_PREVIOUS];
+    leave_frame(s, cursor, frame);
     return VMG_STEP_FRAME;
 }
 

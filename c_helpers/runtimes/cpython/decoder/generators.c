@@ -25,15 +25,19 @@ static bool is_in_state(cpy_reader *r, vmg_word generator, int state) {
     return cpy_get_signed(r, generator, CPY_GENERATOR_STATE) == state;
 }
 
+bool cpy_is_delegating(vmg_session *s, vmg_word frame) {
+    cpy_reader r = {s, false};
+    vmg_word next = cpy_get(&r, frame, CPY_FRAME_INSTRUCTION) + CPY_UNIT;
+    vmg_word opcode = cpy_unsigned_at(&r, next, 1);
+    return (opcode == CPY_OP_RESUME || opcode == CPY_OP_RESUME_QUICK) &&
+           cpy_unsigned_at(&r, next + 1, 1) >= AFTER_YIELD_FROM;
+}
+
 /* The suspended generator on top of the value stack of one that delegates, or 0. */
 static vmg_word awaited_by(vmg_session *s, vmg_word generator) {
     cpy_reader r = {s, false};
     vmg_word frame = generator + cpy_number(&r, CPY_GENERATOR_FRAME);
-    vmg_word next = cpy_get(&r, frame, CPY_FRAME_INSTRUCTION) + CPY_UNIT;
-    vmg_word opcode = cpy_unsigned_at(&r, next, 1);
-    if (!is_in_state(&r, generator, CPY_SUSPENDED) ||
-        (opcode != CPY_OP_RESUME && opcode != CPY_OP_RESUME_QUICK) ||
-        cpy_unsigned_at(&r, next + 1, 1) < AFTER_YIELD_FROM)
+    if (!is_in_state(&r, generator, CPY_SUSPENDED) || !cpy_is_delegating(s, frame))
         return 0;
     vmg_word top = cpy_get_count(&r, frame, CPY_FRAME_STACK_TOP);
     vmg_word inner =

@@ -159,7 +159,9 @@
     ADDRESS(MODULE, PyModule_Type) \
     ADDRESS(GENERATOR, PyGen_Type) \
     ADDRESS(COROUTINE, PyCoro_Type) \
-    ADDRESS(ASYNC_GENERATOR, PyAsyncGen_Type)
+    ADDRESS(ASYNC_GENERATOR, PyAsyncGen_Type) \
+    FIELD(THREAD_HANDLERS, PyThreadState, exc_info) \
+    OFFSET(GENERATOR_HANDLERS, PyGenObject, gi_exc_state)
 
 /* Numbers that are the same in every 3.11. The descriptor checks them against the headers. */
 #define CPY_NUMBERS(SAME) \

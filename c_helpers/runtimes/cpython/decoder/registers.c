@@ -1,6 +1,6 @@
-/* A stop in the first instructions of _PyEval_EvalFrameDefault. It publishes its _PyCFrame before
- * it fills it, and what the C stack held before often looks like one. The one that it is about to
- * link to is then in a machine register. */
+/* Stops in the middle of a frame push. The interpreter publishes a _PyCFrame, and with some
+ * compilers a frame, before it fills in their links, and what the memory held before often looks
+ * like a link. Such a record is passed over: the registers are moved back to its caller. */
 #include "callbacks.h"
 #include "code.h"
 
@@ -70,19 +70,83 @@ static void replace_register(vmg_session *s, const char *name, vmg_word word) {
     slot->where = (vmg_location){.storage = VMG_NOWHERE};
 }
 
+/* In the prologue of _PyEval_EvalFrameDefault, the link to be stored is in a machine register. */
+static void skip_unfilled_cframe(cpy_reader *r, vmg_word thread, vmg_word cframe) {
+    vmg_word root = thread + cpy_number(r, CPY_THREAD_ROOT_CFRAME);
+    vmg_word outer = cframe_in_registers(r, thread, cframe);
+    vmg_word linked = cpy_get(r, cframe, CPY_CFRAME_PREVIOUS);
+    bool skips_a_call = outer && outer != root && (linked == root || outer < linked);
+    if (!skips_a_call && is_filled(r->s, thread, cframe))
+        return;
+    replace_register(r->s, "cframe", outer);
+    replace_register(r->s, "frame", outer ? cpy_get(r, outer, CPY_CFRAME_FRAME) : 0);
+}
+
+/* The frame before one in the datastack, found by their sizes; 0 if there is none. */
+static vmg_word frame_below(cpy_reader *r, vmg_word thread, vmg_word frame) {
+    vmg_word data = cpy_number(r, CPY_CHUNK_DATA);
+    vmg_word chunk = cpy_get(r, thread, CPY_THREAD_CHUNK);
+    cpy_require(r, frame - chunk < cpy_get(r, chunk, CPY_CHUNK_SIZE));
+    if (frame == chunk + data) {
+        chunk = cpy_get(r, chunk, CPY_CHUNK_PREVIOUS);
+        frame = chunk + data + cpy_words(r, cpy_get(r, chunk, CPY_CHUNK_TOP));
+    }
+    vmg_word below = 0;
+    vmg_word at = chunk + data + cpy_words(r, !cpy_get(r, chunk, CPY_CHUNK_PREVIOUS));
+    while (at < frame && !r->failed) {
+        const cpy_code *code = cpy_code_at(r->s, cpy_get(r, at, CPY_FRAME_CODE));
+        if (!code)
+            break;
+        below = at;
+        at += code->frame_size;
+    }
+    return cpy_require(r, at == frame) ? below : 0;
+}
+
+/* The frame of the generator that a C call is running, or 0. */
+static vmg_word generator_frame_of(cpy_reader *r, vmg_word thread, vmg_word cframe) {
+    vmg_word generator =
+        cpy_get(r, thread, CPY_THREAD_HANDLERS) - cpy_number(r, CPY_GENERATOR_HANDLERS);
+    if (!cpy_generator_kind(r, generator))
+        return 0;
+    vmg_word frame = generator + cpy_number(r, CPY_GENERATOR_FRAME);
+    vmg_word resumer = cpy_get(r, cpy_get(r, cframe, CPY_CFRAME_PREVIOUS), CPY_CFRAME_FRAME);
+    return cpy_get(r, frame, CPY_FRAME_PREVIOUS) == resumer ? frame : 0;
+}
+
+static bool descends_from(vmg_session *s, vmg_word frame, vmg_word ancestor) {
+    cpy_reader r = {s, false};
+    cpy_loop_guard guard = {0};
+    while (frame && frame != ancestor && !cpy_get(&r, frame, CPY_FRAME_IS_ENTRY) &&
+           !cpy_has_looped(&guard, frame))
+        frame = cpy_get(&r, frame, CPY_FRAME_PREVIOUS);
+    return frame == ancestor;
+}
+
+/* A frame that bytecode has just pushed was called by the one below it, or by a generator. */
+static void skip_unlinked_frame(cpy_reader *r, vmg_word thread, vmg_word cframe, vmg_word frame) {
+    const cpy_code *code = cpy_code_at(r->s, cpy_get(r, frame, CPY_FRAME_CODE));
+    if (!code || cpy_get(r, frame, CPY_FRAME_INSTRUCTION) != code->start - CPY_UNIT ||
+        cpy_get(r, frame, CPY_FRAME_IS_ENTRY))
+        return;
+    vmg_word caller = frame_below(r, thread, frame);
+    vmg_word generator = generator_frame_of(r, thread, cframe);
+    if (generator && !descends_from(r->s, caller, generator))
+        caller = generator;
+    if (caller && caller != cpy_get(r, frame, CPY_FRAME_PREVIOUS) && !r->failed)
+        replace_register(r->s, "frame", caller);
+}
+
 void cpy_registers(vmg_session *s) {
     cpy_reader r = {s, false};
     vmg_word thread = vmg_selected_engine(s)->address;
-    vmg_word root = thread + cpy_number(&r, CPY_THREAD_ROOT_CFRAME);
     vmg_word cframe;
-    if (!thread || !vmg_register_word(s, "cframe", &cframe) || cframe == root ||
-        !is_in_prologue(&r))
+    vmg_word frame;
+    if (!thread || !vmg_register_word(s, "cframe", &cframe) ||
+        cframe == thread + cpy_number(&r, CPY_THREAD_ROOT_CFRAME))
         return;
-    vmg_word outer = cframe_in_registers(&r, thread, cframe);
-    vmg_word linked = cpy_get(&r, cframe, CPY_CFRAME_PREVIOUS);
-    bool skips_a_call = outer && outer != root && (linked == root || outer < linked);
-    if (!skips_a_call && is_filled(s, thread, cframe))
-        return;
-    replace_register(s, "cframe", outer);
-    replace_register(s, "frame", outer ? cpy_get(&r, outer, CPY_CFRAME_FRAME) : 0);
+    if (is_in_prologue(&r))
+        skip_unfilled_cframe(&r, thread, cframe);
+    if (vmg_register_word(s, "cframe", &cframe) && vmg_register_word(s, "frame", &frame))
+        skip_unlinked_frame(&r, thread, cframe, frame);
 }
