@@ -1,0 +1,136 @@
+/* Tells OCaml code, the runtime's assembly and C apart, and knows the few instructions at which
+ * the unwind tables that OCaml emits are wrong. */
+#include "ocaml.h"
+
+enum { MOST_UNITS = 1 << 16 };
+enum { CALL = 0xE8, BREAKPOINT = 0xCC, CALL_SIZE = 5, REX_B = 0x41 };
+
+#define POP_HANDLER "\x41\x8f\x46\x10" /* pop exception_pointer(%r14) */
+#define POP_R11 "\x41\x5b"
+#define JUMP_R11 "\x41\xff\xe3"
+
+/* Offsets in caml_raise_exn, which has one path that records a backtrace and one that does not. */
+enum { RAISE_CUTS_STACK = 13, RAISE_RECORDS = 22, RAISE_POPS_ITS_CALLER = 28 };
+/* The handler of an entry from C ends caml_start_program; it is 6 bytes, and 3 of padding. */
+enum { ENTRY_HANDLER_SIZE = 9 };
+
+bool ocaml_unit_at(vmg_session *s, unsigned table, vmg_word address, ocaml_range *unit) {
+    ocaml_memo *memo = ocaml_memo_of(s);
+    ocaml_range *last =
+        table == OCAML_CODE_SEGMENTS ? &memo->last_code_unit : &memo->last_data_unit;
+    vmg_word row = vmg_constant(s, table);
+    *unit = *last;
+    for (unsigned i = 0; address < unit->start || address >= unit->end; i++) {
+        unit->start = ocaml_word_or_zero(s, row);
+        unit->end = ocaml_word_or_zero(s, row + OCAML_WORD);
+        if (!unit->start || i == MOST_UNITS)
+            return false;
+        row += 2 * OCAML_WORD;
+    }
+    *last = *unit;
+    return true;
+}
+
+static ocaml_code assembly_at(vmg_session *s, vmg_word address) {
+    static const ocaml_code from_each_symbol[] = {
+        OCAML_IN_CALL_GLUE,      OCAML_IN_ENTRY_GLUE, OCAML_IN_RAISE,    OCAML_IN_RAISE_FROM_C,
+        OCAML_IN_STACK_OVERFLOW, OCAML_IN_ENTRY_GLUE, OCAML_IN_CALL_GLUE};
+    for (unsigned symbol = OCAML_CALL_GC; symbol < OCAML_ASSEMBLY_END; symbol++)
+        if (address >= vmg_constant(s, symbol) && address < vmg_constant(s, symbol + 1))
+            return from_each_symbol[symbol - OCAML_CALL_GC];
+    return OCAML_IN_C;
+}
+
+/* Units that Dynlink loaded are in no table that can be found, but they always have symbols. */
+static bool is_plugin_code(vmg_session *s, vmg_word address) {
+    vmg_symbol symbol;
+    return vmg_is_code(s, address) && vmg_symbol_at(s, address, &symbol) &&
+           ocaml_is_function_symbol(symbol.name);
+}
+
+ocaml_code ocaml_code_at(vmg_session *s, vmg_word address) {
+    ocaml_range unit;
+    ocaml_code assembly = assembly_at(s, address);
+    if (assembly != OCAML_IN_C)
+        return assembly;
+    if (ocaml_unit_at(s, OCAML_CODE_SEGMENTS, address, &unit) || is_plugin_code(s, address))
+        return OCAML_IN_OCAML;
+    return OCAML_IN_C;
+}
+
+/* From inside the process, the first byte may be hidden by the debugger's breakpoint. */
+bool ocaml_code_is(vmg_session *s, vmg_word address, const char *bytes) {
+    for (size_t i = 0; bytes[i]; i++) {
+        unsigned char byte;
+        if (!vmg_read(s, address + i, &byte, 1))
+            return false;
+        if (byte != (unsigned char)bytes[i] && (i > 0 || byte != BREAKPOINT))
+            return false;
+    }
+    return true;
+}
+
+static vmg_word direct_callee(vmg_session *s, vmg_word pc) {
+    unsigned char opcode;
+    long long distance;
+    if (!vmg_read(s, pc, &opcode, 1) || !vmg_read_signed(s, pc + 1, 4, &distance))
+        return 0;
+    vmg_word callee = pc + CALL_SIZE + (vmg_word)distance;
+    return opcode == CALL || (opcode == BREAKPOINT && vmg_is_code(s, callee)) ? callee : 0;
+}
+
+static bool calls_register(vmg_session *s, vmg_word pc) {
+    vmg_word operand;
+    return ocaml_code_is(s, pc, "\xff") && vmg_read_unsigned(s, pc + 1, 1, &operand) &&
+           (operand & 0xF8) == 0xD0;
+}
+
+vmg_word ocaml_after_call(vmg_session *s, vmg_word pc) {
+    static const char high_register[] = {REX_B, 0};
+    if (direct_callee(s, pc))
+        return pc + CALL_SIZE;
+    if (calls_register(s, pc))
+        return pc + 2;
+    return ocaml_code_is(s, pc, high_register) && calls_register(s, pc + 1) ? pc + 3 : 0;
+}
+
+bool ocaml_calls_bound_error(vmg_session *s, vmg_word pc) {
+    return direct_callee(s, pc) == vmg_constant(s, OCAML_BOUND_ERROR);
+}
+
+bool ocaml_is_mid_raise(vmg_session *s, ocaml_code code, vmg_word pc) {
+    vmg_word raise = vmg_constant(s, OCAML_RAISE_EXN);
+    switch (code) {
+    case OCAML_IN_OCAML: /* raise_notrace; a tail call through r11 does not follow a pop */
+        return ocaml_code_is(s, pc, POP_HANDLER POP_R11) ||
+               ocaml_code_is(s, pc, POP_R11 JUMP_R11) ||
+               (ocaml_code_is(s, pc, JUMP_R11) && ocaml_code_is(s, pc - 6, POP_HANDLER POP_R11));
+    case OCAML_IN_RAISE:
+        return pc > raise + RAISE_POPS_ITS_CALLER ||
+               (pc > raise + RAISE_CUTS_STACK && pc < raise + RAISE_RECORDS);
+    case OCAML_IN_ENTRY_GLUE:
+        return pc < raise && pc >= raise - ENTRY_HANDLER_SIZE;
+    default:
+        return code == OCAML_IN_STACK_OVERFLOW;
+    }
+}
+
+/* Calls to the collector and to the bounds error come after a function's body, where its unwind
+ * table leaves out any `try` that is open. GDB is right about the rest. */
+bool ocaml_unwind(vmg_session *s, vmg_unwind *frame) {
+    ocaml_descriptor descriptor;
+    vmg_word caller;
+    if (!ocaml_find_descriptor(s, frame->pc, &descriptor) || !descriptor.size)
+        return false;
+    /* The address after a bounds error may also be the entry of the next function. */
+    vmg_symbol symbol;
+    bool is_bound_error = ocaml_calls_bound_error(s, frame->pc - CALL_SIZE) &&
+                          !(vmg_symbol_at(s, frame->pc, &symbol) && symbol.address == frame->pc);
+    if (!descriptor.is_allocation && !is_bound_error)
+        return false;
+    if (!vmg_read_word(s, frame->sp + descriptor.size - OCAML_WORD, &caller))
+        return false;
+    frame->pc = caller;
+    frame->sp += descriptor.size;
+    return true;
+}

@@ -1,0 +1,42 @@
+/* What the descriptor tells the decoder. Binaries keep these indices: only append. */
+#ifndef VMGLASS_OCAML_CONSTANTS_H
+#define VMGLASS_OCAML_CONSTANTS_H
+
+enum {
+    OCAML_HEADER_VERSION, /* 41301 for 4.13.1 */
+    OCAML_IS_PLAIN_AMD64, /* without frame pointers, which change the runtime's assembly */
+    /* Symbols that a release introduced; zero if the program's runtime lacks them. */
+    OCAML_SINCE_4_13,
+    OCAML_SINCE_4_14,
+    OCAML_SINCE_5,
+    /* Addresses of variables. */
+    OCAML_STATE,
+    OCAML_DESCRIPTORS,
+    OCAML_DESCRIPTOR_MASK,
+    OCAML_FRAME_TABLES,
+    OCAML_CODE_SEGMENTS,
+    OCAML_DATA_SEGMENTS,
+    OCAML_ATOMS,
+    OCAML_MAIN_EXIT_BUFFER,
+    OCAML_MAIN_THREAD,
+    /* Addresses of code; those in the runtime's assembly are in the order of that file. */
+    OCAML_CALL_GC,
+    OCAML_START_PROGRAM,
+    OCAML_RAISE_EXN,
+    OCAML_RAISE_EXCEPTION,
+    OCAML_STACK_OVERFLOW,
+    OCAML_CALLBACK,
+    OCAML_BOUND_ERROR,
+    OCAML_ASSEMBLY_END,
+    OCAML_COMPACT_HEAP,
+    OCAML_THREAD_SELF, /* zero without systhreads */
+    /* Offsets in Caml_state. */
+    OCAML_AT_EXCEPTION_POINTER,
+    OCAML_AT_TOP_OF_STACK,
+    OCAML_AT_BOTTOM_OF_STACK,
+    OCAML_AT_LAST_RETURN_ADDRESS,
+    OCAML_AT_IN_MINOR_COLLECTION,
+    OCAML_CONSTANT_COUNT
+};
+
+#endif

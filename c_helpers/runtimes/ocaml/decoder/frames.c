@@ -1,0 +1,169 @@
+/* The call stack: each return address gives the size of its frame, and so the next. */
+#include "ocaml.h"
+
+/* The use of vmg_cursor.data; its pc is that of the frame at SP. */
+enum { PHASE, SP, POSITION, INLINED_COUNT, IS_GUESS };
+enum { UNSTARTED, AT_NEWEST, AT_OLDER, AT_ENTRY_LINK, AT_UNKNOWN_SIZE };
+
+enum { MOST_INLINED = 4096 };
+/* An entry from C pushes a handler of two words above a copy of what Caml_state recorded. */
+#define ENTRY_LINK (2 * OCAML_WORD)
+#define ENTRY_SIZE (5 * OCAML_WORD)
+
+static vmg_step damaged(vmg_session *s, vmg_word address, const char *message) {
+    vmg_problem(s, address, "%s", message);
+    return VMG_STEP_DAMAGED;
+}
+
+static vmg_step start(vmg_session *s, vmg_cursor *cursor) {
+    const ocaml_newest *newest = ocaml_newest_frame(s);
+    switch (newest->finding) {
+    case OCAML_NO_FRAMES:
+        return VMG_STEP_END;
+    case OCAML_MID_RAISE:
+        return damaged(s, newest->pc,
+                       "the frames cannot be known while an exception is between its raise and "
+                       "its handler");
+    case OCAML_LOST:
+        return damaged(s, 0, "the frames cannot be known: the C stack leads to no OCaml code");
+    default:
+        cursor->pc = newest->pc;
+        cursor->data[PHASE] = AT_NEWEST;
+        cursor->data[SP] = newest->sp;
+        cursor->data[IS_GUESS] = newest->finding == OCAML_GUESSED;
+        return VMG_STEP_FRAME;
+    }
+}
+
+/* Crosses the C frames behind an entry from C. */
+static vmg_step follow_entry_link(vmg_session *s, vmg_cursor *cursor) {
+    vmg_word link = cursor->data[SP] + ENTRY_LINK, sp;
+    if (!vmg_read_word(s, link, &sp) || !vmg_read_word(s, link + OCAML_WORD, &cursor->pc))
+        return damaged(s, link, "the link of an entry from C cannot be read");
+    if (!sp) {
+        bool has_older_handler = ocaml_word_or_zero(s, cursor->data[SP]) != 0;
+        return has_older_handler ? damaged(s, link, "an entry from C has lost its OCaml caller")
+                                 : VMG_STEP_END;
+    }
+    if (sp <= link || ocaml_word_or_zero(s, sp - OCAML_WORD) != cursor->pc)
+        return damaged(s, link,
+                       "an entry from C links to no OCaml call; a noalloc function may have "
+                       "called back");
+    cursor->data[PHASE] = AT_OLDER;
+    cursor->data[SP] = sp;
+    return VMG_STEP_FRAME;
+}
+
+static vmg_step give_entry_from_c(vmg_cursor *cursor, vmg_frame *frame) {
+    frame->kind = VMG_TRANSITION;
+    frame->name = "entry from C";
+    frame->high = frame->low + ENTRY_SIZE;
+    cursor->data[PHASE] = AT_ENTRY_LINK;
+    return VMG_STEP_FRAME;
+}
+
+/* Gives the functions inlined at this call one by one, then the frame's own. */
+static vmg_step give_function(vmg_session *s, vmg_cursor *cursor,
+                              const ocaml_descriptor *descriptor, vmg_frame *frame) {
+    frame->identity = cursor->data[POSITION] ? cursor->data[POSITION] : descriptor->position;
+    cursor->data[POSITION] = ocaml_outer_position(s, frame->identity);
+    if (cursor->data[POSITION]) {
+        frame->kind = VMG_INLINED;
+        frame->flags &= ~(unsigned)VMG_FRAME_ON_C_STACK;
+        if (++cursor->data[INLINED_COUNT] > MOST_INLINED)
+            return damaged(s, descriptor->address, "a chain of inlined calls does not end");
+        return VMG_STEP_FRAME;
+    }
+    frame->kind = VMG_COMPILED;
+    frame->data[OCAML_FRAME_DESCRIPTOR] = descriptor->address;
+    cursor->data[INLINED_COUNT] = 0;
+    cursor->data[PHASE] = frame->high > frame->low ? AT_OLDER : AT_UNKNOWN_SIZE;
+    cursor->data[SP] = frame->high;
+    cursor->pc = ocaml_word_or_zero(s, frame->high - OCAML_WORD);
+    return VMG_STEP_FRAME;
+}
+
+static vmg_step give_newest(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
+    const ocaml_newest *newest = ocaml_newest_frame(s);
+    if (newest->descriptor.is_entry_from_c)
+        return give_entry_from_c(cursor, frame);
+    frame->high = frame->low + newest->size;
+    frame->note = newest->note;
+    frame->data[OCAML_FRAME_SAVED_FROM] = newest->spill.saved_from;
+    frame->data[OCAML_FRAME_LEVEL] = newest->spill.level;
+    frame->data[OCAML_FRAME_CODE] += newest->is_interrupted;
+    cursor->data[IS_GUESS] |= newest->size_is_guess;
+    return give_function(s, cursor, &newest->descriptor, frame);
+}
+
+static vmg_step give_older(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
+    ocaml_descriptor descriptor;
+    vmg_word slot = frame->low - OCAML_WORD, word;
+    if (!ocaml_find_descriptor(s, cursor->pc, &descriptor)) {
+        if (vmg_read_word(s, slot, &word))
+            vmg_problem(s, slot, "return address 0x%llx is in no frame table", cursor->pc);
+        else
+            vmg_unreadable(s, slot, "a return address");
+        return VMG_STEP_DAMAGED;
+    }
+    if (descriptor.is_entry_from_c)
+        return give_entry_from_c(cursor, frame);
+    if (!descriptor.size || descriptor.size % OCAML_WORD)
+        return damaged(s, descriptor.address, "a frame descriptor has an impossible size");
+    frame->high = frame->low + descriptor.size;
+    return give_function(s, cursor, &descriptor, frame);
+}
+
+static vmg_step next_frame(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
+    vmg_step step = VMG_STEP_FRAME;
+    if (cursor->data[PHASE] == UNSTARTED)
+        step = start(s, cursor);
+    else if (cursor->data[PHASE] == AT_ENTRY_LINK)
+        step = follow_entry_link(s, cursor);
+    else if (cursor->data[PHASE] == AT_UNKNOWN_SIZE)
+        step = damaged(s, cursor->data[SP], "older frames cannot be known: no unwind table");
+    if (step != VMG_STEP_FRAME)
+        return step;
+    *frame = (vmg_frame){.layout = -1, .pc = cursor->pc, .flags = VMG_FRAME_ON_C_STACK};
+    frame->address = frame->low = frame->anchor = cursor->data[SP];
+    frame->flags |= cursor->data[IS_GUESS] ? VMG_FRAME_IS_GUESS : 0;
+    frame->data[OCAML_FRAME_CODE] = cursor->pc - 1;
+    return cursor->data[PHASE] == AT_NEWEST ? give_newest(s, cursor, frame)
+                                            : give_older(s, cursor, frame);
+}
+
+/* What is left after a raise to this handler: the frame that holds it, and the older ones. */
+static vmg_step resume_at_handler(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
+    const vmg_frame *handler = cursor->choice;
+    do {
+        vmg_step step = next_frame(s, cursor, frame);
+        if (step == VMG_STEP_DAMAGED)
+            return step;
+        if (step == VMG_STEP_END || frame->low > handler->address)
+            return damaged(s, handler->address, "this handler is in no OCaml frame");
+    } while (frame->kind == VMG_INLINED || frame->high <= handler->address);
+    if (frame->kind == VMG_COMPILED) {
+        frame->pc = frame->data[OCAML_FRAME_CODE] = handler->pc;
+        frame->identity = frame->data[OCAML_FRAME_DESCRIPTOR] = 0;
+        frame->note = "at its handler: line and live slots unknown";
+    }
+    return VMG_STEP_FRAME;
+}
+
+vmg_step ocaml_step_calls(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
+    if (cursor->choice && cursor->data[PHASE] == UNSTARTED)
+        return resume_at_handler(s, cursor, frame);
+    return next_frame(s, cursor, frame);
+}
+
+void ocaml_site(vmg_session *s, const vmg_frame *frame, vmg_site *site) {
+    if (frame->kind == VMG_TRANSITION) {
+        vmg_text procedure = VMG_TEXT(site->procedure);
+        vmg_print(&procedure, "<entry from C>");
+    } else if (frame->layout >= 0) {
+        vmg_described_site(s, frame, site);
+    } else if (!frame->identity || !ocaml_read_position(s, frame->identity, site)) {
+        if (frame->kind != VMG_INLINED)
+            *site = vmg_label_at(s, frame->data[OCAML_FRAME_CODE])->site;
+    }
+}

@@ -1,0 +1,89 @@
+/* A frame's live values, from the map that the compiler leaves for the collector. */
+#include "ocaml.h"
+
+/* In the compiler's numbering, which is also the order in which caml_call_gc saves them. */
+static const struct {
+    char name[4];
+    unsigned dwarf_number;
+} registers[] = {{"rax", 0},  {"rbx", 3},  {"rdi", 5}, {"rsi", 4},  {"rdx", 1},
+                 {"rcx", 2},  {"r8", 8},   {"r9", 9},  {"r12", 12}, {"r13", 13},
+                 {"r10", 10}, {"r11", 11}, {"rbp", 6}};
+#define REGISTER_COUNT (sizeof registers / sizeof registers[0])
+
+static void load_register(vmg_session *s, const vmg_frame *frame, vmg_word number, vmg_slot *slot) {
+    vmg_text name = VMG_TEXT(slot->name), place = VMG_TEXT(slot->place);
+    if (number >= REGISTER_COUNT) {
+        vmg_print(&name, "register%llu", number);
+        slot->missing = "no such register";
+        return;
+    }
+    vmg_print(&name, "%s", registers[number].name);
+    vmg_word saved = frame->low - (1 + REGISTER_COUNT - number) * OCAML_WORD;
+    if (saved >= frame->data[OCAML_FRAME_SAVED_FROM]) {
+        vmg_load_slot(s, slot, saved, OCAML_WORD);
+        vmg_print(&place, "$%s, saved at sp-%llu", slot->name, frame->low - saved);
+        return;
+    }
+    unsigned level = (unsigned)frame->data[OCAML_FRAME_LEVEL];
+    vmg_print(&place, "$%s", slot->name);
+    if (level && vmg_machine_register(s, level - 1, registers[number].dwarf_number, &slot->word))
+        slot->where =
+            (vmg_location){VMG_IN_MACHINE, OCAML_WORD, level - 1, registers[number].dwarf_number};
+    else
+        slot->missing = "unknown";
+}
+
+/* An offset beyond the frame is an argument that did not fit in a register. */
+static void load_stack_slot(vmg_session *s, const vmg_frame *frame, vmg_word offset,
+                            vmg_slot *slot) {
+    vmg_text name = VMG_TEXT(slot->name), place = VMG_TEXT(slot->place);
+    vmg_print(&name, "s%llu", offset / OCAML_WORD);
+    vmg_load_slot(s, slot, frame->low + offset, OCAML_WORD);
+    vmg_print(&place, "sp+%llu", offset);
+}
+
+static void load_live_value(vmg_session *s, const vmg_frame *frame, vmg_word entry_address,
+                            vmg_slot *slot) {
+    vmg_word entry;
+    slot->type = VMG_TYPE_VALUE;
+    slot->role = VMG_PLAIN;
+    slot->flags = VMG_SLOT_IS_REFERENCE;
+    if (!vmg_read_unsigned(s, entry_address, 2, &entry))
+        slot->missing = "unreadable";
+    else if (entry & 1)
+        load_register(s, frame, entry >> 1, slot);
+    else
+        load_stack_slot(s, frame, entry, slot);
+    if (frame->flags & VMG_FRAME_IS_GUESS)
+        slot->flags |= VMG_SLOT_IS_GUESS | VMG_SLOT_IS_READ_ONLY;
+    /* Compaction threads its own links through every slot that holds a pointer. */
+    if (ocaml_newest_frame(s)->is_compacting) {
+        slot->missing = "being compacted";
+        slot->flags |= VMG_SLOT_IS_READ_ONLY;
+    }
+}
+
+static void load_return_address(vmg_session *s, const vmg_frame *frame, vmg_slot *slot) {
+    vmg_text name = VMG_TEXT(slot->name), place = VMG_TEXT(slot->place);
+    vmg_print(&name, "return");
+    slot->type = VMG_TYPE_CODE;
+    slot->role = VMG_RETURN;
+    vmg_load_slot(s, slot, frame->high - OCAML_WORD, OCAML_WORD);
+    vmg_print(&place, "sp+%llu", frame->high - OCAML_WORD - frame->low);
+}
+
+bool ocaml_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot) {
+    ocaml_descriptor descriptor = {0};
+    if (frame->layout >= 0)
+        return vmg_described_slot(s, frame, index, slot);
+    if (frame->kind != VMG_COMPILED || frame->high == frame->low)
+        return false;
+    vmg_word map = frame->data[OCAML_FRAME_DESCRIPTOR];
+    if (map && !ocaml_read_descriptor(s, map, &descriptor))
+        return vmg_unreadable(s, map, "a frame descriptor");
+    if (index < descriptor.live_count)
+        load_live_value(s, frame, descriptor.live + 2ULL * index, slot);
+    else if (index == descriptor.live_count)
+        load_return_address(s, frame, slot);
+    return index <= descriptor.live_count;
+}

@@ -1,0 +1,264 @@
+/* Shows values by their representation, since types are gone at run time. Recursion is bounded by
+ * the depth limit, and cycles by the limit on elements. */
+#include "ocaml.h"
+
+#define EMPTY_LIST 1ULL
+
+typedef struct printer {
+    vmg_session *s;
+    vmg_text *text;
+    unsigned elements; /* still allowed */
+} printer;
+
+static void print_value(printer *p, vmg_word word, unsigned depth);
+
+static bool read_field(printer *p, const ocaml_block *block, vmg_word index, vmg_word *word) {
+    if (index < block->size && vmg_read_word(p->s, block->address + index * OCAML_WORD, word))
+        return true;
+    vmg_print(p->text, "<unreadable 0x%llx>", block->address + index * OCAML_WORD);
+    return false;
+}
+
+static bool take_element(printer *p) {
+    if (!p->elements || p->text->cut) {
+        vmg_print(p->text, "...");
+        return false;
+    }
+    p->elements--;
+    return true;
+}
+
+static void print_float(printer *p, vmg_word bits) {
+    char buffer[40];
+    vmg_text digits = VMG_TEXT(buffer);
+    vmg_print_double(&digits, bits);
+    if (digits.length > 2 && vmg_same(buffer + digits.length - 2, ".0"))
+        buffer[digits.length - 1] = '\0';
+    const char *infinite = vmg_same(buffer, "inf")    ? "infinity"
+                           : vmg_same(buffer, "-inf") ? "neg_infinity"
+                                                      : NULL;
+    vmg_print(p->text, "%s", infinite ? infinite : buffer);
+}
+
+/* The last byte of a string's block says how many before it are padding. */
+static bool string_length(printer *p, const ocaml_block *block, vmg_word *length) {
+    vmg_word last = block->size * OCAML_WORD - 1, padding;
+    if (!block->size || !vmg_read_unsigned(p->s, block->address + last, 1, &padding))
+        return false;
+    *length = last - padding;
+    return padding < OCAML_WORD;
+}
+
+/* The length of the well-formed, printable UTF-8 sequence that starts these bytes, or 0. */
+static unsigned sequence_length(const unsigned char *bytes) {
+    static const uint32_t smallest[] = {0, 0, 0xA0, 0x800, 0x10000};
+    unsigned length = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
+    uint32_t code = bytes[0] & (0xFFU >> length);
+    for (unsigned i = 1; i < length; i++) {
+        if ((bytes[i] & 0xC0) != 0x80)
+            return 0;
+        code = code << 6 | (bytes[i] & 0x3F);
+    }
+    bool is_valid = code >= smallest[length] && code <= 0x10FFFF && code >> 11 != 0xD800 >> 11;
+    return bytes[0] >= 0xC0 && is_valid ? length : 0;
+}
+
+/* Returns how many bytes the character took. */
+static unsigned print_character(printer *p, const unsigned char *bytes) {
+    static const char special[] = "\"\\\n\t\r\b", escaped[] = "\"\\ntrb";
+    for (unsigned i = 0; special[i]; i++)
+        if (bytes[0] == (unsigned char)special[i]) {
+            vmg_print(p->text, "\\%c", escaped[i]);
+            return 1;
+        }
+    unsigned length = bytes[0] >= ' ' && bytes[0] <= '~' ? 1 : sequence_length(bytes);
+    if (length)
+        vmg_append(p->text, (const char *)bytes, length);
+    else
+        vmg_print(p->text, "\\%03u", bytes[0]);
+    return length ? length : 1;
+}
+
+static void print_string(printer *p, const ocaml_block *block, const char *quote) {
+    vmg_word length, at = 0;
+    if (!string_length(p, block, &length)) {
+        vmg_print(p->text, "<bad string 0x%llx>", block->address);
+        return;
+    }
+    vmg_print(p->text, "%s", quote);
+    for (; at < length && p->elements && !p->text->cut; p->elements--) {
+        unsigned char bytes[4] = {0};
+        if (!vmg_read(p->s, block->address + at, bytes, length - at < 4 ? length - at : 4))
+            break;
+        at += print_character(p, bytes);
+    }
+    vmg_print(p->text, "%s%s", quote, at < length ? "..." : "");
+}
+
+static void print_fields(printer *p, const ocaml_block *block, unsigned depth) {
+    bool is_floats = block->tag == OCAML_DOUBLE_ARRAY_TAG;
+    if (block->tag && !is_floats)
+        vmg_print(p->text, "#%u", block->tag);
+    vmg_print(p->text, "%s", is_floats ? "[|" : "(");
+    for (vmg_word i = 0, word; i < block->size; i++) {
+        vmg_print(p->text, "%s", !i ? "" : is_floats ? "; " : ", ");
+        if (!take_element(p) || !read_field(p, block, i, &word))
+            break;
+        if (is_floats)
+            print_float(p, word);
+        else
+            print_value(p, word, depth - 1);
+    }
+    vmg_print(p->text, "%s", is_floats ? "|]" : ")");
+}
+
+static bool is_pair(const ocaml_block *block) {
+    return !block->trouble && block->tag == 0 && block->size == 2;
+}
+
+static vmg_word tail_of(printer *p, const ocaml_block *pair) {
+    return ocaml_word_or_zero(p->s, pair->address + OCAML_WORD);
+}
+
+/* Two or more chained pairs that end as a list does, or that go on beyond what will be shown. One
+ * pair alone is as likely to be a tuple that ends in 0. */
+static bool is_list(printer *p, ocaml_block cell) {
+    enum { MOST_CELLS_AHEAD = 4096 };
+    for (unsigned cells = 1; is_pair(&cell); cells++) {
+        vmg_word tail = tail_of(p, &cell);
+        if (tail & 1)
+            return tail == EMPTY_LIST && cells > 1;
+        if ((cells > p->elements && cells > 1) || cells > MOST_CELLS_AHEAD)
+            return true;
+        cell = ocaml_block_at(p->s, tail);
+    }
+    return false;
+}
+
+static void print_list(printer *p, ocaml_block cell, unsigned depth) {
+    vmg_word head;
+    vmg_print(p->text, "[");
+    while (take_element(p) && read_field(p, &cell, 0, &head)) {
+        print_value(p, head, depth - 1);
+        vmg_word tail = tail_of(p, &cell);
+        if (tail == EMPTY_LIST)
+            break;
+        cell = ocaml_block_at(p->s, tail);
+        vmg_print(p->text, "; %s", is_pair(&cell) ? "" : "...");
+        if (!is_pair(&cell))
+            break;
+    }
+    vmg_print(p->text, "]");
+}
+
+/* A function of several arguments starts with a currying stub, and has its own code third. */
+static void print_closure(printer *p, const ocaml_block *block) {
+    long long arity = (long long)ocaml_word_or_zero(p->s, block->address + OCAML_WORD) >> 56;
+    vmg_word code = block->address + (arity == 0 || arity == 1 ? 0 : 2 * OCAML_WORD);
+    const vmg_label *label = vmg_label_at(p->s, ocaml_word_or_zero(p->s, code));
+    if (label->kind != VMG_LABEL_ENTRY)
+        vmg_print(p->text, "<fun>");
+    else if (vmg_after(label->site.procedure, "caml_curry"))
+        vmg_print(p->text, "<fun, partly applied>");
+    else
+        vmg_print(p->text, "<fun %s>", label->site.procedure);
+}
+
+/* An exception's constructor is an object whose first field is its name, not a table of methods. */
+static void print_object(printer *p, const ocaml_block *block) {
+    vmg_word first, identifier;
+    if (!read_field(p, block, 0, &first) || !read_field(p, block, 1, &identifier))
+        return;
+    ocaml_block name = ocaml_block_at(p->s, first);
+    if (block->size == 2 && !name.trouble && name.tag == OCAML_STRING_TAG)
+        print_string(p, &name, "");
+    else
+        vmg_print(p->text, "<object %lld>", (long long)identifier >> 1);
+}
+
+static void print_custom(printer *p, const ocaml_block *block) {
+    char identifier[64];
+    vmg_text text = VMG_TEXT(identifier);
+    vmg_word operations, word;
+    if (!read_field(p, block, 0, &operations))
+        return;
+    if (!vmg_read_string(p->s, ocaml_word_or_zero(p->s, operations), &text) || !text.length) {
+        vmg_print(p->text, "<custom 0x%llx>", block->address);
+        return;
+    }
+    const char *suffix = vmg_same(identifier, "_j")   ? "L"
+                         : vmg_same(identifier, "_i") ? "l"
+                         : vmg_same(identifier, "_n") ? "n"
+                                                      : NULL;
+    if (!suffix)
+        vmg_print(p->text, "<custom %s>", identifier);
+    else if (read_field(p, block, 1, &word))
+        vmg_print(p->text, "%lld%s", *suffix == 'l' ? (int32_t)word : (long long)word, suffix);
+}
+
+static void print_container(printer *p, const ocaml_block *block, unsigned depth) {
+    vmg_word forced;
+    if (!block->size && !block->tag) {
+        vmg_print(p->text, "[||]");
+    } else if (!depth) {
+        vmg_print(p->text, "...");
+    } else if (block->tag == OCAML_FORWARD_TAG) {
+        vmg_print(p->text, "lazy ");
+        if (read_field(p, block, 0, &forced))
+            print_value(p, forced, depth - 1);
+    } else if (is_list(p, *block)) {
+        print_list(p, *block, depth);
+    } else {
+        print_fields(p, block, depth);
+    }
+}
+
+static void print_block(printer *p, const ocaml_block *block, unsigned depth) {
+    vmg_word bits;
+    switch (block->tag) {
+    case OCAML_LAZY_TAG:
+        vmg_print(p->text, "<lazy>");
+        break;
+    case OCAML_CLOSURE_TAG:
+    case OCAML_INFIX_TAG:
+        print_closure(p, block);
+        break;
+    case OCAML_OBJECT_TAG:
+        print_object(p, block);
+        break;
+    case OCAML_ABSTRACT_TAG:
+        vmg_print(p->text, "<abstract>");
+        break;
+    case OCAML_STRING_TAG:
+        print_string(p, block, "\"");
+        break;
+    case OCAML_DOUBLE_TAG:
+        if (read_field(p, block, 0, &bits))
+            print_float(p, bits);
+        break;
+    case OCAML_CUSTOM_TAG:
+        print_custom(p, block);
+        break;
+    default:
+        print_container(p, block, depth);
+    }
+}
+
+static void print_value(printer *p, vmg_word word, unsigned depth) {
+    if (word & 1) {
+        vmg_print(p->text, "%lld", (long long)word >> 1);
+        return;
+    }
+    ocaml_block block = ocaml_block_at(p->s, word);
+    if (block.trouble)
+        vmg_print(p->text, "<0x%llx: %s>", word, block.trouble);
+    else
+        print_block(p, &block, depth);
+}
+
+bool ocaml_print_value(vmg_session *s, const vmg_slot *slot, vmg_text *text) {
+    vmg_limits limits = vmg_value_limits(s);
+    printer p = {s, text, limits.elements};
+    print_value(&p, slot->word, limits.depth);
+    return true;
+}

@@ -1,0 +1,127 @@
+/* Describes OCaml's native runtime. Beside any release but 4.13 it still compiles and links, so
+ * that the decoder can say which release it refuses. */
+#define CAML_INTERNALS
+#define CAML_NAME_SPACE
+#include <caml/mlvalues.h>
+#include <caml/version.h>
+#include <pthread.h>
+
+#include "decoder/constants.h"
+#include "vmglass.h"
+
+/* Only the address is wanted, whatever type the headers give the symbol, if they declare it. */
+#define SYMBOL(name) extern char name##_symbol[] __asm__(#name) __attribute__((weak))
+#define ADDRESS(name) ((uintptr_t)name##_symbol)
+
+#if OCAML_VERSION_MAJOR == 4 && OCAML_VERSION_MINOR == 13
+#define HAS_KNOWN_LAYOUT
+#include <caml/major_gc.h>
+
+#define STATE(member)                                                                              \
+    VMG_THROUGH(VMG_MEMORY(Caml_state_symbol, sizeof(void *)), caml_domain_state, member)
+/* A chunk of the major heap is known by its first word, and its header lies before that. */
+#define CHUNK(member)                                                                              \
+    VMG_BYTES((intptr_t)offsetof(heap_chunk_head, member) - (intptr_t)sizeof(heap_chunk_head),     \
+              sizeof(void *))
+#endif
+
+SYMBOL(caml_log2);
+SYMBOL(caml_terminate_signals);
+SYMBOL(caml_num_domains_running);
+SYMBOL(Caml_state);
+SYMBOL(caml_frame_descriptors);
+SYMBOL(caml_frame_descriptors_mask);
+SYMBOL(caml_frametable);
+SYMBOL(caml_code_segments);
+SYMBOL(caml_data_segments);
+SYMBOL(caml_atom_table);
+SYMBOL(caml_heap_start);
+SYMBOL(caml_termination_jmpbuf);
+SYMBOL(caml_call_gc);
+SYMBOL(caml_start_program);
+SYMBOL(caml_raise_exn);
+SYMBOL(caml_raise_exception);
+SYMBOL(caml_stack_overflow);
+SYMBOL(caml_callback_asm);
+SYMBOL(caml_ml_array_bound_error);
+SYMBOL(caml_system__code_end);
+SYMBOL(caml_compact_heap);
+SYMBOL(caml_thread_self);
+
+static pthread_t main_thread;
+
+/* The runtime keeps no thread handles. Those of other threads are found beside their stacks. */
+__attribute__((constructor)) static void remember_main_thread(void) {
+    main_thread = pthread_self();
+}
+
+static uintptr_t constants[OCAML_CONSTANT_COUNT] = {
+    [OCAML_HEADER_VERSION] = OCAML_VERSION,
+#if defined(__x86_64__) && !defined(WITH_FRAME_POINTERS)
+    [OCAML_IS_PLAIN_AMD64] = 1,
+#endif
+    [OCAML_SINCE_4_13] = ADDRESS(caml_log2),
+    [OCAML_SINCE_4_14] = ADDRESS(caml_terminate_signals),
+    [OCAML_SINCE_5] = ADDRESS(caml_num_domains_running),
+#ifdef HAS_KNOWN_LAYOUT
+    [OCAML_STATE] = ADDRESS(Caml_state),
+    [OCAML_DESCRIPTORS] = ADDRESS(caml_frame_descriptors),
+    [OCAML_DESCRIPTOR_MASK] = ADDRESS(caml_frame_descriptors_mask),
+    [OCAML_FRAME_TABLES] = ADDRESS(caml_frametable),
+    [OCAML_CODE_SEGMENTS] = ADDRESS(caml_code_segments),
+    [OCAML_DATA_SEGMENTS] = ADDRESS(caml_data_segments),
+    [OCAML_ATOMS] = ADDRESS(caml_atom_table),
+    [OCAML_MAIN_EXIT_BUFFER] = ADDRESS(caml_termination_jmpbuf),
+    [OCAML_MAIN_THREAD] = (uintptr_t)&main_thread,
+    [OCAML_CALL_GC] = ADDRESS(caml_call_gc),
+    [OCAML_START_PROGRAM] = ADDRESS(caml_start_program),
+    [OCAML_RAISE_EXN] = ADDRESS(caml_raise_exn),
+    [OCAML_RAISE_EXCEPTION] = ADDRESS(caml_raise_exception),
+    [OCAML_STACK_OVERFLOW] = ADDRESS(caml_stack_overflow),
+    [OCAML_CALLBACK] = ADDRESS(caml_callback_asm),
+    [OCAML_BOUND_ERROR] = ADDRESS(caml_ml_array_bound_error),
+    [OCAML_ASSEMBLY_END] = ADDRESS(caml_system__code_end),
+    [OCAML_COMPACT_HEAP] = ADDRESS(caml_compact_heap),
+    [OCAML_THREAD_SELF] = ADDRESS(caml_thread_self),
+    [OCAML_AT_EXCEPTION_POINTER] = offsetof(caml_domain_state, exception_pointer),
+    [OCAML_AT_TOP_OF_STACK] = offsetof(caml_domain_state, top_of_stack),
+    [OCAML_AT_BOTTOM_OF_STACK] = offsetof(caml_domain_state, bottom_of_stack),
+    [OCAML_AT_LAST_RETURN_ADDRESS] = offsetof(caml_domain_state, last_return_address),
+    [OCAML_AT_IN_MINOR_COLLECTION] = offsetof(caml_domain_state, in_minor_collection),
+#endif
+};
+
+static vmg_item items[] = {
+    VMG_USES_DECODER("ocaml"),
+    VMG_CONSTANTS(constants),
+#ifdef HAS_KNOWN_LAYOUT
+    VMG_ZONE("minor", VMG_GROWS_DOWN),
+    VMG_START(STATE(young_alloc_start)),
+    VMG_END(STATE(young_alloc_end)),
+
+    VMG_ZONE("major", VMG_GROWS_UP),
+    VMG_SEGMENT(VMG_MEMORY(caml_heap_start_symbol, sizeof(void *))),
+    VMG_NEXT(CHUNK(next)),
+    VMG_START(VMG_ADDRESS_OF(VMG_WORD(0))),
+    VMG_SIZE(CHUNK(size)),
+
+    VMG_REGISTER("young_ptr", VMG_POINTER_TO("minor"), VMG_TOP, STATE(young_ptr)),
+    VMG_REGISTER("young_limit", VMG_POINTER, VMG_PLAIN, STATE(young_limit)),
+    VMG_REGISTER("exception_pointer", VMG_POINTER, VMG_PLAIN, STATE(exception_pointer)),
+    VMG_REGISTER("top_of_stack", VMG_POINTER, VMG_PLAIN, STATE(top_of_stack)),
+    VMG_REGISTER("bottom_of_stack", VMG_POINTER, VMG_PLAIN, STATE(bottom_of_stack)),
+    VMG_REGISTER("last_return_address", VMG_CODE, VMG_PLAIN, STATE(last_return_address)),
+
+    VMG_STACK("calls", VMG_CALLS, ""),
+
+    VMG_STACK("handlers", VMG_CHOICES, "exception_pointer"),
+    VMG_FRAME_WORDS("handler", "", 0, 2),
+    VMG_SLOT("previous", VMG_POINTER, VMG_LINK, VMG_WORD(0)),
+    VMG_SLOT("handler", VMG_CODE, VMG_ALTERNATIVE, VMG_WORD(1)),
+    VMG_RESTORES("exception_pointer", "previous"),
+
+    VMG_PRINT_AS("value", VMG_VALUE),
+#endif
+};
+
+VMG_RUNTIME("ocaml", items);

@@ -1,0 +1,13 @@
+TEST_PACKAGES += ocaml-nox
+
+OCAML_HOME := $(shell ocamlopt -where 2>/dev/null)
+
+ifneq ($(wildcard $(OCAML_HOME)/caml/version.h),)
+PRODUCTS += $(addprefix $(RUNTIMES_DIR)/ocaml/,descriptor.o decoder.o flags)
+LINT_CFLAGS += -isystem $(OCAML_HOME)
+
+$(BUILD)/obj/target/runtimes/ocaml/descriptor.o: RUNTIME_CFLAGS := -isystem $(OCAML_HOME)
+
+$(RUNTIMES_DIR)/ocaml/descriptor.o: $(BUILD)/obj/target/runtimes/ocaml/descriptor.o
+	install -D -m 644 $< $@
+endif
