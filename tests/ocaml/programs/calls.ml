@@ -8,7 +8,7 @@ let[@inline never] leaf label n = let r = middle n in r + String.length label
 
 module Inner = struct
   let rec ( +! ) depth label =
-    if depth = 0 then leaf label 20 else 1 + (depth - 1) +! label
+    if depth = 0 then leaf label 20 else 1 + ((depth - 1) +! label)
 end
 
 let[@inline never] guarded label =

@@ -1,0 +1,32 @@
+"""Reads what probe.ml prints, and puts vmglass's frames in the same form."""
+
+ENTRY = "<entry from C>"
+
+
+def callstacks(printed):
+    """Each Printexc.get_callstack that the program printed, as a list of rows."""
+    lines = [line for line in printed.splitlines() if line.startswith("callstack\t")]
+    return [line.split("\t")[1:] for line in lines]
+
+
+def rows(document):
+    """Printexc leaves out the entries from C."""
+    assert document["problems"] == []
+    assert not any(frame["guess"] for frame in document["frames"])
+    return [
+        "{kind}|{procedure}|{file}|{line}|{detail}".format(**frame) if frame["line"] else "unknown"
+        for frame in document["frames"]
+        if frame["kind"] != "transition"
+    ]
+
+
+def procedures(document, key="frames"):
+    return [frame["procedure"] for frame in document[key]]
+
+
+def values(frame):
+    return {slot["name"]: slot["value"] for slot in frame["slots"]}
+
+
+def messages(document):
+    return " ".join(problem["message"] for problem in document["problems"])

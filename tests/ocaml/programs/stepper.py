@@ -1,0 +1,49 @@
+"""Runs inside GDB: steps by instruction, and logs vmglass's view beside a shadow stack that is
+kept from the calls actually executed, with no help from frame tables or unwind tables."""
+
+import json
+
+import gdb
+
+
+def number(expression):
+    return int(gdb.parse_and_eval(f"(unsigned long) {expression}"))
+
+
+def listing(command):
+    return json.loads(gdb.execute(f"vm {command} -json", to_string=True))
+
+
+def function_at(address):
+    return gdb.format_address(address).partition("<")[2].rstrip(">").partition("+")[0]
+
+
+def step_until(last_function, log_path):
+    calls, log = [], []
+    while True:
+        pc, sp = number("$pc"), number("$sp")
+        function = function_at(pc)
+        if function.startswith(last_function):
+            break
+        if function != "caml_c_call":  # it pops its return address, and then takes it back
+            calls = [call for call in calls if call["slot"] >= sp]
+        instruction = gdb.selected_inferior().architecture().disassemble(pc)[0]
+        log.append(
+            {
+                "pc": pc,
+                "sp": sp,
+                "r15": number("$r15"),
+                "function": function,
+                "instruction": instruction["asm"],
+                "calls": calls[::-1],
+                "bt": listing("bt -full -all"),
+                "choices": listing("choices -all"),
+                "check": listing("check"),
+                "regs": listing("regs"),
+            }
+        )
+        if instruction["asm"].startswith("call"):
+            calls.append({"slot": sp - 8, "pc": pc + instruction["length"], "function": function})
+        gdb.execute("stepi", to_string=True)
+    with open(log_path, "w") as file:
+        json.dump(log, file)

@@ -1,0 +1,103 @@
+"""Stops at which Caml_state is stale, or the heap is not to be trusted."""
+
+import pytest
+from ocaml.oracle import ENTRY, callstacks, messages, procedures, rows, values
+from support.debugger import Gdb
+
+OUTERMOST = ["Stops", "caml_program", ENTRY]
+
+
+@pytest.fixture(params=["as built", "stripped"])
+def gdb(request, build, stripped):
+    program = build("stops.ml")
+    with Gdb(program if request.param == "as built" else stripped(program)) as session:
+        yield session
+
+
+def backtrace(gdb):
+    document = gdb.json("vm bt -full -all")
+    assert document["problems"] == []
+    assert gdb.json("vm check")["problems"] == []
+    return document
+
+
+def test_a_noalloc_call_is_not_taken_for_the_last_recorded_one(gdb):
+    gdb("break stopped", "run noalloc", "continue")
+    document = backtrace(gdb)
+    assert procedures(document) == ["Stops.quiet", "Stops.noalloc", *OUTERMOST]
+    assert "noalloc" in document["frames"][0]["note"]
+    registers = {slot["name"]: slot["value"] for slot in gdb.json("vm regs")["registers"]}
+    assert "stale" in registers["bottom_of_stack"]
+
+
+def test_in_the_collector_called_from_inside_a_try(gdb):
+    gdb("break caml_garbage_collection", "run collect")
+    document = backtrace(gdb)
+    assert procedures(document) == ["Stops.pair", "Stops.collect", *OUTERMOST]
+    assert values(document["frames"][0]) == {"rax": '"yyy"', "rbx": "41"}
+    assert "Stops.collect" in gdb("bt") and "main" in procedures(gdb.json("vm bt -mixed"))
+
+
+def test_a_block_that_the_collector_is_moving_is_not_shown(gdb):
+    gdb("break caml_garbage_collection", "run collect", "break caml_oldify_mopup", "continue")
+    held = values(backtrace(gdb)["frames"][0])
+    assert "being collected" in held["rax"] and held["rbx"] == "41"
+
+
+def test_slots_are_not_shown_during_compaction(gdb):
+    gdb("break caml_compact_heap", "run compact", "break caml_invert_root", "continue")
+    frame = backtrace(gdb)["frames"][0]
+    assert frame["procedure"] == "Stops.compact"
+    assert ["being compacted" in value for value in values(frame).values()] == [True]
+
+
+def test_in_an_ocaml_signal_handler(gdb):
+    (expected,) = callstacks(gdb("break stopped", "run signal"))
+    document = backtrace(gdb)
+    assert rows(document) == expected
+    assert procedures(document)[1:3] == [ENTRY, "Stops.signalled"]
+    assert '"held"' in values(document["frames"][2]).values()
+
+
+def test_a_wild_pointer_live_from_a_core_and_from_the_c_handler(gdb, tmp_path):
+    assert "SIGSEGV" in gdb("run wild")
+    at_fault = backtrace(gdb)
+    assert procedures(at_fault) == ["Stops.wild", *OUTERMOST]
+    core = gdb.core(tmp_path / "core")
+    gdb("break sigaction", "continue")
+    assert "signal handler called" in gdb("bt -no-filters")
+    assert backtrace(gdb)["frames"] == at_fault["frames"]
+    gdb("kill", f"core-file {core}")
+    assert backtrace(gdb)["frames"] == at_fault["frames"]
+
+
+def test_an_index_out_of_bounds_inside_a_try(gdb):
+    gdb("break caml_array_bound_error", "run bounds")
+    assert procedures(backtrace(gdb)) == ["Stops.bounds", *OUTERMOST]
+    assert "main" in procedures(gdb.json("vm bt -mixed"))
+
+
+def test_a_stack_overflow(gdb):
+    gdb("set exec-wrapper prlimit --stack=262144")
+    assert "SIGSEGV" in gdb("run overflow")
+    depth = int(gdb("output $rax >> 1"))
+    names = procedures(gdb.json("vm bt -all"))
+    assert names[-4:] == ["Stops.overflow", *OUTERMOST]
+    assert set(names[:-4]) == {"Stops.endless"} and len(names) - 4 in (depth, depth + 1)
+    assert procedures(gdb.json("vm choices"), "choices") == ["Stops.overflow", ENTRY]
+    gdb("break *caml_stack_overflow", "continue")
+    assert "cannot be known" in messages(gdb.json("vm bt"))
+
+
+def test_a_noalloc_function_that_calls_back_is_reported(gdb):
+    gdb("break stopped", "run lie")
+    document = gdb.json("vm bt")
+    assert procedures(document) == ["Stops.lie.(fun)", ENTRY]
+    assert "noalloc" in messages(document)
+
+
+def test_before_any_ocaml_code(gdb):
+    gdb("break caml_startup_common", "break *caml_start_program", "run noalloc")
+    for _ in range(2):
+        assert gdb.json("vm bt")["frames"] == []
+        gdb("continue")
