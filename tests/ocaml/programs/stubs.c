@@ -1,4 +1,5 @@
 /* The C half of the test programs. */
+#define _POSIX_C_SOURCE 200809L
 #define CAML_INTERNALS
 #define CAML_NAME_SPACE
 #include <caml/callback.h>

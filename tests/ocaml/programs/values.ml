@@ -10,7 +10,7 @@ let rec cycle = 1 :: 2 :: cycle
 
 let mutual k =
   let rec even n = n = k || odd (n - 1) and odd n = n <> k && even (n - 1) in
-  ignore (keep even);
+  ignore (keep (even, odd));
   odd
 
 let forced = lazy (keep "done")
