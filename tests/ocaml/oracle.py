@@ -10,13 +10,13 @@ def callstacks(printed):
 
 
 def rows(document):
-    """Printexc leaves out the entries from C."""
+    """Printexc leaves out frames with no position: the entries from C, and caml_program."""
     assert document["problems"] == []
     assert not any(frame["guess"] for frame in document["frames"])
     return [
-        "{kind}|{procedure}|{file}|{line}|{detail}".format(**frame) if frame["line"] else "unknown"
+        "{kind}|{procedure}|{file}|{line}|{detail}".format(**frame)
         for frame in document["frames"]
-        if frame["kind"] != "transition"
+        if frame["line"]
     ]
 
 

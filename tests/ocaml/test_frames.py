@@ -88,7 +88,7 @@ def test_backtrace_from_each_handler(stop):
     guarded, main = whole.index("Café.guarded"), whole.index("Café.main")
     starts = [guarded, guarded, entries[0], entries[1], main, entries[2]]
     for choice, start in zip(gdb.json("vm choices")["choices"], starts, strict=True):
-        resumed = gdb.json(f"vm bt -all -choice {choice['index']}")
+        resumed = gdb.json(f"vm bt -full -all -choice {choice['index']}")
         assert procedures(resumed) == whole[start:]
         assert values(resumed["frames"][0]) == {}
 
@@ -114,12 +114,12 @@ def test_check_counts_everything(stop):
 def test_zones_and_registers_are_the_runtime_s(program):
     with Gdb(program, env={"OCAMLRUNPARAM": "s=8k"}) as gdb:
         gdb("break stopped", "run")
-        zones = gdb("vm zones")
+        zones, major = gdb("vm zones"), gdb("output Caml_state->stat_heap_wsz")
         young = gdb.json("vm regs")["registers"][0]
         assert young["word"] in gdb("print/x Caml_state->young_ptr")
-        free = gdb("output Caml_state->young_ptr - Caml_state->young_alloc_start")
-        assert young["value"] == f"minor+{free}"
-    assert "minor" in zones and "major" in zones
+        used = gdb("output Caml_state->young_alloc_end - Caml_state->young_ptr")
+        assert young["value"] == f"minor-{used}"
+    assert f"{used} of 8192 words" in zones and f"of {major} words" in zones
 
 
 @pytest.mark.parametrize(
@@ -165,13 +165,15 @@ def test_dump_on_a_crash(build):
         assert name in result.stderr and f"{file}:{line}" in result.stderr
 
 
-def test_without_debug_information_frames_have_names_but_no_lines(build):
-    with Gdb(build("calls.ml", debug=False)) as gdb:
-        gdb("break stopped", "run")
-        document = gdb.json("vm bt -all")
-    assert document["problems"] == []
-    assert procedures(document)[:2] == ["Calls.leaf", "Calls.(+!)"]
-    assert document["frames"][0]["line"] is None
+def test_without_g_only_the_callers_of_a_failed_bounds_check_are_guesses(build):
+    with Gdb(build("stops.ml", debug=False)) as gdb:
+        (expected,) = callstacks(gdb("break stopped", "run signal"))
+        assert rows(gdb.json("vm bt -all")) == expected
+        gdb("break caml_array_bound_error", "run bounds")
+        document = gdb.json("vm bt")
+    newest, *older = document["frames"]
+    assert (newest["procedure"], newest["line"]) == ("Stops.bounds", None)
+    assert all(frame["guess"] for frame in older) and (older or document["problems"])
 
 
 def test_a_deep_stack(build):

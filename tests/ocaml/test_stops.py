@@ -34,14 +34,14 @@ def test_in_the_collector_called_from_inside_a_try(gdb):
     gdb("break caml_garbage_collection", "run collect")
     document = backtrace(gdb)
     assert procedures(document) == ["Stops.pair", "Stops.collect", *OUTERMOST]
-    assert values(document["frames"][0]) == {"rax": '"yyy"', "rbx": "41"}
+    assert values(document["frames"][0]) == {"r12": '"yyy"', "rbx": "41"}
     assert "Stops.collect" in gdb("bt") and "main" in procedures(gdb.json("vm bt -mixed"))
 
 
 def test_a_block_that_the_collector_is_moving_is_not_shown(gdb):
     gdb("break caml_garbage_collection", "run collect", "break caml_oldify_mopup", "continue")
     held = values(backtrace(gdb)["frames"][0])
-    assert "being collected" in held["rax"] and held["rbx"] == "41"
+    assert "being collected" in held["r12"] and held["rbx"] == "41"
 
 
 def test_slots_are_not_shown_during_compaction(gdb):
@@ -85,14 +85,14 @@ def test_a_stack_overflow(gdb):
     assert names[-4:] == ["Stops.overflow", *OUTERMOST]
     assert set(names[:-4]) == {"Stops.endless"} and len(names) - 4 in (depth, depth + 1)
     assert procedures(gdb.json("vm choices"), "choices") == ["Stops.overflow", ENTRY]
-    gdb("break *caml_stack_overflow", "continue")
-    assert "cannot be known" in messages(gdb.json("vm bt"))
+    gdb("break *caml_raise_exception", "continue")  # on the signal handler's own stack
+    assert procedures(gdb.json("vm bt -all")) == names
 
 
 def test_a_noalloc_function_that_calls_back_is_reported(gdb):
     gdb("break stopped", "run lie")
     document = gdb.json("vm bt")
-    assert procedures(document) == ["Stops.lie.(fun)", ENTRY]
+    assert procedures(document) == ["Stops.(fun)", ENTRY]
     assert "noalloc" in messages(document)
 
 

@@ -26,6 +26,6 @@ let values = [
 
 let[@inline never] rec hold = function
   | [] -> Probe.stop ()
-  | value :: rest -> hold rest; ignore (keep value)
+  | value :: rest -> let value = keep value in hold rest; ignore (keep value)
 
 let () = hold values; keep ()

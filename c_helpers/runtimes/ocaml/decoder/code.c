@@ -9,8 +9,16 @@ enum { CALL = 0xE8, BREAKPOINT = 0xCC, CALL_SIZE = 5, REX_B = 0x41 };
 #define POP_R11 "\x41\x5b"
 #define JUMP_R11 "\x41\xff\xe3"
 
-/* Offsets in caml_raise_exn, which has one path that records a backtrace and one that does not. */
-enum { RAISE_CUTS_STACK = 13, RAISE_RECORDS = 22, RAISE_POPS_ITS_CALLER = 28 };
+/* Offsets in caml_raise_exn and caml_raise_exception. Each has a plain path and then one that
+ * records a backtrace, and on both it comes to move the stack pointer without saying so. */
+typedef struct raise_code {
+    vmg_word plain_moves_stack;
+    vmg_word recording_starts;
+    vmg_word recording_moves_stack;
+} raise_code;
+
+static const raise_code raise_from_ocaml = {13, 22, 28}, raise_from_c = {19, 32, 56};
+
 /* The handler of an entry from C ends caml_start_program; it is 6 bytes, and 3 of padding. */
 enum { ENTRY_HANDLER_SIZE = 9 };
 
@@ -98,6 +106,11 @@ bool ocaml_calls_bound_error(vmg_session *s, vmg_word pc) {
     return direct_callee(s, pc) == vmg_constant(s, OCAML_BOUND_ERROR);
 }
 
+static bool has_moved_stack(const raise_code *raise, vmg_word offset) {
+    return offset > raise->recording_moves_stack ||
+           (offset > raise->plain_moves_stack && offset < raise->recording_starts);
+}
+
 bool ocaml_is_mid_raise(vmg_session *s, ocaml_code code, vmg_word pc) {
     vmg_word raise = vmg_constant(s, OCAML_RAISE_EXN);
     switch (code) {
@@ -106,8 +119,9 @@ bool ocaml_is_mid_raise(vmg_session *s, ocaml_code code, vmg_word pc) {
                ocaml_code_is(s, pc, POP_R11 JUMP_R11) ||
                (ocaml_code_is(s, pc, JUMP_R11) && ocaml_code_is(s, pc - 6, POP_HANDLER POP_R11));
     case OCAML_IN_RAISE:
-        return pc > raise + RAISE_POPS_ITS_CALLER ||
-               (pc > raise + RAISE_CUTS_STACK && pc < raise + RAISE_RECORDS);
+        return has_moved_stack(&raise_from_ocaml, pc - raise);
+    case OCAML_IN_RAISE_FROM_C:
+        return has_moved_stack(&raise_from_c, pc - vmg_constant(s, OCAML_RAISE_EXCEPTION));
     case OCAML_IN_ENTRY_GLUE:
         return pc < raise && pc >= raise - ENTRY_HANDLER_SIZE;
     default:

@@ -42,7 +42,7 @@ static bool is_numeral(const char *typed) {
 }
 
 static bool refuse_as_too_large(vmg_session *s, const char *typed) {
-    return vmg_refuse(s, "%s does not fit in OCaml's 63-bit int", typed);
+    return vmg_refuse(s, "%s does not fit in OCaml's 63-bit int.", typed);
 }
 
 bool ocaml_encode(vmg_session *s, const vmg_slot *slot, const char *typed, vmg_word *word) {
@@ -53,12 +53,12 @@ bool ocaml_encode(vmg_session *s, const vmg_slot *slot, const char *typed, vmg_w
                    ? refuse_as_too_large(s, typed)
                    : vmg_refuse(s,
                                 "%s is not an int, a char, true, false, (), [] or None; other "
-                                "values would have to be allocated in the OCaml heap",
+                                "values would have to be allocated in the OCaml heap.",
                                 typed);
     if (number > LARGEST_INT || number < -LARGEST_INT - 1 || (number < 0 && *typed != '-'))
         return refuse_as_too_large(s, typed);
     if (!(slot->word & 1) && !may_replace_block)
-        return vmg_refuse(s, "%s holds a pointer, and the program might follow %s as one",
+        return vmg_refuse(s, "%s holds a pointer, and the program might follow %s as one.",
                           slot->name, typed);
     *word = (vmg_word)number << 1 | 1;
     return true;

@@ -114,15 +114,6 @@ static bool take_recorded_frame(vmg_session *s, ocaml_newest *newest) {
     return true;
 }
 
-/* C raises only after a call through the runtime, whose record holds until the stack is cut. */
-static void describe_raise_from_c(vmg_session *s, const c_frame *frame, ocaml_newest *newest) {
-    bool is_uncut = take_recorded_frame(s, newest) && frame->native.sp < newest->sp - OCAML_WORD &&
-                    ocaml_word_or_zero(s, newest->sp - OCAML_WORD) == newest->pc;
-    newest->finding = is_uncut ? OCAML_FOUND : OCAML_MID_RAISE;
-    newest->left_through_runtime = is_uncut;
-    newest->pc = is_uncut ? newest->pc : frame->native.pc;
-}
-
 /* The C stack showed no OCaml code. Every entry from C installs a handler, so without one there is
  * none to show; with one the C stack is damaged, and Caml_state is all that is left. */
 static void describe_unreached(vmg_session *s, ocaml_newest *newest) {
@@ -140,13 +131,10 @@ static void search(vmg_session *s, ocaml_newest *newest) {
     c_frame frame, callee = {.code = OCAML_IN_C};
     bool is_entering = false;
     for (unsigned level = 0; read_c_frame(s, level, &frame); level++, callee = frame) {
-        bool is_running = frame.native.interrupted || frame.code == OCAML_IN_RAISE;
+        bool is_running = frame.native.interrupted || frame.code == OCAML_IN_RAISE ||
+                          frame.code == OCAML_IN_RAISE_FROM_C;
         if (is_running && ocaml_is_mid_raise(s, frame.code, frame.native.pc)) {
             *newest = (ocaml_newest){OCAML_MID_RAISE, frame.native.pc, .young = OCAML_YOUNG_UNSURE};
-            return;
-        }
-        if (frame.code == OCAML_IN_RAISE_FROM_C) {
-            describe_raise_from_c(s, &frame, newest);
             return;
         }
         if (frame.code == OCAML_IN_OCAML ||

@@ -112,6 +112,8 @@ static bool offer_thread(vmg_session *s, vmg_word thread) {
 
 void ocaml_offer_threads(vmg_session *s) {
     vmg_word first = first_thread(s), thread = first;
+    if (!first)
+        vmg_offer_engine(s, &(vmg_engine){.state = "running"});
     /* New threads go in anywhere; the order only has to be the same for each query. */
     for (unsigned i = 0; thread && i < MOST_THREADS && offer_thread(s, thread); i++) {
         thread = field(s, thread, PREVIOUS);
