@@ -1,7 +1,11 @@
 """Stops at which Caml_state is stale, or the heap is not to be trusted."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 from ocaml.oracle import ENTRY, callstacks, messages, procedures, rows, values
+from support import run
 from support.debugger import Gdb
 
 OUTERMOST = ["Stops", "caml_program", ENTRY]
@@ -101,3 +105,43 @@ def test_before_any_ocaml_code(gdb):
     for _ in range(2):
         assert gdb.json("vm bt")["frames"] == []
         gdb("continue")
+
+
+def test_next_still_steps_over_a_collection(build):
+    with Gdb(build("stops.ml")) as gdb:
+        gdb("break probe_request_collection", "run allocate", "finish")
+        for _ in range(2):
+            assert "caml_call_gc" not in gdb("next", "info symbol $pc")
+        assert int(gdb("output Caml_state->stat_minor_collections")) == 1
+
+
+def test_the_walker_in_the_target_agrees_inside_ocaml_code(gdb):
+    gdb("run wild")
+    outside = backtrace(gdb)
+    gdb("set vm helpers target")
+    assert backtrace(gdb) == outside
+
+
+@pytest.mark.parametrize("fault, newest", [("wild", "Stops.wild"), ("overflow", "Stops.endless")])
+def test_a_crash_dump_starts_at_the_fault(build, fault, newest):
+    dump = run("prlimit", "--stack=262144", build("stops.ml"), f"{fault}-dump", check=False).stderr
+    frames = dump.partition("-- backtrace\n")[2].partition("\n--")[0]
+    assert frames.split()[:2] == ["#0", newest]
+    assert "caml_program" in frames and "guess" not in frames
+
+
+def test_a_fault_in_a_plugin(build, tmp_path):
+    shutil.copy(Path(__file__).parent / "programs" / "plugin.ml", tmp_path)
+    run("ocamlopt", "-g", "-shared", "plugin.ml", "-o", "plugin.cmxs", cwd=tmp_path)
+    with Gdb(build("host.ml", "dynlink.cmxa")) as gdb:
+        gdb(f"run {tmp_path / 'plugin.cmxs'}")
+        names = procedures(backtrace(gdb))
+        assert names[:3] == ["Plugin.wild", "Plugin", ENTRY] and "Host" in names
+        assert procedures(gdb.json("vm choices"), "choices")[0] == "Plugin.wild"
+
+
+@pytest.mark.parametrize("variant", ["d", "_pic"])
+def test_other_builds_of_the_runtime(build, variant):
+    with Gdb(build("stops.ml", "-runtime-variant", variant)) as gdb:
+        (expected,) = callstacks(gdb("break stopped", "run signal"))
+        assert rows(backtrace(gdb)) == expected

@@ -11,8 +11,8 @@ let[@inline never] quick n = if n > 0 then raise_notrace Exit else n
 let[@inline never] reraiser n = try 1 + thrower n with Not_found -> 0
 let[@inline never] index a i = try a.(i) with Invalid_argument _ -> 0
 
-let[@inline never] interrupted request text =
-  try request (); keep (text, text) with Exit -> (text, "")
+let[@inline never] interrupted text =
+  try Probe.record_signal (); keep (text, text) with Exit -> (text, "")
 
 let[@inline never] finish () = keep ()
 
@@ -28,7 +28,7 @@ let[@inline never] exercise text =
   ignore (Probe.call_back (fun n -> Probe.call_back switch n + 1) 1);
   ignore (try Probe.call_back thrower 1 with Exit -> 0);
   ignore (index (keep [| 1 |]) 3);
-  ignore (interrupted Probe.record_signal text);
+  ignore (interrupted text);
   finish ();
   keep ()
 

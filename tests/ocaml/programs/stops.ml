@@ -13,6 +13,11 @@ let[@inline never] collect () =
   let text, number = pair (String.make 3 'y') (keep 41) in
   Printf.printf "result %s %d\n" text number
 
+let[@inline never] allocate text =
+  Probe.request_collection ();
+  let copy = keep (text, text) in
+  print_endline (fst copy)
+
 let[@inline never] compact () =
   let text = String.make 3 'z' in
   Gc.compact ();
@@ -41,6 +46,7 @@ let () =
   (match Sys.argv.(1) with
    | "noalloc" -> noalloc ()
    | "collect" -> collect ()
+   | "allocate" -> allocate (keep "text")
    | "compact" -> compact ()
    | "signal" -> signalled (keep "held")
    | "overflow" -> overflow ()
@@ -49,6 +55,8 @@ let () =
    | "bounds" -> ignore (bounds (keep [| 1 |]))
    | "lie" -> ignore (lie ())
    | "change" -> change (keep 7) (keep false) (keep 'a') (keep (Some 5)) (keep "text")
+   | "wild-dump" -> Probe.install_crash_handler (); ignore (wild ())
+   | "overflow-dump" -> Probe.install_crash_handler (); overflow ()
    | "crash" -> crash ()
    | _ -> exit 2);
   keep ()

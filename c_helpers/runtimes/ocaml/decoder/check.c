@@ -28,13 +28,14 @@ static void check_handlers(vmg_session *s, const vmg_frame *frame) {
     ocaml_memo *memo = ocaml_memo_of(s);
     if (!memo->has_checked_a_frame)
         vmg_register_word(s, "exception_pointer", &memo->unchecked_handler);
-    bool is_newest = !memo->has_checked_a_frame, has_one = false;
+    bool is_entering = !memo->has_checked_a_frame && ocaml_newest_frame(s)->is_entering;
+    bool has_one = false;
     memo->has_checked_a_frame = true;
     while (memo->unchecked_handler && memo->unchecked_handler < frame->high) {
         vmg_word handler = memo->unchecked_handler;
         vmg_word code = ocaml_word_or_zero(s, handler + OCAML_WORD);
         /* An entry from C that is being made or unmade is no frame yet, but has its handler. */
-        bool is_passing = is_newest && ocaml_code_at(s, code) == OCAML_IN_ENTRY_GLUE;
+        bool is_passing = is_entering && ocaml_code_at(s, code) == OCAML_IN_ENTRY_GLUE;
         if (handler < frame->low && !is_passing)
             vmg_problem(s, handler, "this handler is in no OCaml frame");
         else if (handler >= frame->low && !resumes_in(s, frame, code))

@@ -129,12 +129,20 @@ bool ocaml_is_mid_raise(vmg_session *s, ocaml_code code, vmg_word pc) {
     }
 }
 
+/* A handler lies at the bottom of its frame. To mistake a slot for one does no harm. */
+static bool may_have_handler(vmg_session *s, vmg_word sp, vmg_word size) {
+    return size >= 4 * OCAML_WORD && ocaml_word_or_zero(s, sp) > sp &&
+           ocaml_code_at(s, ocaml_word_or_zero(s, sp + OCAML_WORD)) == OCAML_IN_OCAML;
+}
+
 /* Calls to the collector and to the bounds error come after a function's body, where its unwind
- * table leaves out any `try` that is open. GDB is right about the rest. */
+ * table leaves out any `try` that is open. GDB is right about the rest, and must be left to it:
+ * `next` goes astray if two unwinders name one frame differently. */
 bool ocaml_unwind(vmg_session *s, vmg_unwind *frame) {
     ocaml_descriptor descriptor;
     vmg_word caller;
-    if (!ocaml_find_descriptor(s, frame->pc, &descriptor) || !descriptor.size)
+    if (!ocaml_find_descriptor(s, frame->pc, &descriptor) ||
+        !may_have_handler(s, frame->sp, descriptor.size))
         return false;
     /* The address after a bounds error may also be the entry of the next function. */
     vmg_symbol symbol;

@@ -3,7 +3,8 @@
 
 static bool is_on_stack(vmg_session *s, vmg_word handler) {
     const ocaml_newest *newest = ocaml_newest_frame(s);
-    return handler % OCAML_WORD == 0 && (newest->finding != OCAML_FOUND || handler >= newest->sp);
+    bool has_floor = newest->finding == OCAML_FOUND && !newest->is_entering;
+    return handler % OCAML_WORD == 0 && (!has_floor || handler >= newest->sp);
 }
 
 vmg_step ocaml_step_handlers(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {

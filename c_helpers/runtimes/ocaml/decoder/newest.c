@@ -129,7 +129,6 @@ static void describe_unreached(vmg_session *s, ocaml_newest *newest) {
 
 static void search(vmg_session *s, ocaml_newest *newest) {
     c_frame frame, callee = {.code = OCAML_IN_C};
-    bool is_entering = false;
     for (unsigned level = 0; read_c_frame(s, level, &frame); level++, callee = frame) {
         bool is_running = frame.native.interrupted || frame.code == OCAML_IN_RAISE ||
                           frame.code == OCAML_IN_RAISE_FROM_C;
@@ -142,13 +141,13 @@ static void search(vmg_session *s, ocaml_newest *newest) {
             describe(s, &frame, &callee, newest);
             break;
         }
-        is_entering |= frame.code == OCAML_IN_ENTRY_GLUE;
+        newest->is_entering |= frame.code == OCAML_IN_ENTRY_GLUE;
         newest->is_compacting |= is_in_compaction(s, &frame);
     }
     /* The first entry has its handler for a few instructions before and after any OCaml code. */
-    if (newest->finding != OCAML_FOUND && !is_entering)
+    if (newest->finding != OCAML_FOUND && !newest->is_entering)
         describe_unreached(s, newest);
-    if (is_entering)
+    if (newest->is_entering)
         newest->young = OCAML_YOUNG_UNSURE;
 }
 

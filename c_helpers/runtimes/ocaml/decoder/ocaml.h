@@ -83,6 +83,7 @@ typedef struct ocaml_newest {
     bool size_is_guess;
     bool is_interrupted;
     bool is_compacting;
+    bool is_entering;          /* an entry from C is being made or unmade below sp */
     bool left_through_runtime; /* so Caml_state is up to date */
     enum { OCAML_YOUNG_IN_STATE, OCAML_YOUNG_IN_R15, OCAML_YOUNG_UNSURE } young;
     unsigned young_level;

@@ -1,0 +1,1 @@
+let () = Dynlink.loadfile Sys.argv.(1)

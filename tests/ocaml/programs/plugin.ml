@@ -1,0 +1,2 @@
+let[@inline never] wild x = try 1 + fst (Obj.magic (Sys.opaque_identity x)) with Exit -> 0
+let () = print_int (wild 0 + 1)
