@@ -4,7 +4,7 @@
 _Static_assert(sizeof(ocaml_memo) <= VMG_STATE_SIZE, "the memo must fit in the query's state");
 
 enum { SUPPORTED_RELEASE = 413 };
-#define SUPPORTED "vmglass reads only OCaml 4.13"
+#define SUPPORTED "vmglass reads only OCaml 4.13 for x86-64."
 
 /* The program may have been compiled by another ocamlopt than the descriptor was built for. */
 static const char *other_linked_release(vmg_session *s) {
@@ -19,14 +19,15 @@ static bool start(vmg_session *s) {
     vmg_word release = vmg_constant(s, OCAML_HEADER_VERSION) / 100;
     if (release != SUPPORTED_RELEASE)
         return vmg_refuse(s,
-                          "this program's descriptor was built for OCaml %llu.%02llu; " SUPPORTED,
+                          "This program's descriptor was built for OCaml %llu.%02llu; " SUPPORTED,
                           release / 100, release % 100);
     if (other_linked_release(s))
-        return vmg_refuse(s, "this program runs OCaml %s; " SUPPORTED, other_linked_release(s));
+        return vmg_refuse(s, "This program runs OCaml %s; " SUPPORTED, other_linked_release(s));
     if (!vmg_constant(s, OCAML_IS_PLAIN_AMD64))
-        return vmg_refuse(s, SUPPORTED " for x86-64, configured without frame pointers");
+        return vmg_refuse(
+            s, "This OCaml has frame pointers, or is not for x86-64; neither is supported.");
     if (!vmg_constant(s, OCAML_CALL_GC))
-        return vmg_refuse(s, "this is OCaml's bytecode runtime; vmglass reads the native one");
+        return vmg_refuse(s, "This is OCaml's bytecode runtime; vmglass reads the native one.");
     return true;
 }
 
