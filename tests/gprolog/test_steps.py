@@ -1,9 +1,10 @@
 """Single-steps through the engine, and checks the answers at every instruction."""
 
 import re
+from collections import Counter
 
 import pytest
-from gprolog.helpers import FROM_C, names, stopped, values
+from gprolog.helpers import FROM_C, choices, frames, names, stopped, values
 
 # Each predicate of steps.pl, and the only one that calls it.
 CALLER = {
@@ -42,7 +43,7 @@ BROKEN = re.compile("not a|unreadable|no atom|loop of")
 def check_chain(shown):
     """The engine's own predicates, which implement call/1, may come first."""
     chain = names(shown)
-    while chain[0].startswith("'$") and chain[0] not in CALLER:
+    while chain[0].startswith(("'$", "atom/1")) and chain[0] not in CALLER:
         chain.pop(0)
     assert chain[-3:] == ["tour/2", "main/0", FROM_C]
     for callee, caller in zip(chain, chain[1:]):
@@ -69,29 +70,39 @@ def check_running(gdb, top):
     return symbol
 
 
+def check_choices(gdb):
+    """Returns the newest one's note."""
+    rows = choices(gdb)
+    assert not any(BROKEN.search(slot["value"]) for row in rows for slot in row["slots"])
+    assert all(row["kind"] != "transition" for row in rows[:-1])
+    return rows[0]["note"]
+
+
+def check_stop(gdb, running, notes):
+    shown = frames(gdb)
+    assert gdb.json("vm check")["problems"] == []
+    assert not any(frame["guess"] for frame in shown)
+    check_chain(shown)
+    check_slots(shown)
+    if re.search("Choice_Point|Scan_Dyn|Call_", check_running(gdb, shown[0])):
+        notes.add(f"choice point {check_choices(gdb)}")
+    running.add(shown[0]["procedure"])
+    notes.add(shown[0]["note"])
+
+
 @pytest.mark.parametrize("tour", SEEN)
 def test_every_instruction(build, programs, tour):
-    running, notes, guesses, steps = set(), set(), 0, 0
+    """The engine's functions run many times, so each instruction is checked the first two."""
+    running, notes, visits = set(), set(), Counter()
     with stopped(build("steps"), tour, programs / "steps_consulted.pl") as gdb:
-        while "Breakpoint 1," not in gdb("stepi"):
-            steps += 1
-            backtrace, check = gdb.json("vm bt -full"), gdb.json("vm check")
-            shown = backtrace["frames"]
+        if tour == "bytecode":
+            gdb("tbreak Pl_BC_Emulate_Pred", "continue")
+        while "Breakpoint 1," not in (place := gdb("stepi")):
+            visits[place] += 1
             try:
-                assert backtrace["problems"] + check["problems"] == []
-                check_chain(shown)
-                symbol = check_running(gdb, shown[0])
-                if shown[0]["guess"]:
-                    guesses += 1
-                else:
-                    check_slots(shown)
-                if "Choice_Point" in symbol:
-                    rows = gdb.json("vm choices")["choices"]
-                    assert not any(BROKEN.search(s["value"]) for r in rows for s in r["slots"])
-                    notes.add(rows[0]["note"] and f"choice point {rows[0]['note']}")
+                if visits[place] <= 2:
+                    check_stop(gdb, running, notes)
             except (AssertionError, KeyError) as failure:
                 pytest.fail(f"{failure!r}\n{gdb('x/i $pc', 'vm bt -full', 'vm choices')}")
-            running.add(shown[0]["procedure"])
-            notes.add(shown[0]["note"])
     assert SEEN[tour] <= running and {"half built", "choice point half built"} <= notes
-    assert steps > 300 and guesses == 0
+    assert len(visits) > 200

@@ -108,7 +108,7 @@ bool gp_predicate_before(vmg_session *s, vmg_word address, gp_predicate *predica
 /* ---- instructions.c ---- */
 
 enum { GP_RAX, GP_RDX, GP_RCX, GP_RBX }; /* DWARF numbers */
-enum { GP_RDI = 5 };
+enum { GP_RDI = 5, GP_RBP };
 
 typedef enum gp_operation {
     GP_OP_OTHER,
@@ -427,6 +427,9 @@ typedef struct gp_state {
     gp_engine engine;
     bool has_position;
     gp_position position;
+    /* Of an entry that is starting or ending, and so has these only in machine registers. */
+    vmg_word borrowed_choice;
+    vmg_word borrowed_alternative;
     bool has_point; /* the last one asked for, since each slot of a frame asks again */
     vmg_word point_address;
     bool point_in_call;

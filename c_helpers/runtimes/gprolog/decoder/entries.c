@@ -86,6 +86,9 @@ vmg_word gp_own_alternative(vmg_session *s, vmg_word choice, vmg_word alternativ
     const gp_engine *engine = gp_the_engine(s);
     if (!engine->is_known || alternative != engine->fail)
         return alternative;
+    const gp_state *state = gp_state_of(s);
+    if (choice == state->borrowed_choice && state->borrowed_alternative != engine->fail)
+        return state->borrowed_alternative;
     gp_entry entry = {.older = gp_newest_entry(s)};
     for (int i = 0; i < MOST_ENTRIES && gp_read_entry(s, entry.older, &entry); i++)
         if (entry.choice == choice && entry.is_running && entry.alternative != engine->fail)

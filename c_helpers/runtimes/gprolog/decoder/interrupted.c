@@ -89,6 +89,11 @@ static void inside_call_prolog(vmg_session *s, const inner *at, gp_position *pos
     vmg_word again = vmg_constant(s, GP_CALL_PROLOG_AGAIN);
     vmg_word offset = at->frame.pc - executed(s, GP_CALL_PROLOG, 2, at->frame.pc).start;
     vmg_word replaced = 0x2f, saved = at->frame.pc >= again ? 0x38 : 0x34, restored = saved + 0x12;
+    vmg_word borrowed = 0x20, given_back = restored + 4;
+    if (offset >= borrowed && offset < given_back) {
+        gp_state_of(s)->borrowed_choice = machine(s, at, GP_RBX);
+        gp_state_of(s)->borrowed_alternative = machine(s, at, GP_RBP);
+    }
     if (offset >= replaced && offset < saved)
         position->caller.cp = machine(s, at, GP_RDX);
     else if (offset >= saved && offset < restored)

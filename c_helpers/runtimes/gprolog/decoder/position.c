@@ -176,10 +176,15 @@ static void settle(vmg_session *s, const gp_entry *entry, bool is_newest, gp_pos
 void gp_find_position(vmg_session *s, const gp_entry *entry, bool is_newest,
                       gp_position *position) {
     const gp_engine *engine = gp_the_engine(s);
+    gp_state *state = gp_state_of(s);
     vmg_native_frame frame;
     if (!find_native_frame(s, entry, is_newest, position, &frame)) {
         assume_call(s, entry, is_newest, position);
     } else if (engine->is_known && is_between_clauses(s, entry, frame)) {
+        /* Until Pl_Call_Compiled has pushed it, the borrowed alternative is in rbp. */
+        if (frame.sp + GP_WORD >= entry->address &&
+            vmg_machine_register(s, position->level, GP_RBP, &state->borrowed_alternative))
+            state->borrowed_choice = entry->choice;
         leave(s, entry, frame.pc - engine->fail < engine->succeed - engine->fail, position);
     } else {
         position->pc = frame.pc;
