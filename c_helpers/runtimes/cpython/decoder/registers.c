@@ -103,15 +103,18 @@ static vmg_word frame_below(cpy_reader *r, vmg_word thread, vmg_word frame) {
     return cpy_require(r, at == frame) ? below : 0;
 }
 
-/* The frame of the generator that a C call is running, or 0. */
-static vmg_word generator_frame_of(cpy_reader *r, vmg_word thread, vmg_word cframe) {
+/* A generator joins the chain of exception handlers before it is entered. 0 if none has. */
+static vmg_word newest_generator_frame(cpy_reader *r, vmg_word thread) {
     vmg_word generator =
         cpy_get(r, thread, CPY_THREAD_HANDLERS) - cpy_number(r, CPY_GENERATOR_HANDLERS);
-    if (!cpy_generator_kind(r, generator))
-        return 0;
-    vmg_word frame = generator + cpy_number(r, CPY_GENERATOR_FRAME);
+    return cpy_generator_kind(r, generator) ? generator + cpy_number(r, CPY_GENERATOR_FRAME) : 0;
+}
+
+/* The frame of the generator that a C call is running, or 0. */
+static vmg_word generator_frame_of(cpy_reader *r, vmg_word thread, vmg_word cframe) {
+    vmg_word frame = newest_generator_frame(r, thread);
     vmg_word resumer = cpy_get(r, cpy_get(r, cframe, CPY_CFRAME_PREVIOUS), CPY_CFRAME_FRAME);
-    return cpy_get(r, frame, CPY_FRAME_PREVIOUS) == resumer ? frame : 0;
+    return frame && cpy_get(r, frame, CPY_FRAME_PREVIOUS) == resumer ? frame : 0;
 }
 
 static bool descends_from(vmg_session *s, vmg_word frame, vmg_word ancestor) {
@@ -137,6 +140,18 @@ static void skip_unlinked_frame(cpy_reader *r, vmg_word thread, vmg_word cframe,
         replace_register(r->s, "frame", caller);
 }
 
+/* A frame has no stacktop once the interpreter has taken it up, so this rules out the entry to a
+ * function or a generator. It spares most stops the cost of unwinding the C stack. */
+static bool is_settled(vmg_session *s, vmg_word thread, vmg_word cframe) {
+    cpy_reader r = {s, false};
+    vmg_word frame = cpy_get(&r, cframe, CPY_CFRAME_FRAME);
+    const cpy_code *code = cpy_code_at(s, cpy_get(&r, frame, CPY_FRAME_CODE));
+    vmg_word generator = newest_generator_frame(&r, thread);
+    return code && frame + code->frame_size == cpy_get(&r, thread, CPY_THREAD_TOP) &&
+           cpy_get_signed(&r, frame, CPY_FRAME_STACK_TOP) == -1 &&
+           (!generator || cpy_get_signed(&r, generator, CPY_FRAME_STACK_TOP) == -1);
+}
+
 void cpy_registers(vmg_session *s) {
     cpy_reader r = {s, false};
     vmg_word thread = vmg_selected_engine(s)->address;
@@ -145,7 +160,7 @@ void cpy_registers(vmg_session *s) {
     if (!thread || !vmg_register_word(s, "cframe", &cframe) ||
         cframe == thread + cpy_number(&r, CPY_THREAD_ROOT_CFRAME))
         return;
-    if (is_in_prologue(&r))
+    if (!is_settled(s, thread, cframe) && is_in_prologue(&r))
         skip_unfilled_cframe(&r, thread, cframe);
     if (vmg_register_word(s, "cframe", &cframe) && vmg_register_word(s, "frame", &frame))
         skip_unlinked_frame(&r, thread, cframe, frame);
