@@ -116,12 +116,15 @@ def text_value(text: str) -> gdb.Value:
 
 
 def marked_text(value: gdb.Value) -> Optional[TextPrinter]:
-    if value.type.code != gdb.TYPE_CODE_ARRAY or value.address is not None:
+    # Asking for the address of such an array would make GDB allocate a copy in the target.
+    if value.type.code != gdb.TYPE_CODE_ARRAY or value.is_lazy:
         return None
     if value.type.sizeof < len(TEXT_MARK) or value.type.target().sizeof != 1:
         return None
     text = value.string("latin-1", length=value.type.sizeof).encode("latin-1")
-    return TextPrinter(text[len(TEXT_MARK) :].decode()) if text.startswith(TEXT_MARK) else None
+    if not text.startswith(TEXT_MARK):
+        return None
+    return TextPrinter(printable(text[len(TEXT_MARK) :].decode(errors="backslashreplace")))
 
 
 def printer_for(value: gdb.Value) -> Union[Printer, TextPrinter, None]:
