@@ -30,6 +30,10 @@ static void use_registers(vmg_session *s, const zone *area, const vmg_segment *s
         }
         if (top + s->word_size < segment->start || top > segment->end)
             continue;
+        /* Segments may adjoin, and then a top at the edge of one says nothing of the other. */
+        vmg_segment holder;
+        if (vmg_segment_at(s, segment->zone, top, &holder) && holder.start != segment->start)
+            continue;
         long long bytes = (long long)(area->grows_down ? segment->origin - top : top - segment->origin);
         vmg_word words = bytes > 0 ? (vmg_word)bytes / s->word_size : 0;
         u->used = words > u->used ? words : u->used;

@@ -140,6 +140,15 @@ def test_a_deep_stack_spans_chunks(tmp_path):
         assert gdb.json("vm check")["problems"] == []
 
 
+def test_chunks_report_their_use_even_when_the_newest_is_full(tmp_path):
+    frame_words, frames_in_chunk = 14, 146
+    with Python(tmp_path, PROGRAMS / "deep.py", 3 * frames_in_chunk - 1) as gdb:
+        listed = frames(gdb)
+        tops = {frame["segment"]: frame["offset"] + frame_words for frame in reversed(listed)}
+        assert {zone["segment"]: zone["used"] for zone in gdb.json("vm zones")["zones"]} == tops
+        assert tops[2] == frame_words * frames_in_chunk
+
+
 def test_throw_finalisers_tracing_and_handlers(tmp_path):
     with Python(tmp_path, PROGRAMS / "unusual.py") as gdb:
         for caller in ("catcher", "__del__", "finalised", "tracer", "handling"):
