@@ -26,7 +26,7 @@ def test_another_version_is_refused_by_name(tmp_path, version):
     other = tmp_path / "other"
     run("cc", "-rdynamic", f'-DVERSION="{version}"', PROGRAMS / "other_version.c", "-o", other)
     with Python(tmp_path, python=other) as gdb:
-        assert f"this is Python {version}; the adapter reads only CPython 3.11" in gdb("vm bt")
+        assert f"This is Python {version}; the adapter reads only CPython 3.11" in gdb("vm bt")
 
 
 def test_a_stripped_library(tmp_path):

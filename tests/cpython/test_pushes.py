@@ -39,6 +39,7 @@ def test_every_instruction_shows_the_caller_or_the_callee(tmp_path):
         ("from_c", "callee", 1),
         ("generating", "maker", 3),
         ("in_generator", "callee", 1),
+        ("across_chunks", "large", 1),
     ]
     with Python(tmp_path, PROGRAMS / "pushes.py") as gdb:
         gdb("source stepper.py", "set suppress-cli-notifications on")

@@ -40,7 +40,17 @@ def in_generator(signal):
     yield
 
 
-for caller in (direct, from_c, generating, in_generator):
+def large(argument):
+    return argument
+
+
+def across_chunks(signal):
+    signal and raise_signal(signal)
+    large(77)
+
+
+large.__code__ = large.__code__.replace(co_stacksize=3000)
+for caller in (direct, from_c, generating, in_generator, across_chunks):
     [*(caller(SIGTRAP) or ())]
     raise_signal(SIGTRAP)
     for _ in range(100):

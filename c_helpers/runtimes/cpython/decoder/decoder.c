@@ -19,11 +19,11 @@ static bool start(vmg_session *s) {
     cpy_reader r = {s, false};
     char version[CPY_VERSION_SIZE];
     if (!read_version(s, version))
-        return vmg_refuse(s, "no Python interpreter has started in this process");
+        return vmg_refuse(s, "No Python interpreter has started in this process.");
     if (!vmg_after(version, "3.11."))
-        return vmg_refuse(s, "this is Python %s; the adapter reads only CPython 3.11", version);
+        return vmg_refuse(s, "This is Python %s; the adapter reads only CPython 3.11.", version);
     if (!has_described_layout(&r))
-        return vmg_refuse(s, "this Python %s does not match the adapter's headers", version);
+        return vmg_refuse(s, "This Python %s does not match the adapter's headers.", version);
     return true;
 }
 

@@ -55,15 +55,15 @@ bool cpy_encode(vmg_session *s, const vmg_slot *slot, const char *typed, vmg_wor
     cpy_reader r = {s, false};
     cpy_constant type;
     if (slot->type != VMG_TYPE_VALUE)
-        return vmg_refuse(s, "the interpreter relies on the type of %s", slot->name);
+        return vmg_refuse(s, "The interpreter relies on the type of %s.", slot->name);
     if (vmg_same(typed, "None") || vmg_same(typed, "True") || vmg_same(typed, "False"))
-        return vmg_refuse(s, "%s is reference-counted, and one write cannot raise its count",
+        return vmg_refuse(s, "%s is reference-counted, and one write cannot raise its count.",
                           typed);
     vmg_word offset = preallocated(&r, typed, &type);
     if (!offset)
-        return vmg_refuse(s, "only values that need no allocation or reference count are safe: "
-                             "-5 to 256, one ASCII character, '', b'' and ()");
+        return vmg_refuse(s, "Only values that need no allocation or reference count are safe: "
+                             "-5 to 256, one ASCII character, '', b'' and ().");
     *word = cpy_number(&r, CPY_RUNTIME) + offset;
     return reads_back(&r, *word, type, typed) ||
-           vmg_refuse(s, "the preallocated %s is not where the adapter's headers say", typed);
+           vmg_refuse(s, "The preallocated %s is not where the adapter's headers say.", typed);
 }
