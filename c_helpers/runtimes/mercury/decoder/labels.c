@@ -1,0 +1,209 @@
+/* Names code addresses, from the runtime's tables first and then from symbols. */
+#include "mercury.h"
+
+static const struct {
+    unsigned char constant;
+    char name[31];
+} runtime_labels[] = {
+    {MERCURY_DO_FAIL, "MR_do_fail"},
+    {MERCURY_DO_REDO, "MR_do_redo"},
+    {MERCURY_DO_NOT_REACHED, "MR_do_not_reached"},
+    {MERCURY_HANDLER_DO_FAIL, "MR_exception_handler_do_fail"},
+    {MERCURY_POP_DET_SEGMENT, "MR_pop_detstack_segment"},
+    {MERCURY_POP_NONDET_SEGMENT, "MR_pop_nondetstack_segment"},
+};
+enum { RUNTIME_LABELS = sizeof runtime_labels / sizeof *runtime_labels };
+
+/* All that is known of one address. */
+typedef struct facts {
+    vmg_word address;
+    mercury_row row; /* zero if the tables do not have it */
+    mercury_symbol symbol;
+    mercury_name name;
+    bool is_demangled;
+} facts;
+
+static void name_runtime_label(vmg_label *label, const char *name, vmg_word address) {
+    vmg_text procedure = VMG_TEXT(label->site.procedure);
+    vmg_print(&procedure, "%s", name);
+    label->kind = VMG_LABEL_ENTRY;
+    label->entry = address;
+    label->frame_class = MERCURY_IS_CODE;
+}
+
+/* These are known even after strip, and even where they share their address with another name. */
+static bool find_runtime_label(vmg_session *s, vmg_word address, vmg_label *label) {
+    for (unsigned i = 0; i < RUNTIME_LABELS; i++) {
+        if (address == vmg_constant(s, runtime_labels[i].constant)) {
+            name_runtime_label(label, runtime_labels[i].name, address);
+            return true;
+        }
+    }
+    if (address != mercury_variable(s, MERCURY_BOTTOM_IP))
+        return false;
+    name_runtime_label(label, "global_success", address);
+    return true;
+}
+
+static bool symbol_with_prefix(vmg_session *s, const char *prefix, const facts *known,
+                               vmg_word *address) {
+    char name[sizeof known->symbol.label + 32];
+    vmg_text text = VMG_TEXT(name);
+    vmg_print(&text, "%s%.*s", prefix, (int)known->name.entry_length, known->symbol.label);
+    return vmg_symbol_named(s, name, address);
+}
+
+static bool take_table_name(vmg_session *s, facts *known) {
+    vmg_text text = VMG_TEXT(known->symbol.label);
+    known->symbol.address = known->address;
+    return known->row.name && vmg_read_string(s, known->row.name, &text) && !text.cut;
+}
+
+static bool gather(vmg_session *s, facts *known) {
+    mercury_table_row(s, known->address, &known->row);
+    if (!take_table_name(s, known) && !mercury_symbol_at(s, known->address, &known->symbol))
+        known->symbol = (mercury_symbol){0};
+    known->is_demangled = mercury_demangle(known->symbol.label, &known->name);
+    if (!known->is_demangled)
+        known->name = (mercury_name){0};
+
+    /* A procedure's layout has a symbol of its own, which serves while the tables are empty. */
+    vmg_word *layout = &known->row.procedure_layout;
+    if (!*layout && known->is_demangled && !known->symbol.is_guess &&
+        mercury_has(s, MERCURY_HAS_LAYOUTS) &&
+        !symbol_with_prefix(s, "mercury_data__proc_layout__", known, layout))
+        *layout = 0;
+
+    mercury_name declared = known->name;
+    if (mercury_layout_name(s, *layout, &declared)) {
+        known->name = declared;
+        known->symbol.is_guess = false;
+    } else if (!known->is_demangled) {
+        vmg_text procedure = VMG_TEXT(known->name.procedure);
+        vmg_print(&procedure, "%s", known->symbol.label);
+    }
+    return known->name.procedure[0] != '\0';
+}
+
+static vmg_word entry_of(vmg_session *s, const facts *known) {
+    vmg_word entry = mercury_element(s, known->row.procedure_layout, 0);
+    if (entry)
+        return entry;
+    if (!known->name.is_internal && known->symbol.address)
+        return known->symbol.address;
+    const char *prefix = mercury_has(s, MERCURY_HAS_ASM_LABELS) ? "_entry_" : "";
+    return known->is_demangled && symbol_with_prefix(s, prefix, known, &entry) ? entry : 0;
+}
+
+static vmg_word classify(vmg_session *s, const facts *known, vmg_word entry) {
+    bool is_listed = known->row.address && !known->row.is_entry;
+    if (is_listed)
+        return MERCURY_IS_CODE | MERCURY_IS_RETURN_POINT;
+    if (known->address == entry)
+        return MERCURY_IS_CODE | MERCURY_BEFORE_ANY_CALL;
+    if (mercury_has(s, MERCURY_HAS_ASM_LABELS))
+        return MERCURY_IS_CODE | MERCURY_IS_RETURN_POINT;
+    if (!known->name.is_internal)
+        return MERCURY_IS_CODE | MERCURY_BEFORE_ANY_CALL;
+    return MERCURY_IS_CODE |
+           (known->address == known->symbol.address ? MERCURY_IS_RETURN_POINT : 0);
+}
+
+static void write_name(const facts *known, const char *path, vmg_label *label) {
+    vmg_text text = VMG_TEXT(label->name);
+    vmg_word address = known->address;
+    vmg_word base = known->name.is_internal ? known->symbol.address : label->entry;
+    vmg_print(&text, "%s", known->name.procedure);
+    if (known->name.is_internal)
+        vmg_print(&text, "_i%u", known->name.number);
+    if (!base || (known->symbol.label[0] && !known->symbol.address))
+        vmg_print(&text, "@0x%llx", address);
+    else if (address > base)
+        vmg_print(&text, "+%llu", address - base);
+    else if (address < base)
+        vmg_print(&text, "+(-%llu)", base - address);
+    if (*path)
+        vmg_print(&text, " <%s>", path);
+    if (known->symbol.is_guess)
+        vmg_print(&text, " (guess)");
+}
+
+static void write_site(vmg_session *s, const facts *known, vmg_site *site) {
+    vmg_text procedure = VMG_TEXT(site->procedure);
+    vmg_text detail = VMG_TEXT(site->detail);
+    vmg_print(&procedure, "%s", known->name.procedure);
+    if (known->symbol.is_guess)
+        vmg_print(&detail, "guessed from the nearest entry");
+    else if (known->name.is_function)
+        vmg_print(&detail, "function");
+    mercury_layout_position(s, known->row.layout, site);
+}
+
+bool mercury_label(vmg_session *s, vmg_word address, vmg_label *label) {
+    if (!address || !mercury_has(s, MERCURY_HAS_STACKS) || !vmg_is_code(s, address))
+        return false;
+    if (find_runtime_label(s, address, label))
+        return true;
+    if (mercury_is_engine_exit(s, address)) {
+        name_runtime_label(label, "engine_done", address);
+        label->frame_class = MERCURY_IS_RETURN_POINT | MERCURY_LEAVES_ENGINE;
+        return true;
+    }
+    facts known = {.address = address};
+    if (!gather(s, &known))
+        return false;
+
+    char path[sizeof label->site.detail];
+    vmg_text path_text = VMG_TEXT(path);
+    mercury_layout_goal_path(s, known.row.layout, &path_text);
+    label->entry = entry_of(s, &known);
+    label->frame_class = classify(s, &known, label->entry);
+    bool is_entry = address == label->entry && !(label->frame_class & MERCURY_IS_RETURN_POINT);
+    label->kind = is_entry ? VMG_LABEL_ENTRY : VMG_LABEL_INTERNAL;
+    if (known.row.procedure_layout)
+        mercury_layout_frame(s, known.row.procedure_layout, label);
+    write_name(&known, path, label);
+    write_site(s, &known, &label->site);
+    return true;
+}
+
+/* ---- Searching by name ---- */
+
+static bool offer_mangled(vmg_session *s, const char *mangled, vmg_word address) {
+    mercury_name name;
+    if (!mercury_demangle(mangled, &name))
+        return true;
+    char full[sizeof name.procedure + 16];
+    vmg_text text = VMG_TEXT(full);
+    vmg_print(&text, "%s", name.procedure);
+    if (name.is_internal)
+        vmg_print(&text, "_i%u", name.number);
+    return vmg_offer_label(s, full, address);
+}
+
+static bool offer_row(vmg_session *s, const mercury_row *row) {
+    mercury_name name;
+    if (mercury_layout_name(s, row->procedure_layout, &name) &&
+        !vmg_offer_label(s, name.procedure, mercury_element(s, row->procedure_layout, 0)))
+        return false;
+    vmg_text text = VMG_TEXT(name.procedure);
+    if (!row->name || !vmg_read_string(s, row->name, &text) || text.cut)
+        return true;
+    return offer_mangled(s, name.procedure, row->address);
+}
+
+void mercury_labels(vmg_session *s, const char *typed) {
+    (void)typed; /* Names that are spelt in character codes share no fragment with it. */
+    for (unsigned i = 0; i < RUNTIME_LABELS; i++)
+        if (!vmg_offer_label(s, runtime_labels[i].name,
+                             vmg_constant(s, runtime_labels[i].constant)))
+            return;
+    vmg_symbol symbol;
+    for (unsigned i = 0; vmg_symbol_search(s, "mercury__", i, &symbol); i++) {
+        const char *entry = vmg_after(symbol.name, "_entry_");
+        if (vmg_length(symbol.name) + 1 < sizeof symbol.name &&
+            !offer_mangled(s, entry ? entry : symbol.name, symbol.address))
+            return;
+    }
+    mercury_visit_rows(s, offer_row);
+}

@@ -1,0 +1,66 @@
+/* Finds where an engine is executing, and the native frame that holds its machine registers.
+ *
+ * C code may reuse any of those registers and leave the others alone, so a sound sp says nothing
+ * of succip or r1. They are all right only in Mercury's own frame and in the engine's below it. */
+#include "mercury.h"
+
+enum { R6_AFTER_MAXFR = 1, REGISTERS_IN_ROW = 27 };
+
+static const char register_names[][7] = {"engine", "sp", "succip", "r1", "r2"};
+enum { REGISTER_NAMES = sizeof register_names / sizeof *register_names };
+
+static vmg_slot *machine_slot(vmg_session *s, unsigned index) {
+    vmg_slot *slot = vmg_register_named(s, register_names[index]);
+    return slot && slot->where.storage == VMG_IN_MACHINE ? slot : NULL;
+}
+
+static void load_from_frame(vmg_session *s, vmg_slot *slot, unsigned level) {
+    bool known = vmg_machine_register(s, level, (unsigned)slot->where.at, &slot->word);
+    slot->missing = known ? NULL : "not saved";
+    slot->where.level = level;
+}
+
+/* Outside MR_call_engine the machine registers are C's, and Mercury's are saved in the engine. */
+static void load_from_engine(vmg_session *s, vmg_slot *slot, vmg_word engine) {
+    vmg_word index = slot->where.at - vmg_constant(s, MERCURY_FIRST_MACHINE_REGISTER);
+    slot->missing = NULL;
+    vmg_load_slot(s, slot, engine + mercury_words(s, index), vmg_word_size(s));
+}
+
+static void correct_machine_registers(vmg_session *s, vmg_word engine) {
+    vmg_word jump_buffer = mercury_member(s, engine, MERCURY_ENGINE_JMP_BUF);
+    mercury_native *newest = &mercury_state_of(s)->newest;
+    bool found = jump_buffer && mercury_native_above(s, 0, jump_buffer, newest);
+    for (unsigned i = 0; i < REGISTER_NAMES; i++) {
+        vmg_slot *slot = machine_slot(s, i);
+        if (slot && !jump_buffer)
+            load_from_engine(s, slot, engine);
+        else if (slot && found)
+            load_from_frame(s, slot, newest->level);
+        else if (slot)
+            slot->flags |= VMG_SLOT_IS_GUESS;
+    }
+}
+
+/* Nothing says which of r6 to r32 are live, so list them as far as the last that was ever set. */
+static void trim_register_row(vmg_session *s) {
+    const vmg_slot *maxfr = vmg_register_named(s, "maxfr");
+    unsigned count = REGISTERS_IN_ROW;
+    if (!maxfr || maxfr->where.storage != VMG_IN_MEMORY)
+        return;
+    while (count > 0 && !mercury_element(s, maxfr->where.at, R6_AFTER_MAXFR + count - 1))
+        count--;
+    vmg_set_live_registers(s, "r", count, true);
+}
+
+void mercury_registers(vmg_session *s) {
+    const vmg_engine *engine = vmg_selected_engine(s);
+    mercury_native *newest = &mercury_state_of(s)->newest;
+    *newest = (mercury_native){0};
+    if (engine->is_suspended) {
+        newest->pc = mercury_member(s, engine->context, MERCURY_CONTEXT_RESUME);
+    } else if (engine->context) {
+        correct_machine_registers(s, engine->address);
+        trim_register_row(s);
+    }
+}

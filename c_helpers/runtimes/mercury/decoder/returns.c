@@ -1,0 +1,150 @@
+/* Single steps from a procedure to its caller: by a layout, a nondet frame's links, or a scan. */
+#include "mercury.h"
+
+/* A later det segment begins, just above its origin, with the succip and sp that it interrupted. */
+enum { LINK_WORDS = 2, MOST_EMPTY_SEGMENTS = 8 };
+
+bool mercury_is_last_return(vmg_session *s, vmg_word pc) {
+    return pc && (pc == mercury_variable(s, MERCURY_BOTTOM_IP) ||
+                  pc == vmg_constant(s, MERCURY_DO_NOT_REACHED));
+}
+
+bool mercury_has_layout(vmg_session *s, vmg_word pc) {
+    return (mercury_class_at(s, pc) & (MERCURY_ON_DET_STACK | MERCURY_ON_NONDET_STACK)) != 0;
+}
+
+bool mercury_is_return_address(vmg_session *s, vmg_word word) {
+    if (!vmg_is_code(s, word))
+        return false;
+    if (word == vmg_constant(s, MERCURY_POP_DET_SEGMENT) || mercury_is_last_return(s, word))
+        return true;
+    const vmg_label *label = vmg_label_at(s, word);
+    return label->kind == VMG_LABEL_UNNAMED || (label->frame_class & MERCURY_IS_RETURN_POINT);
+}
+
+static bool det_segment(vmg_session *s, vmg_word sp, vmg_segment *segment, mercury_damage *damage) {
+    if (sp % vmg_word_size(s) == 0 && vmg_segment_at(s, "det", sp, segment) &&
+        sp >= segment->origin)
+        return true;
+    return mercury_damaged(damage, sp, "a stack pointer is not in the det stack");
+}
+
+/* The highest word of a segment that belongs to no frame. */
+static vmg_word floor_of(vmg_session *s, const vmg_segment *segment) {
+    return segment->origin + (segment->number ? mercury_words(s, LINK_WORDS) : 0);
+}
+
+static bool cross_segment(vmg_session *s, mercury_position *at, mercury_damage *damage) {
+    vmg_segment segment;
+    vmg_segment older;
+    vmg_word link = at->sp;
+    if (!det_segment(s, link, &segment, damage))
+        return false;
+    if (segment.number == 0 || link != floor_of(s, &segment))
+        return mercury_damaged(damage, at->pc_found_at,
+                               "a return to MR_pop_detstack_segment is not at a segment's start");
+    at->sp = mercury_pointer_at(s, link);
+    at->pc_found_at = link - mercury_words(s, 1);
+    at->pc = mercury_pointer_at(s, at->pc_found_at);
+    if (!vmg_segment_at(s, "det", at->sp, &older) || older.number + 1 != segment.number)
+        return mercury_damaged(damage, link, "a saved sp is not in the previous det segment");
+    return true;
+}
+
+bool mercury_return_to(vmg_session *s, mercury_position *at, vmg_word pc, vmg_word found_at,
+                       mercury_damage *damage) {
+    at->pc = pc;
+    at->pc_found_at = found_at;
+    vmg_word pop = vmg_constant(s, MERCURY_POP_DET_SEGMENT);
+    for (unsigned i = 0; i < MOST_EMPTY_SEGMENTS && at->pc == pop && at->sp; i++)
+        if (!cross_segment(s, at, damage))
+            return false;
+    return vmg_is_code(s, at->pc) ||
+           mercury_damaged(damage, at->pc_found_at, "a saved succip is not a code address");
+}
+
+static bool return_through(vmg_session *s, mercury_position *at, vmg_word slot,
+                           mercury_damage *damage) {
+    vmg_word pc = 0;
+    if (!vmg_read_word(s, slot, &pc))
+        return mercury_damaged(damage, slot, "cannot read a saved succip");
+    return mercury_return_to(s, at, pc, slot, damage);
+}
+
+bool mercury_leave_nondet(vmg_session *s, mercury_position *at, vmg_frame *frame,
+                          mercury_damage *damage) {
+    vmg_word curfr = at->curfr;
+    if (!mercury_nondet_frame(s, curfr, frame, damage))
+        return false;
+    if (frame->data[0] != MERCURY_ORDINARY)
+        return mercury_damaged(damage, curfr, "a procedure's nondet frame is not an ordinary one");
+    frame->name = "nondet";
+    vmg_word link = curfr - mercury_words(s, MERCURY_SUCCFR);
+    vmg_segment own;
+    vmg_segment older;
+    at->curfr = mercury_pointer_at(s, link);
+    if (!vmg_segment_at(s, "nondet", curfr, &own) ||
+        !vmg_segment_at(s, "nondet", at->curfr, &older) || older.number > own.number ||
+        (older.number == own.number && at->curfr >= curfr))
+        return mercury_damaged(damage, link, "succfr is not an older nondet frame");
+    return return_through(s, at, curfr - mercury_words(s, MERCURY_SUCCIP), damage);
+}
+
+static void describe_det(vmg_session *s, vmg_frame *frame, vmg_word sp, vmg_word size,
+                         vmg_word succip_stackvar) {
+    frame->name = "det";
+    frame->address = sp;
+    frame->high = sp + mercury_words(s, 1);
+    frame->low = frame->high - mercury_words(s, size);
+    frame->data[0] = MERCURY_DET;
+    frame->data[1] = succip_stackvar;
+}
+
+bool mercury_leave_by_layout(vmg_session *s, mercury_position *at, vmg_frame *frame,
+                             mercury_damage *damage) {
+    const vmg_label *label = vmg_label_at(s, at->pc);
+    if (label->frame_class & MERCURY_ON_NONDET_STACK)
+        return mercury_leave_nondet(s, at, frame, damage);
+    vmg_word size = label->frame_slots;
+    vmg_word stackvar = label->frame_class >> MERCURY_SUCCIP_SHIFT;
+    vmg_word sp = at->sp;
+    vmg_segment segment;
+    if (!det_segment(s, sp, &segment, damage))
+        return false;
+    if (sp < floor_of(s, &segment) + mercury_words(s, size))
+        return mercury_damaged(damage, sp, "a det frame is larger than the rest of its segment");
+    describe_det(s, frame, sp, size, stackvar);
+    at->sp = sp - mercury_words(s, size);
+    return return_through(s, at, sp - mercury_words(s, stackvar - 1), damage);
+}
+
+/* The compiler saves succip in a det frame's last stackvar, which is its lowest word. */
+bool mercury_leave_by_scan(vmg_session *s, mercury_position *at, vmg_frame *frame,
+                           mercury_damage *damage) {
+    vmg_word word_size = vmg_word_size(s);
+    vmg_word sp = at->sp;
+    vmg_segment segment;
+    if (!det_segment(s, sp, &segment, damage))
+        return false;
+    vmg_word floor = floor_of(s, &segment);
+    for (vmg_word slot = sp; slot > floor; slot -= word_size) {
+        vmg_word word = 0;
+        /* After an overflow the top of the stack is in its guard area. */
+        if (!vmg_read_word(s, slot, &word) && sp - slot > mercury_words(s, INT16_MAX))
+            return mercury_damaged(damage, slot, "cannot read the det stack");
+        bool is_stale_pop =
+            word == vmg_constant(s, MERCURY_POP_DET_SEGMENT) && slot != floor + word_size;
+        if (is_stale_pop || !mercury_is_return_address(s, word))
+            continue;
+        vmg_word size = (sp - slot) / word_size + 1;
+        describe_det(s, frame, sp, size, size);
+        at->sp = slot - word_size;
+        return mercury_return_to(s, at, word, slot, damage);
+    }
+    if (sp > floor)
+        describe_det(s, frame, sp, (sp - floor) / word_size, 0);
+    at->sp = floor;
+    at->pc = 0;
+    return segment.number == 0 ||
+           mercury_return_to(s, at, vmg_constant(s, MERCURY_POP_DET_SEGMENT), 0, damage);
+}

@@ -1,0 +1,231 @@
+/* Describes Mercury's low-level abstract machine. Registers, stacks and structures all depend on
+ * the grade, so compile this file with the program's own grade flags. */
+#include "mercury_imp.h"
+
+#include "mercury_deep_profiling.h"
+#include "mercury_grade.h"
+#include "mercury_mm_own_stacks.h"
+#include "mercury_stack_trace.h"
+
+#include "constants.h"
+#include "vmglass.h"
+
+static char grade[] = MR_GRADE_OPT;
+
+#if defined(MR_HIGHLEVEL_CODE) || !defined(MR_STATIC_CODE_ADDRESSES)
+
+/* Just enough for the decoder to refuse the grade by name. */
+static uintptr_t constants[] = {
+    [MERCURY_GRADE] = (uintptr_t)grade,
+#ifdef MR_HIGHLEVEL_CODE
+    [MERCURY_FEATURES] = MERCURY_HAS_HIGH_LEVEL_CODE,
+#endif
+};
+static vmg_item items[] = {VMG_USES_DECODER("mercury"), VMG_CONSTANTS(constants)};
+
+#else
+
+/* ---- Where this grade keeps its registers ---- */
+
+#if MR_NUM_REAL_REGS == 0
+#define FIRST_MACHINE_REGISTER 0
+#elif defined(__x86_64__)
+#define FIRST_MACHINE_REGISTER VMG_X86_64_R12
+#elif defined(__i386__)
+#define FIRST_MACHINE_REGISTER VMG_I386_ESI
+#elif defined(__aarch64__)
+#define FIRST_MACHINE_REGISTER 19
+#else
+#error "vmglass does not know Mercury's global registers on this architecture"
+#endif
+
+/* The place of MR_mrN: a machine register for the first few, else a slot of the engine. */
+#define IS_REAL(n) ((n) < MR_NUM_REAL_REGS)
+#define MR_PLACE(n)                                                                                \
+    (IS_REAL(n) ? FIRST_MACHINE_REGISTER + (n)                                                     \
+                : offsetof(MercuryEngine, MR_eng_fake_reg) + (n) * sizeof(MR_Word),                \
+     0, IS_REAL(n) ? VMG_ORIGIN_MACHINE : VMG_ORIGIN_ENGINE, 0, sizeof(MR_Word), 1)
+/* General registers are numbered around hp, curfr and maxfr, and are consecutive from r6 to r32. */
+#define R1_SLOT (MR_SI_SLOT + 1)
+#define R4_SLOT (MR_HP_SLOT + 1)
+#define R6_SLOT (MR_MF_SLOT + 1)
+
+#define IN_ENGINE(member) VMG_ENGINE_FIELD(MercuryEngine, member)
+#define IN_CONTEXT(member) VMG_CONTEXT_FIELD(MR_Context, member)
+#define IN_ZONE(member) VMG_FIELD(MR_MemoryZone, member)
+#define OLDER_ZONES(head) VMG_OLDER_SEGMENTS(head, VMG_FIELD(MR_MemoryZones, MR_zones_head))
+#define PORT_COUNT(name, member)                                                                   \
+    VMG_SLOT(name, VMG_UNSIGNED, VMG_PLAIN, VMG_FIELD(MR_CallSiteDynamic, MR_csd_own.member))
+
+#ifdef MR_USE_ASM_LABELS
+#define ASM_LABELS MERCURY_HAS_ASM_LABELS
+#else
+#define ASM_LABELS 0
+#endif
+#ifdef MR_STACK_TRACE
+#define LAYOUTS MERCURY_HAS_LAYOUTS
+#else
+#define LAYOUTS 0
+#endif
+
+static uintptr_t constants[MERCURY_CONSTANTS] = {
+    [MERCURY_GRADE] = (uintptr_t)grade,
+    [MERCURY_FEATURES] = MERCURY_HAS_STACKS | ASM_LABELS | LAYOUTS,
+    [MERCURY_TAG_BITS] = MR_TAGBITS,
+    [MERCURY_FIXED_SIZE] = MR_NONDET_FIXED_SIZE,
+    [MERCURY_FIRST_MACHINE_REGISTER] = FIRST_MACHINE_REGISTER,
+
+    [MERCURY_DO_FAIL] = (uintptr_t)MR_ENTRY(MR_do_fail),
+    [MERCURY_DO_REDO] = (uintptr_t)MR_ENTRY(MR_do_redo),
+    [MERCURY_DO_NOT_REACHED] = (uintptr_t)MR_ENTRY(MR_do_not_reached),
+    [MERCURY_HANDLER_DO_FAIL] = (uintptr_t)MR_ENTRY(MR_exception_handler_do_fail),
+    [MERCURY_POP_DET_SEGMENT] = (uintptr_t)MR_ENTRY(MR_pop_detstack_segment),
+    [MERCURY_POP_NONDET_SEGMENT] = (uintptr_t)MR_ENTRY(MR_pop_nondetstack_segment),
+
+    [MERCURY_BOTTOM_IP] = (uintptr_t)&MR_stack_trace_bottom_ip,
+    [MERCURY_BOTTOM_FRAME] = (uintptr_t)&MR_nondet_stack_trace_bottom_fr,
+    [MERCURY_RUNTIME_DATA] = (uintptr_t)MR_debug_flag_info,
+#ifdef MR_BOEHM_GC
+    [MERCURY_GC_LOW] = (uintptr_t)&GC_least_plausible_heap_addr,
+    [MERCURY_GC_HIGH] = (uintptr_t)&GC_greatest_plausible_heap_addr,
+#endif
+    [MERCURY_RUN_QUEUE] = (uintptr_t)&MR_runqueue_head,
+    [MERCURY_PENDING_CONTEXTS] = (uintptr_t)&MR_pending_contexts,
+    [MERCURY_BARRIER_CONTEXT] = (uintptr_t)&MR_thread_barrier_context,
+
+    [MERCURY_ENGINE_JMP_BUF] = offsetof(MercuryEngine, MR_eng_jmp_buf),
+    [MERCURY_CONTEXT_ID] = offsetof(MR_Context, MR_ctxt_id),
+    [MERCURY_CONTEXT_NEXT] = offsetof(MR_Context, MR_ctxt_next),
+    [MERCURY_CONTEXT_RESUME] = offsetof(MR_Context, MR_ctxt_resume),
+#ifdef MR_USE_MINIMAL_MODEL_OWN_STACKS
+    [MERCURY_MAIN_CONTEXT] = (uintptr_t)&MR_engine_base.MR_eng_main_context,
+    [MERCURY_THIS_CONTEXT] = (uintptr_t)&MR_engine_base.MR_eng_this_context,
+    [MERCURY_GENERATOR_CONTEXTS] = (uintptr_t)&MR_engine_base.MR_eng_gen_contexts,
+    [MERCURY_NEW_GENERATOR] = (uintptr_t)&MR_mmos_new_generator,
+    [MERCURY_RETURNING_GENERATOR] = (uintptr_t)&MR_mmos_returning_generator,
+    [MERCURY_CONTEXT_GENERATOR] = offsetof(MR_Context, MR_ctxt_owner_generator),
+    [MERCURY_GENERATOR_CONTEXT] = offsetof(MR_Generator, MR_gen_context),
+    [MERCURY_GENERATOR_PREDICATE] = offsetof(MR_Generator, MR_gen_pred_id),
+    [MERCURY_GENERATOR_LEADER] = offsetof(MR_Generator, MR_gen_leader),
+    [MERCURY_GENERATOR_FOLLOWERS] = offsetof(MR_Generator, MR_gen_led_generators),
+    [MERCURY_GENERATOR_CONSUMERS] = offsetof(MR_Generator, MR_gen_consumers),
+    [MERCURY_CONSUMER_CONTAINER] = offsetof(MR_Consumer, MR_cons_containing_generator),
+#endif
+
+    [MERCURY_LABEL_GOAL_PATH] = offsetof(MR_LabelLayout, MR_sll_goal_path),
+    [MERCURY_PROC_SUCCIP] = offsetof(MR_ProcLayout, MR_sle_succip_locn),
+    [MERCURY_PROC_SLOTS] = offsetof(MR_ProcLayout, MR_sle_stack_slots),
+    [MERCURY_PROC_DETISM] = offsetof(MR_ProcLayout, MR_sle_detism),
+    [MERCURY_PROC_ID] = offsetof(MR_ProcLayout, MR_sle_proc_id),
+    [MERCURY_PROC_TRACE] = offsetof(MR_ProcLayout, MR_sle_exec_trace),
+    [MERCURY_TRACE_MODULE] = offsetof(MR_ExecTrace, MR_exec_module_layout),
+    [MERCURY_MODULE_STRINGS_SIZE] = offsetof(MR_ModuleLayout, MR_ml_string_table_size),
+    [MERCURY_MODULE_STRINGS] = offsetof(MR_ModuleLayout, MR_ml_string_table),
+    [MERCURY_MODULE_FILE_COUNT] = offsetof(MR_ModuleLayout, MR_ml_filename_count),
+    [MERCURY_MODULE_FILES] = offsetof(MR_ModuleLayout, MR_ml_module_file_layout),
+};
+
+/* The decoder reads these structs as rows of words. */
+#define IS_WORD(n, type, member)                                                                   \
+    _Static_assert(offsetof(type, member) == (n) * sizeof(MR_Word), #member " has moved")
+IS_WORD(2, MR_Dlist, MR_dlist_next);
+IS_WORD(1, MR_Internal, MR_internal_layout);
+IS_WORD(2, MR_Internal, MR_internal_name);
+IS_WORD(1, MR_Entry, MR_entry_layout);
+IS_WORD(2, MR_Entry, MR_entry_name);
+IS_WORD(1, MR_PendingContext, context);
+IS_WORD(0, MR_LabelLayout, MR_sll_entry);
+IS_WORD(0, MR_ProcDynamic, MR_pd_proc_layout);
+IS_WORD(3, MR_UserProcId, MR_user_name);
+IS_WORD(4, MR_UserProcId, MR_user_pred_form_arity);
+IS_WORD(4, MR_UCIProcId, MR_uci_type_arity);
+IS_WORD(3, MR_ModuleFileLayout, MR_mfl_label_layout);
+
+static vmg_item items[] = {
+    VMG_USES_DECODER("mercury"),
+    VMG_CONSTANTS(constants),
+
+#ifdef MR_THREAD_SAFE
+    VMG_ENGINES(VMG_VARIABLE(MR_all_engine_bases)),
+    VMG_ROW_POINTERS(VMG_VARIABLE(MR_max_engines)),
+    VMG_THREAD_LOCAL(MR_thread_engine_base),
+    VMG_THREAD_STACK(IN_ENGINE(MR_eng_jmp_buf)),
+#else
+    VMG_ENGINES(VMG_ADDRESS(&MR_engine_base)),
+#endif
+    VMG_RUNNING(IN_ENGINE(MR_eng_this_context)),
+    VMG_RUNNING_COPY(VMG_ADDRESS_OF(IN_ENGINE(MR_eng_context))),
+
+    VMG_ZONE("det", VMG_GROWS_UP),
+    VMG_SEGMENT(IN_CONTEXT(MR_ctxt_detstack_zone)),
+    OLDER_ZONES(IN_CONTEXT(MR_ctxt_prev_detstack_zones)),
+    VMG_NEXT(VMG_FIELD(MR_MemoryZones, MR_zones_tail)),
+    VMG_START(IN_ZONE(MR_zone_bottom)),
+    VMG_END(IN_ZONE(MR_zone_top)),
+    VMG_ORIGIN(IN_ZONE(MR_zone_min)),
+    VMG_GUARD(IN_ZONE(MR_zone_end)),
+
+    VMG_ZONE("nondet", VMG_GROWS_UP),
+    VMG_SEGMENT(IN_CONTEXT(MR_ctxt_nondetstack_zone)),
+    OLDER_ZONES(IN_CONTEXT(MR_ctxt_prev_nondetstack_zones)),
+    VMG_LIKE("det"),
+
+#ifndef MR_CONSERVATIVE_GC
+    VMG_ZONE("heap", VMG_GROWS_UP),
+    VMG_SEGMENT(IN_ENGINE(MR_eng_heap_zone)),
+    OLDER_ZONES(VMG_NUMBER(0)),
+    VMG_LIKE("det"),
+#endif
+
+#if defined(MR_THREAD_SAFE) && MR_NUM_REAL_REGS > 0
+    VMG_REGISTER("engine", VMG_RAW, VMG_HIDDEN, MR_PLACE(0)),
+    VMG_EQUALS(VMG_ADDRESS_OF(IN_ENGINE(MR_eng_fake_reg))),
+#endif
+    VMG_REGISTER("succip", VMG_CODE, VMG_PLAIN, MR_PLACE(MR_SI_SLOT)),
+    VMG_SUSPENDED(IN_CONTEXT(MR_ctxt_succip)),
+    VMG_REGISTER("sp", VMG_POINTER_TO("det"), VMG_TOP, MR_PLACE(MR_SP_SLOT)),
+    VMG_SUSPENDED(IN_CONTEXT(MR_ctxt_sp)),
+    VMG_REGISTER("curfr", VMG_POINTER_TO("nondet"), VMG_PLAIN, MR_PLACE(MR_CF_SLOT)),
+    VMG_SUSPENDED(IN_CONTEXT(MR_ctxt_curfr)),
+    VMG_REGISTER("maxfr", VMG_POINTER_TO("nondet"), VMG_TOP, MR_PLACE(MR_MF_SLOT)),
+    VMG_SUSPENDED(IN_CONTEXT(MR_ctxt_maxfr)),
+#ifdef MR_CONSERVATIVE_GC
+    VMG_REGISTER("hp", VMG_RAW, VMG_PLAIN, MR_PLACE(MR_HP_SLOT)),
+#else
+    VMG_REGISTER("hp", VMG_POINTER_TO("heap"), VMG_TOP, MR_PLACE(MR_HP_SLOT)),
+#endif
+    VMG_REGISTER("r1", VMG_VALUE, VMG_PLAIN, MR_PLACE(R1_SLOT)),
+    VMG_REGISTER("r2", VMG_VALUE, VMG_PLAIN, MR_PLACE(R1_SLOT + 1)),
+    VMG_REGISTER("r3", VMG_VALUE, VMG_PLAIN, MR_PLACE(R1_SLOT + 2)),
+    VMG_REGISTER("r4", VMG_VALUE, VMG_PLAIN, MR_PLACE(R4_SLOT)),
+    VMG_REGISTER("r5", VMG_VALUE, VMG_PLAIN, MR_PLACE(R4_SLOT + 1)),
+    VMG_REGISTERS("r", 6, VMG_VALUE, MR_PLACE(R6_SLOT), VMG_NUMBER(MR_MAX_REAL_R_REG - 5)),
+
+    VMG_STACK("calls", VMG_CALLS, ""),
+    VMG_STACK("nondet", VMG_CHOICES, ""),
+    VMG_STACK("det", VMG_OTHER, ""),
+
+    VMG_PRINT_SEGMENT("MR_MemoryZone_Struct", "det"),
+    VMG_PRINT_SEGMENT_LIST("MR_MemoryZones_Struct", "det"),
+
+#ifdef MR_DEEP_PROFILING
+    VMG_RECORD("MR_CallSiteDynamic_Struct", MR_CallSiteDynamic),
+    VMG_SLOT("depth", VMG_UNSIGNED, VMG_PLAIN, VMG_FIELD(MR_CallSiteDynamic, MR_csd_depth_count)),
+#ifdef MR_DEEP_PROFILING_EXPLICIT_CALL_COUNTS
+    PORT_COUNT("calls", MR_own_calls),
+#else
+    VMG_SLOT("calls", VMG_DECODED(MERCURY_FINISHED_CALLS), VMG_PLAIN,
+             VMG_FIELD(MR_CallSiteDynamic, MR_csd_own.MR_own_exits)),
+#endif
+    PORT_COUNT("exits", MR_own_exits),
+    PORT_COUNT("fails", MR_own_fails),
+    PORT_COUNT("redos", MR_own_redos),
+    PORT_COUNT("excps", MR_own_excps),
+    VMG_SLOT("callee", VMG_DECODED(MERCURY_CALLEE), VMG_PLAIN,
+             VMG_FIELD(MR_CallSiteDynamic, MR_csd_callee_ptr)),
+#endif
+};
+
+#endif
+
+VMG_RUNTIME("mercury", items);

@@ -1,0 +1,18 @@
+## make test-mercury MERCURY_RUNTIME=DIR   test against a built Mercury runtime (see its page in docs/)
+
+# The descriptor depends on the grade, so it ships as source and needs no Mercury to build.
+PRODUCTS += $(addprefix $(RUNTIMES_DIR)/mercury/,descriptor.c constants.h decoder.o flags)
+
+# No package provides Mercury's headers.
+LINT_NO_TIDY += c_helpers/runtimes/mercury/descriptor.c $(wildcard tests/mercury/programs/*.c)
+LINT_CFLAGS += -Ic_helpers/runtimes/mercury
+
+.PHONY: test-mercury
+ifeq ($(strip $(MERCURY_RUNTIME)),)
+test-mercury:
+	$(error set MERCURY_RUNTIME to a directory that holds libmer_rt.a and Mercury's runtime headers)
+else
+test-mercury: all
+	VMGLASS_BUILD="$(BUILD)" MERCURY_RUNTIME="$(MERCURY_RUNTIME)" MERCURY_CFLAGS="$(MERCURY_CFLAGS)" \
+		MERCURY_LIBS="$(MERCURY_LIBS)" $(PYTHON) -m pytest tests/mercury
+endif
