@@ -18,7 +18,7 @@ HOST_CFLAGS = $(BASE_CFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -fno-semantic-i
 .SUFFIXES:
 
 include mk/build.mk
-include $(wildcard c_helpers/runtimes/*/runtime.mk)
+include $(wildcard c_helpers/runtimes/*/*.mk)
 include $(wildcard mk/check.mk mk/install.mk)
 
 .PHONY: all clean help

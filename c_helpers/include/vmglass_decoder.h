@@ -256,6 +256,7 @@ typedef enum vmg_frame_kind {
 
 enum {
     VMG_FRAME_IS_GUESS = 1,
+    VMG_FRAME_IS_ORDERED = 0x100, /* checked to be older than the last, so it cannot close a loop */
     VMG_FRAME_ON_C_STACK = 2, /* it is the native frame at `anchor`, and stands in for it */
     VMG_FRAME_IS_PARTIAL = 4  /* half built: `vm check` does not judge its slots */
 };

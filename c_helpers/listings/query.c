@@ -1,5 +1,5 @@
 /* Every query by name. A dump links only the listings that it prints, and not this file. */
-#include "listings/listings.h"
+#include "listings/recorded.h"
 
 static const struct {
     const char *name;
@@ -23,6 +23,10 @@ static const struct {
     {"complete", vmg_list_completions, NEEDS_DECODER},
     {"unwind", vmg_list_unwinding, NEEDS_DECODER},
     {"where", vmg_list_owner, NEEDS_DECODER},
+    {"trace", vmg_list_trace, PREFERS_ENGINE},
+    {"recorder", vmg_list_recorder, NEEDS_NOTHING},
+    {"allocs", vmg_list_allocations, NEEDS_DECODER},
+    {"profile", vmg_list_profile, NEEDS_DECODER},
     {"check", vmg_list_checks, NEEDS_DECODER},
 };
 

@@ -84,7 +84,7 @@ static bool dump_runtime(vmg_session *s, unsigned index) {
             damaged |= dump_engine(s);
         if (number == MOST_ENGINES && vmg_select_engine(s, number))
             vmg_line(s, "... more engines are left out");
-        if (index == 0 && vmg_dump_trace_tail)
+        if (vmg_dump_trace_tail)
             vmg_dump_trace_tail(s);
     }
     return end_section(s) || damaged;

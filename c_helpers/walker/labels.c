@@ -145,7 +145,7 @@ static void look_up(vmg_session *s, vmg_word address, vmg_label *label) {
     clear(label);
     if (!address)
         return;
-    if (!label_from_tables(s, address, label) && !vmg_method_label(s, address, label) &&
+    if (!label_from_tables(s, address, label) && !vmg_method_label(s, address, label) && !vmg_recorded_label(s, address, label) &&
         !(s->runtime.decoder.label && s->runtime.decoder.label(s, address, label)))
         label_from_symbols(s, address, label);
     if (*label->name || !*label->site.procedure)

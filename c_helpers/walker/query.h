@@ -25,7 +25,8 @@ enum {
     VMG_NO_SLOTS = 1 << 13,
     VMG_REGISTER_ONLY = 1 << 14,
     VMG_SLOT_ONLY = 1 << 15,
-    VMG_OWN_THREAD = 1 << 16 /* refuse an engine of any other thread */
+    VMG_OWN_THREAD = 1 << 16, /* refuse an engine of any other thread */
+    VMG_SINCE_MARK = 1 << 17
 };
 
 enum { VMG_STYLE_FUNCTION, VMG_STYLE_FILE, VMG_STYLE_VARIABLE, VMG_STYLE_ADDRESS, VMG_STYLES };
@@ -65,7 +66,8 @@ enum {
     VMG_ASK_SYMBOL_NAMED,  /* thread, text -> address */
     VMG_ASK_SYMBOL_SEARCH, /* text, a: index -> address; text */
     VMG_ASK_DEMANGLE,      /* text -> text */
-    VMG_ASK_SOURCE         /* text: file, a: line -> text */
+    VMG_ASK_SOURCE, /* text: file, a: line -> text */
+    VMG_ASK_MARK /* a: the address of a counter -> its value at the mark */
 };
 enum { VMG_NATIVE_INTERRUPTED = 1, VMG_NATIVE_SIGNAL = 2 };
 

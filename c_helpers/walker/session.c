@@ -70,6 +70,23 @@ bool vmg_require_decoder(vmg_session *s) {
                       s->described.record->name, name);
 }
 
+void vmg_forget_target(vmg_session *s) {
+    vmg_decoder decoder = s->runtime.decoder;
+    vmg_word code_start = s->runtime.code_start;
+    vmg_word code_end = s->runtime.code_end;
+    vmg_forget_memory(s);
+    clear(&s->runtime);
+    s->runtime.decoder = decoder;
+    s->runtime.code_start = code_start;
+    s->runtime.code_end = code_end;
+    s->selected = (selection){.thread = s->request->thread};
+    s->problem_count = 0;
+    s->problems_seen = 0;
+    s->aborted = false;
+    if (decoder.start)
+        decoder.start(s);
+}
+
 void *vmg_state(vmg_session *s) {
     return s->runtime.state;
 }

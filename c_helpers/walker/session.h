@@ -100,6 +100,7 @@ struct vmg_session {
     vmg_word problems_seen;
     unsigned record_count;
     vmg_word omitted;
+    vmg_word recording; /* the number of the one being listed */
     size_t output_length;
     bool needs_comma;
     bool document_begun;
@@ -180,6 +181,8 @@ void vmg_begin(vmg_session *s, const vmg_environment *environment, const vmg_req
 /* Loads runtime number `index` and starts its decoder. */
 bool vmg_open_runtime(vmg_session *s, unsigned index);
 bool vmg_require_decoder(vmg_session *s);
+/* Readies an open session for another use, after the target has run on. */
+void vmg_forget_target(vmg_session *s);
 
 /* text.c */
 void vmg_print_list(vmg_text *text, const char *format, __builtin_va_list arguments);
@@ -292,7 +295,12 @@ vmg_text vmg_value_text(vmg_session *s);
 
 /* tags.c */
 void vmg_print_tagged(vmg_session *s, vmg_text *text, vmg_word word);
+/* Whether the tags show this word without reading what it points to. */
+bool vmg_is_immediate(const vmg_session *s, vmg_word word);
 bool vmg_encode_tagged(vmg_session *s, const char *typed, vmg_word *word);
+
+/* recordings.c */
+bool vmg_recorded_label(vmg_session *s, vmg_word address, vmg_label *label);
 
 /* compiled.c */
 vmg_step vmg_fragment_step(vmg_session *s, const stack *chain, vmg_cursor *cursor, vmg_frame *frame);

@@ -113,6 +113,11 @@ void vmg_print_tagged(vmg_session *s, vmg_text *text, vmg_word word) {
     print_value(&p, word, limits.depth);
 }
 
+bool vmg_is_immediate(const vmg_session *s, vmg_word word) {
+    const item *tag = tag_of(s, word);
+    return tag && (tag->type == VMG_TAG_IS_INTEGER || tag->type == VMG_TAG_IS_SYMBOL || tag->type == VMG_TAG_IS_CONSTANT);
+}
+
 static bool encode_symbol(vmg_session *s, const item *tag, const char *typed, vmg_word *word) {
     vmg_word count;
     vmg_part_value(s, tag, VMG_PART_COUNT, 0, &count);

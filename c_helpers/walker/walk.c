@@ -88,6 +88,7 @@ bool vmg_walk_next(vmg_session *s, walk *w) {
     s->step_was_ordered = false;
     vmg_step step = s->runtime.decoder.step ? s->runtime.decoder.step(s, &w->cursor, &w->frame)
                                             : vmg_described_step(s, &w->cursor, &w->frame);
+    s->step_was_ordered |= (w->frame.flags & VMG_FRAME_IS_ORDERED) != 0;
     if (step == VMG_STEP_FRAME) {
         if (loops(s, w)) {
             vmg_problem(s, w->frame.address, "stack %s loops after %llu frames", w->cursor.stack, w->cursor.index);

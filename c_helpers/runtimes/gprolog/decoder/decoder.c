@@ -97,6 +97,7 @@ static void summary(vmg_session *s, vmg_text *text) {
 }
 
 static vmg_step step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
+    frame->flags = VMG_FRAME_IS_ORDERED;
     if (cursor->role == VMG_CHOICES)
         return gp_step_choices(s, cursor, frame);
     return (cursor->role == VMG_CALLS ? gp_step_calls : gp_step_trail)(s, cursor, frame);

@@ -1,0 +1,77 @@
+/* Names that outlive the code that they name, and the process itself. */
+#include <string.h>
+
+#include "recorders/recorder.h"
+
+/* Finds a name by its text. It is the recorder's own, so readers know nothing of it. */
+typedef struct spelling {
+    uint64_t next;
+    vmg_name name;
+    char text[];
+} spelling;
+
+static uint64_t *chain_of(vmg_store *store, uint64_t address) {
+    return &store->chains[address % (VMG_NAME_CHAINS - 3)];
+}
+
+static spelling *spell(const char *name, const vmg_site *site) {
+    size_t size = strlen(name) + strlen(site->procedure) + strlen(site->file) + 3;
+    spelling *made = vmg_take_store(sizeof *made + size);
+    if (!made)
+        return NULL;
+    vmg_text text = vmg_text_over(made->text, size);
+    vmg_print(&text, "%s%c%s%c%s", name, 0, site->procedure, 0, site->file);
+    made->name.line = (uint64_t)site->line;
+    return made;
+}
+
+static bool spells(const spelling *known, const vmg_site *site) {
+    size_t length = strlen(known->text) + 1;
+    return known->name.line == (uint64_t)site->line && strcmp(known->text, site->procedure) == 0 &&
+           strcmp(known->text + 2 * length, site->file) == 0;
+}
+
+uintptr_t vmg_procedure(const char *name, const char *file, unsigned line) {
+    vmg_store *store = vmg_the_store();
+    vmg_site site = {.line = line};
+    spelling *made = NULL;
+    uint32_t hash = line;
+    if (!store)
+        return 0;
+    COPY(site.procedure, name ? name : "");
+    COPY(site.file, file ? file : "");
+    for (const char *c = site.procedure; *c; c++)
+        hash = hash * 31 + (unsigned char)*c;
+    uint64_t *head = &store->spellings[hash % VMG_NAME_CHAINS];
+    for (uintptr_t first = LOAD(*head);;) {
+        for (const spelling *known = (const spelling *)first; known; known = (const spelling *)(uintptr_t)known->next)
+            if (spells(known, &site))
+                return (uintptr_t)known;
+        if (!made) {
+            if (!(made = spell(site.procedure, &site)))
+                return 0;
+            made->name.entry = made->name.address = (uintptr_t)made;
+            vmg_push(chain_of(store, made->name.address), &made->name.next, &made->name);
+        }
+        made->next = first;
+        if (__atomic_compare_exchange_n(SHARED_WORD(*head), &first, (uintptr_t)made, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+            return (uintptr_t)made;
+    }
+}
+
+void vmg_keep_name(local *self, uintptr_t address) {
+    vmg_store *store = vmg_the_store();
+    if (!address || !vmg_configuration.shared)
+        return;
+    for (const vmg_name *known = (const vmg_name *)LOAD(*chain_of(store, address)); known; known = (const vmg_name *)(uintptr_t)known->next)
+        if (known->address == address)
+            return;
+    vmg_session *s = vmg_introspect(self, false);
+    const vmg_label *label = s ? vmg_label_at(s, address) : NULL;
+    spelling *made = label && *label->name ? spell(label->name, &label->site) : NULL;
+    if (made) {
+        made->name.address = address;
+        made->name.entry = label->entry;
+        vmg_push(chain_of(store, address), &made->name.next, &made->name);
+    }
+}
