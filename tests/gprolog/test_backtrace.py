@@ -130,6 +130,12 @@ def test_an_error_does_not_lend_its_environment_to_the_caller(search):
     assert shown[1]["guess"] and shown[1]["slots"] == []
 
 
+def test_a_built_in_is_still_running_while_it_jumps_to_an_error(search):
+    with stopped(search, "error", at="Pl_Err_Type") as gdb:
+        gdb("break siglongjmp", "continue")
+        assert names(frames(gdb)) == ["raise/1", "'$catch_internal1'/5", *BOTTOM]
+
+
 def test_an_overflow_shows_the_recursion_below_a_half_built_frame(search):
     with stopped(search, "environments", at=None) as gdb:
         assert "Pl_Allocate" in gdb.printed

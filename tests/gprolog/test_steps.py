@@ -106,3 +106,17 @@ def test_every_instruction(build, programs, tour):
                 pytest.fail(f"{failure!r}\n{gdb('x/i $pc', 'vm bt -full', 'vm choices')}")
     assert SEEN[tour] <= running and {"half built", "choice point half built"} <= notes
     assert len(visits) > 200
+
+
+def test_stops_all_over_the_library(build, programs):
+    """Hardware watchpoints stop in the middle of whatever changes the engine's registers."""
+    running = set()
+    with stopped(build("busy"), programs / "steps_consulted.pl") as gdb:
+        gdb("delete", *(f"watch -l ((long *) $r12)[{slot}]" for slot in (256, 257, 258)))
+        for _ in range(250):
+            gdb("ignore 2 2", "ignore 3 4", "ignore 4 6", "continue")
+            shown = frames(gdb)
+            assert names(shown)[-2:] == ["main/0", FROM_C]
+            assert gdb.json("vm check")["problems"] == []
+            running.update(names(shown))
+    assert {"work/1", "query/1", "interpreted/1", "'$catch_internal1'/5"} <= running

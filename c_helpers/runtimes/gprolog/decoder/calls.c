@@ -27,12 +27,28 @@ static bool start_at_registers(vmg_session *s, gp_chain *at) {
 }
 
 /* The entry that made a choice point is the newest one that borrowed an older choice point. */
+static const gp_entry *maker_of(vmg_session *s, vmg_word choice) {
+    gp_state *state = gp_state_of(s);
+    gp_entry *entry = &state->maker;
+    if (choice > entry->choice && choice <= state->newest_made)
+        return entry;
+    state->newest_made = choice;
+    entry->older = gp_newest_entry(s);
+    for (int i = 0; i < MOST_ENTRIES && gp_read_entry(s, entry->older, entry); i++)
+        if (entry->choice < choice)
+            return entry;
+    *entry = (gp_entry){0};
+    return entry;
+}
+
 static bool start_at_choice(vmg_session *s, gp_chain *at, const vmg_frame *choice) {
-    gp_entry entry = {.older = gp_newest_entry(s)};
-    *at = (gp_chain){AT_CONTINUATION, IS_ON_CHOICE, .newer = choice->address, .limit = choice->low};
-    for (int i = 0; i < MOST_ENTRIES && !at->entry && gp_read_entry(s, entry.older, &entry); i++)
-        if (entry.choice < choice->address)
-            enter(s, at, entry.address);
+    const gp_entry *entry = maker_of(s, choice->address);
+    at->phase = AT_CONTINUATION;
+    at->flags = IS_ON_CHOICE;
+    at->entry = entry->address;
+    at->anchor = entry->sp;
+    at->newer = choice->address;
+    at->limit = choice->low;
     if (choice->flags & VMG_FRAME_IS_PARTIAL)
         at->next = gp_continuation_registers(s); /* which it is about to save */
     else if (!gp_saved_continuation(s, choice->address, &at->next))

@@ -437,6 +437,8 @@ typedef struct gp_state {
     gp_point point;
 
     gp_junction junction; /* likewise */
+    gp_entry maker;       /* of the choice points up to newest_made */
+    vmg_word newest_made;
 
     gp_index native_index;
     gp_index bytecode_index;

@@ -77,9 +77,10 @@ void gp_fail(vmg_session *s, gp_position *position) {
 
 static bool is_between_clauses(vmg_session *s, const gp_entry *entry, vmg_native_frame frame) {
     const gp_engine *engine = gp_the_engine(s);
-    return gp_is_exit(engine, frame.pc) ||
-           frame.pc - vmg_constant(s, GP_CALL_COMPILED) <= CALL_COMPILED_LENGTH ||
-           (frame.sp == entry->address && frame.pc - engine->call_next < CALL_NEXT_LENGTH);
+    vmg_word pc = frame.pc - !frame.interrupted; /* a call to longjmp may end its function */
+    return gp_is_exit(engine, pc) ||
+           pc - vmg_constant(s, GP_CALL_COMPILED) < CALL_COMPILED_LENGTH ||
+           (frame.sp == entry->address && pc - engine->call_next < CALL_NEXT_LENGTH);
 }
 
 static bool is_entry_frame(vmg_session *s, const gp_entry *entry, bool is_newest,
