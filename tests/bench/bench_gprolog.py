@@ -34,7 +34,7 @@ def measure(program, shape, depth):
         result = gdb.json("vm check")
         memory = peak_megabytes(gdb) - before
         assert result["problems"] == []
-        assert result["checked"]["choices" if shape == "choices" else "frames"] >= depth
+        assert result["checked"]["choices" if "choices" in shape else "frames"] >= depth
         check = best_time(gdb, "gdb.execute('vm check', to_string=True)")
         start = int(gdb("output/d ((long *) &pl_stk_tbl)[3 * 6 + 5]"))
         top = max(int(gdb(f"output/d {top}")) for top in ("$r14", "((long *) $r12)[258]"))
@@ -47,7 +47,8 @@ def report_depth(program, shape, has_goals):
     shallow = measure(program, shape, DEPTH // 10)[0]
     goals = ("at most 8, toward 1.5", "at most 64", "at most 12")
     ratio, growth, scaling = (f" (goal: {goal})" if has_goals else "" for goal in goals)
-    print(f"vm check, {DEPTH:,} {shape}: {check * 1e3:.0f} ms; read_memory: {read * 1e3:.0f} ms")
+    print(f"{DEPTH:,} {shape.replace('_', ' ')}")
+    print(f"  vm check: {check * 1e3:.0f} ms; read_memory: {read * 1e3:.0f} ms")
     print(f"  {check / read:.2f} times the read{ratio}")
     print(f"  {memory:.1f} MB more in GDB{growth}")
     print(f"  {check / shallow:.1f} times the time of a tenth of the depth{scaling}")
@@ -76,6 +77,7 @@ def main():
         run("gplc", "-C", f"-I{BUILD / 'include'}", "-o", deep, *sources, *flags("gprolog"))
         run("gplc", "--no-top-level", "-o", demo, DEMO, *flags("gprolog"))
         report_depth(deep, "choices", has_goals=True)
+        report_depth(deep, "choices_with_environments", has_goals=True)
         report_depth(deep, "environments", has_goals=False)
         report_loading(demo)
 

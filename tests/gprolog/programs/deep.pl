@@ -6,7 +6,12 @@
 main :- argument_list([Shape, Text]), number_atom(N, Text), call(Shape, N), halt.
 
 choices(0) :- !, here.
-choices(N) :- leave(N), Next is N - 1, choices(Next).
+choices(N) :- Next is N - 1, choices(Next).
+choices(_).
+
+% Each choice point keeps an environment alive, whose chain must be checked too.
+choices_with_environments(0) :- !, here.
+choices_with_environments(N) :- leave(N), Next is N - 1, choices_with_environments(Next).
 
 leave(_).
 leave(_).

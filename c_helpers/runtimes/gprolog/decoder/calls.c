@@ -123,7 +123,7 @@ static vmg_step step_position(vmg_session *s, gp_chain *at, vmg_frame *frame) {
     const gp_point *point = gp_point_of(s, position.pc, position.bytecode, position.in_call);
     at->flags &= ~(vmg_word)IS_RAISING;
     at->flags |= point && gp_raises_errors(s, &point->procedure) ? IS_RAISING : 0;
-    if (!position.environment) {
+    if (!position.environment && !(point && point->has_environment)) {
         at->newer = position.retried ? position.retried : at->newer;
         return VMG_STEP_FRAME;
     }
@@ -220,17 +220,16 @@ static vmg_step step_continuation(vmg_session *s, gp_chain *at, vmg_frame *frame
     bool is_bytecode = at->next.cp == state->bytecode_return && at->next.cp;
     vmg_word bytecode = is_bytecode ? at->next.bci & ~1ULL : 0; /* bit 0 is for the debugger */
     gp_return resumes = *gp_return_at(s, is_bytecode ? bytecode : at->next.cp, is_bytecode);
-    unsigned char words[GP_ENV_WORDS * GP_WORD];
+    gp_continuation links;
     if (resumes.sort == GP_NO_RETURN && !is_bytecode)
         return step_unusual(s, at, frame);
     set_environment(state, frame, at->next.e, 0);
     if (!fits(state, at, frame))
         return misplaced(s, at, frame->address);
-    if (!vmg_read(s, frame->low, words, sizeof words)) {
+    if (!gp_environment_links(s, frame->address, &links)) {
         vmg_unreadable(s, frame->low, "an environment");
         return VMG_STEP_DAMAGED;
     }
-    gp_continuation links = {gp_u64(words + 16), gp_u64(words + 8), gp_u64(words)};
     frame->kind = is_bytecode ? VMG_INTERPRETED : VMG_COMPILED;
     frame->pc = at->next.cp;
     frame->identity = bytecode;

@@ -5,10 +5,6 @@ enum { NEXT, NEWER, LIMIT, HAS_STARTED }; /* a cursor's data */
 enum { SCAN_EXTRA = 8, SCAN_NAME = 12, SCAN_ARITY = 16, SCAN_PREDICATE = 24 };
 enum { HEADER = GP_CHOICE_WORDS * 8 };
 
-static vmg_word saved(const unsigned char *header, unsigned which) {
-    return gp_u64(header + HEADER - which * GP_WORD);
-}
-
 /* A scan says how many more words it keeps, and for which predicate. */
 static bool measure_scan(vmg_session *s, unsigned sort, vmg_frame *frame) {
     unsigned char scan[GP_SCAN_SIZE];
@@ -101,7 +97,7 @@ static vmg_step identify(vmg_session *s, bool is_newest, vmg_frame *frame) {
 
 vmg_step gp_step_choices(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
     const gp_state *state = gp_state_of(s);
-    unsigned char header[HEADER];
+
     bool is_newest = !cursor->data[HAS_STARTED];
     if (is_newest && !state->bank)
         return VMG_STEP_END;
@@ -113,16 +109,15 @@ vmg_step gp_step_choices(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
         return VMG_STEP_END;
     if (address % GP_WORD || address > cursor->data[LIMIT] || address < bottom + HEADER)
         return misplaced(s, cursor);
-    if (!vmg_read(s, address - HEADER, header, sizeof header)) {
+    if (!vmg_read_word(s, address - GP_CHOICE_ALT * GP_WORD, &frame->pc) ||
+        !vmg_read_word(s, address - GP_CHOICE_B * GP_WORD, &frame->data[GP_OLDER_CHOICE])) {
         vmg_unreadable(s, address - HEADER, "a choice point");
         return VMG_STEP_DAMAGED;
     }
     frame->kind = VMG_COMPILED;
     frame->address = frame->high = address;
-    frame->pc = saved(header, GP_CHOICE_ALT);
     frame->layout = state->choice_layout;
     frame->data[0] = GP_CHOICE;
-    frame->data[GP_OLDER_CHOICE] = saved(header, GP_CHOICE_B);
     if (identify(s, is_newest, frame) != VMG_STEP_FRAME)
         return VMG_STEP_DAMAGED;
     if (frame->data[GP_EXTRA_WORDS] > (address - HEADER - bottom) / GP_WORD)

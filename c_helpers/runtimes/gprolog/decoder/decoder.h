@@ -279,6 +279,7 @@ const gp_position *gp_newest_position(vmg_session *s);
 /* Null if the address is in no clause. Valid until the next call. */
 const gp_point *gp_point_of(vmg_session *s, vmg_word pc, vmg_word bytecode, bool in_call);
 gp_continuation gp_continuation_registers(vmg_session *s);
+bool gp_environment_links(vmg_session *s, vmg_word environment, gp_continuation *links);
 bool gp_saved_continuation(vmg_session *s, vmg_word choice, gp_continuation *saved);
 /* Makes the position one in which the newest choice point is being restored. */
 void gp_retry(vmg_session *s, gp_position *position);

@@ -27,6 +27,12 @@ gp_continuation gp_continuation_registers(vmg_session *s) {
     return now;
 }
 
+bool gp_environment_links(vmg_session *s, vmg_word environment, gp_continuation *links) {
+    return vmg_read_word(s, environment - GP_ENV_CP * GP_WORD, &links->cp) &&
+           vmg_read_word(s, environment - GP_ENV_BCI * GP_WORD, &links->bci) &&
+           vmg_read_word(s, environment - GP_ENV_E * GP_WORD, &links->e);
+}
+
 bool gp_saved_continuation(vmg_session *s, vmg_word choice, gp_continuation *saved) {
     return vmg_read_word(s, choice - GP_CHOICE_CP * GP_WORD, &saved->cp) &&
            vmg_read_word(s, choice - GP_CHOICE_BCI * GP_WORD, &saved->bci) &&
@@ -140,15 +146,11 @@ static bool is_about_to_restore(vmg_session *s, const gp_position *position) {
 }
 
 static void take_environment(vmg_session *s, const gp_point *point, gp_position *position) {
-    gp_continuation *caller = &position->caller;
     if (position->is_half_built || !point->has_environment)
         return;
-    vmg_word own = position->environment = caller->e;
+    position->environment = position->caller.e;
     position->variables = point->variables;
-    /* The walk reports a bad environment. */
-    vmg_read_word(s, own - GP_ENV_CP * GP_WORD, &caller->cp);
-    vmg_read_word(s, own - GP_ENV_BCI * GP_WORD, &caller->bci);
-    vmg_read_word(s, own - GP_ENV_E * GP_WORD, &caller->e);
+    gp_environment_links(s, position->environment, &position->caller); /* the walk checks them */
 }
 
 static void settle(vmg_session *s, const gp_entry *entry, bool is_newest, gp_position *position) {
