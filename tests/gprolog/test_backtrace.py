@@ -103,7 +103,8 @@ def test_registers_and_frames_are_right_under_libc(search, function):
     with stopped(search, "libc") as gdb:
         before, choices_before = registers(gdb), choices(gdb)
         gdb("handle SIGUSR1 nostop", f"break foreign.c:{function}", "continue")
-        gdb("set $r12 = 1", "set $r14 = 2") if function == "on_signal" else None
+        if function == "on_signal":  # as a handler's own code might
+            gdb("set $r12 = 1", "set $r14 = 2")
         assert int(gdb("output/d $r12 != (long) save_reg_bank"))
         after = registers(gdb)
         assert [after[name] for name in ("B", "H", "TR")] == [before[n] for n in ("B", "H", "TR")]

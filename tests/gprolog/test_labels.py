@@ -54,3 +54,14 @@ def test_a_stripped_program_names_all_its_code_as_the_symbols_did(search, stripp
                 assert found(gdb, hex(at))[0][1] == "unnamed"
         assert found(gdb, "X0_sel__a3")[0][0] == "sel/3"
     assert len(expected) > 300
+
+
+def test_code_that_is_not_in_the_predicate_table_is_named_without_symbols(search, stripped):
+    everything = symbols(search)
+    address = {name: at for at, name in reversed(everything)}
+    directive = min(at for at, name in everything if name.startswith("directive_"))
+    with stopped(stripped, "sizes", at=f"*{address['here']}") as gdb:
+        stub = address["X0_colour__a2"]
+        assert found(gdb, hex(stub)) == [("colour/2", "entry", stub)]
+        assert found(gdb, hex(stub + 4)) == [("colour/2+4", "internal", stub + 4)]
+        assert found(gdb, hex(directive)) == [("<directive>", "entry", directive)]
