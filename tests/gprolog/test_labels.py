@@ -29,6 +29,7 @@ def test_names_as_people_type_them(search, is_running):
             assert found(gdb, typed) == sel
         assert [name for name, _, _ in found(gdb, "write")] == ["write/1", "write/2"]
         assert found(gdb, "'$call'/4") == [("'$call'/4", "entry", address["X1_2463616C6C__a4"])]
+        assert [name for name, _, _ in found(gdb, "#\\=/2")] == ["#\\=/2"]
         assert found(gdb, "colour/2") == [("colour/2", "entry", address["X0_colour__a2"])]
         assert found(gdb, "X0_sel__a3 + 7") == [("sel/3+7", "internal", sel[0][2] + 7)]
 
@@ -41,7 +42,7 @@ def test_a_stripped_program_names_all_its_code_as_the_symbols_did(search, stripp
     for at, name in everything:
         if mangled := re.fullmatch(r"X([01])_(.*)__a(\d+)", name):
             kind, text, arity = mangled.groups()
-            procedure = f"{text if kind == '0' else bytes.fromhex(text).decode()}/{arity}"
+            procedure = f"{text if kind == '0' else bytes.fromhex(text).decode('unicode_escape')}/{arity}"
             entry, expected[at] = at, procedure
         elif name.startswith("Lpred"):
             last[entry] = at, f"{procedure}+{at - entry}"

@@ -55,6 +55,13 @@ def test_plain_print_shows_terms_code_and_frames(search):
         assert "choice point" in choice and "A1 = a" in choice
 
 
+def test_convenience_functions_in_a_condition(search):
+    with stopped(search, "queens") as gdb:
+        assert gdb('output $vm_reg("B") == $r14') == "1"
+        gdb("delete", 'break *X0_safe__a3 if $_streq($vm_value("A1"), "[1,3]")', "continue")
+        assert values(frames(gdb)[0]["slots"])["A1"] == "[1,3]"
+
+
 @pytest.mark.parametrize("typed", ["-12", "1152921504606846975", "b", "'A b'", "[]", "=.."])
 def test_the_program_sees_what_is_set(search, typed):
     with stopped(search, "set") as gdb:

@@ -25,6 +25,24 @@ static bool append_hexadecimal(vmg_text *name, const char *digits, size_t length
     return true;
 }
 
+/* The compiler encodes a name as it would be written in a C string. */
+static void undo_escapes(char *name) {
+    static const char letters[] = "abtnvfr"; /* for the codes from 7 */
+    const char *from = name;
+    for (; *from; name++) {
+        *name = *from++;
+        if (*name != '\\' || !*from)
+            continue;
+        unsigned code = 0, digits = 0;
+        for (; digits < 3 && *from >= '0' && *from <= '7'; digits++)
+            code = code * 8 + (unsigned)(*from++ - '0');
+        *name = digits ? (char)code : *from++;
+        for (int i = 0; !digits && letters[i]; i++)
+            *name = *name == letters[i] ? (char)('\a' + i) : *name;
+    }
+    *name = '\0';
+}
+
 static bool demangle(const char *symbol, vmg_text *procedure) {
     char buffer[LONGEST_NAME];
     vmg_text name = VMG_TEXT(buffer);
@@ -41,6 +59,7 @@ static bool demangle(const char *symbol, vmg_text *procedure) {
         vmg_append(&name, start, (size_t)(end - start));
     else if (!append_hexadecimal(&name, start, (size_t)(end - start)))
         return false;
+    undo_escapes(buffer);
     gp_print_quoted(procedure, buffer);
     vmg_print(procedure, "/%lld", arity);
     return true;
