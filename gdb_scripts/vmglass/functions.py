@@ -74,7 +74,9 @@ def whole(argument: Argument) -> int:
 
 
 def plain(argument: gdb.Value) -> Argument:
-    if argument.type.strip_typedefs().code == gdb.TYPE_CODE_ARRAY and argument.address is None:
+    # Asking a literal for its address would make GDB copy it into the program.
+    kind = argument.type.strip_typedefs()
+    if kind.code == gdb.TYPE_CODE_ARRAY and kind.target().sizeof == 1:
         return argument.string()
     return expressions.integer_of(argument)
 
