@@ -13,6 +13,10 @@ def symbols(program):
     return [(int(row[0], 16), row[2]) for row in rows if len(row) == 3 and row[1] in "tT"]
 
 
+def unquoted(name):
+    return name.replace("'", "").replace("\\\\", "\\")
+
+
 def found(gdb, typed):
     labels = gdb.json(f"vm label {typed}")["labels"]
     return sorted((label["name"], label["kind"], int(label["address"], 16)) for label in labels)
@@ -42,14 +46,15 @@ def test_a_stripped_program_names_all_its_code_as_the_symbols_did(search, stripp
     for at, name in everything:
         if mangled := re.fullmatch(r"X([01])_(.*)__a(\d+)", name):
             kind, text, arity = mangled.groups()
-            procedure = f"{text if kind == '0' else bytes.fromhex(text).decode('unicode_escape')}/{arity}"
+            text = text if kind == "0" else bytes.fromhex(text).decode()
+            procedure = f"{text}/{arity}"
             entry, expected[at] = at, procedure
         elif name.startswith("Lpred"):
             last[entry] = at, f"{procedure}+{at - entry}"
     expected = dict([*list(expected.items())[::10], *last.values()])
     with stopped(stripped, "sizes", at=f"*{foreign}") as gdb:
         for at, name in expected.items():
-            assert found(gdb, hex(at))[0][0].replace("'", "") == name.replace("'", "")
+            assert unquoted(found(gdb, hex(at))[0][0]) == unquoted(name)
         for at, name in everything:
             if name in ("Pl_Allocate", "Pl_Between_3", "User_Directives", "here"):
                 assert found(gdb, hex(at))[0][1] == "unnamed"
