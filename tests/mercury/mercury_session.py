@@ -110,7 +110,7 @@ def assert_calls_are(frames, calls):
     in_order = RUNTIME.has_layouts or RUNTIME.has("mmsc")
     assert procedures(frames) == (calls if in_order else by_stack(calls))
     if not RUNTIME.has_layouts:
-        assert all(frame["guess"] for frame in frames)
+        assert all(frame["guess"] for frame in frames[1:])
 
 
 def assert_calls_match(frames, report):

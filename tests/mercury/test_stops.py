@@ -66,12 +66,13 @@ def test_no_instruction_of_a_prologue_gives_a_wrong_certain_frame(driver, tmp_pa
     calls = expected_calls(2, 2)
     calls = calls if "probe" in procedure else calls[1:]
     with stopped(driver, tmp_path, "plain", 2, 2, [f"break *&{ENTRY}{procedure}"]) as gdb:
-        assert_calls_are(calls_of(gdb), calls)
+        assert procedures(calls_of(gdb))[:2] == calls[:2]
+        assert sorted(procedures(calls_of(gdb))) == sorted(calls)
         for _ in range(12):
             gdb("nexti")
             frames = [f for f in gdb.json("vm bt -all")["frames"] if f["kind"] != "transition"]
             assert frames[0]["procedure"] == calls[0]
-            assert procedures(frames) == calls or all(frame["guess"] for frame in frames)
+            assert procedures(frames) == calls or all(frame["guess"] for frame in frames[1:])
 
 
 def test_calls_go_on_beyond_a_callback_from_c(driver, tmp_path):

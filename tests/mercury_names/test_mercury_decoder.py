@@ -47,6 +47,7 @@ NAMES = {
     "mercury__main_2_0": "main/2-0",
     "mercury__list__append_3_1": "list.append/3-1",
     "mercury__list__append_3_1_i12": "list.append/3-1_i12",
+    "mercury__table__next_2_0_iFromTable": "table.next/2-0_iFromTable",
     "mercury__fn__list__length_1_0": "list.length/1-0",
     "mercury__parse_tree__prog_io__read_2_items_4_0": "parse_tree.prog_io.read_2_items/4-0",
     "mercury__queens__IntroducedFrom__pred__solve__41__1_2_0": (

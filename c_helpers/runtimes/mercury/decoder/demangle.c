@@ -45,6 +45,20 @@ static bool take_trailing_number(span *text, const char *marker, unsigned *numbe
     return true;
 }
 
+/* The compiler numbers internal labels, and hand-written code may name them: _i3, _iFromTable. */
+static bool take_label_suffix(span *text, mercury_name *name) {
+    const char *suffix = text->end;
+    while (suffix > text->start && *suffix != '_')
+        suffix--;
+    const char *rest = vmg_after(suffix, "_i");
+    vmg_text out = VMG_TEXT(name->suffix);
+    if (!rest || !*rest)
+        return false;
+    vmg_print(&out, "%s", suffix);
+    text->end = suffix;
+    return true;
+}
+
 /* A name that is no C identifier is spelt as f_CODE_CODE... */
 static bool decode_characters(span text, vmg_text *out) {
     if (!take_prefix(&text, "f") || text.start == text.end)
@@ -113,7 +127,7 @@ bool mercury_demangle(const char *label, mercury_name *name) {
     unsigned mode = 0;
     if (!take_prefix(&text, "mercury__"))
         return false;
-    name->is_internal = take_trailing_number(&text, "_i", &name->number);
+    name->is_internal = take_label_suffix(&text, name);
     name->entry_length = (size_t)(text.end - label);
     if (!take_trailing_number(&text, "_", &mode) || !take_trailing_number(&text, "_", &arity))
         return false;

@@ -113,9 +113,7 @@ static void write_name(const facts *known, const char *path, vmg_label *label) {
     vmg_text text = VMG_TEXT(label->name);
     vmg_word address = known->address;
     vmg_word base = known->name.is_internal ? known->symbol.address : label->entry;
-    vmg_print(&text, "%s", known->name.procedure);
-    if (known->name.is_internal)
-        vmg_print(&text, "_i%u", known->name.number);
+    vmg_print(&text, "%s%s", known->name.procedure, known->name.suffix);
     if (!base || (known->symbol.label[0] && !known->symbol.address))
         vmg_print(&text, "@0x%llx", address);
     else if (address > base)
@@ -173,11 +171,9 @@ static bool offer_mangled(vmg_session *s, const char *mangled, vmg_word address)
     mercury_name name;
     if (!mercury_demangle(mangled, &name))
         return true;
-    char full[sizeof name.procedure + 16];
+    char full[sizeof name.procedure + sizeof name.suffix];
     vmg_text text = VMG_TEXT(full);
-    vmg_print(&text, "%s", name.procedure);
-    if (name.is_internal)
-        vmg_print(&text, "_i%u", name.number);
+    vmg_print(&text, "%s%s", name.procedure, name.suffix);
     return vmg_offer_label(s, full, address);
 }
 

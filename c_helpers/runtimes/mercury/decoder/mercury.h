@@ -70,7 +70,7 @@ typedef struct mercury_name {
     char procedure[256]; /* module.name/arity-mode */
     bool is_function;
     bool is_internal;
-    unsigned number;     /* of an internal label */
+    char suffix[48];     /* of an internal label: _i3 */
     size_t entry_length; /* of the part of the label that names its procedure's entry */
 } mercury_name;
 
