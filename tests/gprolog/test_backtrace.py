@@ -131,6 +131,18 @@ def test_an_error_does_not_lend_its_environment_to_the_caller(search):
     assert shown[1]["guess"] and shown[1]["slots"] == []
 
 
+def test_every_call_that_raises_an_error_keeps_the_chain(search):
+    running = set()
+    with stopped(search, "error", at="Pl_Err_Type") as gdb:
+        gdb("rbreak ^X1_24706C5F657272", "rbreak ^X1_247468726F77", "rbreak ^X1_24756E77696E64")
+        while "'$unwind'/1" not in running:
+            gdb("continue")
+            shown = names(frames(gdb))
+            assert shown[-5:] == [None, "'$catch_internal1'/5", *BOTTOM]
+            running.add(shown[0])
+    assert {"'$pl_err_type'/2", "'$throw'/4"} <= running
+
+
 def test_a_built_in_is_still_running_while_it_jumps_to_an_error(search):
     with stopped(search, "error", at="Pl_Err_Type") as gdb:
         gdb("break siglongjmp", "continue")

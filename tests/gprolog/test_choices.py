@@ -2,7 +2,7 @@
 
 import re
 
-from gprolog.helpers import anonymous, choices, line_of, listing, names, stopped, values
+from gprolog.helpers import anonymous, choices, line_of, listing, names, registers, stopped, values
 
 
 def own_view(printed):
@@ -104,3 +104,14 @@ def test_the_trail_is_what_backtracking_undoes(search):
     assert {"unbind", "restore a word", "restore words", "call"} == set(names(since))
     bindings = [values(entry["slots"]).get("value") for entry in since]
     assert "other" in bindings
+
+
+def test_the_trail_is_sound_while_it_is_being_undone(search):
+    with stopped(search, "trail") as gdb:
+        gdb("delete", "set $pc = (long) &Pl_Delete_Choice_Point1")
+        for _ in range(250):
+            gdb("stepi")
+            assert len(listing(gdb, "vm stack trail", "frames")) in (0, 5)
+            if "Pl_Delete" in gdb("info symbol $pc") and gdb("output $r13 % 4096") == "0":
+                break
+        assert registers(gdb)["TR"] == "trail+0"

@@ -265,6 +265,7 @@ typedef struct gp_position {
     bool in_call;      /* the call before `pc` has not finished */
     bool is_guess;
     bool is_half_built;   /* its environment has no links yet */
+    bool is_untrailing;   /* down to the mark in the `retried` choice point */
     bool is_copying;      /* its arguments are on their way back from a deleted choice point */
     vmg_word retried;     /* the choice point that it is restoring, or 0 */
     vmg_word environment; /* its own, or 0 */

@@ -198,6 +198,8 @@ static bool is_before_restore(vmg_session *s, const inner *at, const gp_position
 /* Returns whether deeper frames still matter. */
 static bool allow_for(vmg_session *s, const inner *at, bool is_newest, gp_position *position) {
     vmg_word pc = at->frame.pc;
+    position->is_untrailing =
+        !at->frame.interrupted && is_between(s, GP_UPDATE_CHOICE, GP_UNDO, pc);
     if (is_in_call_prolog(s, pc)) {
         if (is_newest && gp_the_engine(s)->is_known)
             inside_call_prolog(s, at, position);

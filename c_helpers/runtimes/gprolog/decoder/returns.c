@@ -8,8 +8,7 @@ bool gp_raises_errors(vmg_session *s, const gp_procedure *procedure) {
         return false;
     gp_print_name(s, &text, gp_atom_of(procedure->predicate.functor));
     const char *name = vmg_after(buffer, "$$") ? buffer + 1 : buffer; /* an auxiliary predicate */
-    return vmg_after(name, "$pl_err") || vmg_after(name, "$throw_internal") ||
-           vmg_same(name, "$unwind");
+    return vmg_after(name, "$pl_err") || vmg_after(name, "$throw") || vmg_same(name, "$unwind");
 }
 
 static __attribute__((noinline)) void learn(vmg_session *s, vmg_word address, bool is_bytecode,

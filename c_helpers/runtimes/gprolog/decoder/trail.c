@@ -24,6 +24,17 @@ static bool is_cell(vmg_session *s, vmg_word kind, vmg_word address) {
     return kind != BINDING && vmg_read_word(s, address, &(vmg_word){0});
 }
 
+/* While entries are being undone, TR may be in the middle of one, so they are all left out. */
+static vmg_word undone_to(vmg_session *s, vmg_word top) {
+    const gp_position *position = gp_newest_position(s);
+    vmg_word mark;
+    return position->is_untrailing &&
+                   vmg_read_word(s, position->retried - GP_CHOICE_TR * GP_WORD, &mark) &&
+                   gp_reaches((gp_range){gp_state_of(s)->trail.start, top}, mark)
+               ? mark
+               : top;
+}
+
 vmg_step gp_step_trail(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
     static const char names[][12] = {"binding", "value", "values", "function"};
     const gp_state *state = gp_state_of(s);
@@ -33,6 +44,7 @@ vmg_step gp_step_trail(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
             return VMG_STEP_END;
         if (!vmg_register_word(s, "TR", &top) || !gp_reaches(state->trail, top))
             return gp_damaged(s, 0, "TR", VMG_TYPE_POINTER, top, "is outside zone trail");
+        top = undone_to(s, top);
     }
     if (top == state->trail.start)
         return VMG_STEP_END;
