@@ -1,0 +1,80 @@
+/* Names a code object and its call sites, and keeps the names with it. This may run while an
+ * exception is being raised, so it makes no Python object. */
+#include "hooks.h"
+
+#pragma GCC visibility push(hidden)
+#define NEED_OPCODE_TABLES
+#include <internal/pycore_opcode.h>
+#pragma GCC visibility pop
+
+/* The longest name that fits a label with an offset after it, and the longest path. */
+enum { NAME_SIZE = 240, FILE_SIZE = 1024, LONGEST_CHARACTER = sizeof("\\udc80") };
+
+static size_t encode_character(char *bytes, Py_UCS4 character) {
+    static const unsigned char leads[] = {0x00, 0xc0, 0xe0, 0xf0};
+    if (!character || Py_UNICODE_IS_SURROGATE(character))
+        return (size_t)snprintf(bytes, LONGEST_CHARACTER, "\\u%04x", (unsigned)character);
+    size_t trailing = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
+    for (size_t i = trailing; i > 0; i--, character >>= 6)
+        bytes[i] = (char)(0x80 | (character & 0x3f));
+    bytes[0] = (char)(leads[trailing] | character);
+    return trailing + 1;
+}
+
+/* As much as fits, in UTF-8; returns its length. */
+static size_t encode(char *buffer, size_t size, PyObject *string) {
+    size_t length = 0;
+    for (Py_ssize_t i = 0; i < PyUnicode_GET_LENGTH(string) && length + LONGEST_CHARACTER < size;
+         i++)
+        length += encode_character(buffer + length, PyUnicode_READ_CHAR(string, i));
+    buffer[length] = '\0';
+    return length;
+}
+
+static uintptr_t lasting_name(PyCodeObject *code, const char *suffix, int line) {
+    char name[NAME_SIZE + 16];
+    char file[FILE_SIZE];
+    size_t length = encode(name, NAME_SIZE, code->co_qualname);
+    snprintf(name + length, sizeof(name) - length, "%s", suffix);
+    encode(file, sizeof(file), code->co_filename);
+    return vmg_procedure(name, file, line > 0 ? (unsigned)line : 0);
+}
+
+static int opcode_at(PyCodeObject *code, Py_ssize_t instruction) {
+    return _PyOpcode_Deopt[_Py_OPCODE(_PyCode_CODE(code)[instruction])];
+}
+
+/* A specialised subscript enters a Python __getitem__ without the frame evaluation function; no
+ * other instruction does. The interpreter never specialises code whose warm-up count is zero. */
+static void keep_subscripts_visible(PyCodeObject *code) {
+    for (Py_ssize_t i = 0; i < Py_SIZE(code); i += 1 + _PyOpcode_Caches[opcode_at(code, i)])
+        if (opcode_at(code, i) == BINARY_SUBSCR)
+            code->co_warmup = 0;
+}
+
+cpy_names *cpy_name_code(PyCodeObject *code) {
+    int saved_errno = errno;
+    bool was_allocating = cpy_self.is_allocating;
+    keep_subscripts_visible(code);
+    cpy_names *names = calloc(1, sizeof(*names) + (size_t)Py_SIZE(code) * sizeof(*names->sites));
+    cpy_self.is_allocating = true;
+    if (names && _PyCode_SetExtra((PyObject *)code, CPY_NAMES_SLOT, names) == 0) {
+        names->procedure = lasting_name(code, "", code->co_firstlineno);
+    } else {
+        free(names);
+        names = NULL;
+    }
+    cpy_self.is_allocating = was_allocating;
+    errno = saved_errno;
+    return names;
+}
+
+uintptr_t cpy_name_site(PyCodeObject *code, int instruction) {
+    char suffix[16];
+    /* Once specialised, a PRECALL does the work of the CALL after it. The two are one site. */
+    if (opcode_at(code, instruction) == PRECALL)
+        instruction += 1 + _PyOpcode_Caches[PRECALL];
+    int offset = instruction * (int)sizeof(_Py_CODEUNIT);
+    snprintf(suffix, sizeof(suffix), "+%d", offset);
+    return lasting_name(code, suffix, PyCode_Addr2Line(code, offset));
+}
