@@ -22,14 +22,23 @@ bool vmg_ask(vmg_session *s, unsigned kind, vmg_word a, vmg_word b, const char *
 bool vmg_is_code(vmg_session *s, vmg_word address) {
     if (address >= s->runtime.code_start && address < s->runtime.code_end)
         return true;
+    for (unsigned i = 0; i < GAP_MEMO; i++)
+        if (address >= s->runtime.gaps[i].start && address < s->runtime.gaps[i].end)
+            return false;
     vmg_answer range;
+    struct gap gap = {0, ~0ULL};
     for (vmg_word i = 0; vmg_ask(s, VMG_ASK_CODE_RANGE, i, 0, NULL, &range); i++) {
         if (address >= range.number[0] && address < range.number[1]) {
             s->runtime.code_start = range.number[0];
             s->runtime.code_end = range.number[1];
             return true;
         }
+        if (range.number[1] <= address && range.number[1] > gap.start)
+            gap.start = range.number[1];
+        if (range.number[0] > address && range.number[0] < gap.end)
+            gap.end = range.number[0];
     }
+    s->runtime.gaps[s->runtime.next_gap++ % GAP_MEMO] = gap;
     return false;
 }
 

@@ -23,6 +23,7 @@ enum {
     PAGE_HINTS = 8192,
     KIND_MEMO = 512,
     LABEL_MEMO = 16,
+    GAP_MEMO = 8,
     SITE_MEMO = 32,
     ENGINE_WINDOW = 16,
     VISITED_BLOCKS = 64
@@ -131,6 +132,11 @@ struct vmg_session {
         bool label_index_tried;
         vmg_word code_start; /* the range that vmg_is_code() matched last */
         vmg_word code_end;
+        struct gap { /* between ranges of code, so that a scan of data need not ask for each word */
+            vmg_word start;
+            vmg_word end;
+        } gaps[GAP_MEMO];
+        unsigned next_gap;
         label_summary summaries[KIND_MEMO];
         struct {
             vmg_word address;
