@@ -58,7 +58,8 @@ def test_a_dump_called_from_gdb_has_the_same_choice_points(gdb):
 
 def test_vmg_dump_needs_no_script(driver, tmp_path):
     with Gdb(driver, script=None, env=options()) as plain:
-        plain("handle SIGPWR SIGXCPU nostop noprint", f"run plain 3 3 {tmp_path}/report")
+        plain("handle SIGPWR SIGXCPU nostop noprint", "break write_report")
+        plain(f"run plain 3 3 {tmp_path}/report")
         printed = plain("call (int) vmg_dump(1)")
     assert printed.endswith("= 0\n")
     assert all(text in printed for text in ("walk.pick/0-0", "walk.side/0-0", "framevar2 = -7"))

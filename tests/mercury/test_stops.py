@@ -137,8 +137,9 @@ def test_a_stripped_program(stripped, tmp_path):
             assert_calls_match(frames, report)
 
 
-def test_high_level_c_is_refused_by_name(tmp_path):
+def test_high_level_c_is_refused_by_name(tmp_path, monkeypatch):
     (tmp_path / "empty.c").write_text("int main(void) { return 0; }\n")
+    monkeypatch.setenv("MERCURY_CFLAGS", "")
     program = RUNTIME.compile(tmp_path / "hlc", tmp_path / "empty.c", components=["hlc", "gc"])
     with stopped(program, tmp_path, "plain", first=["break main"]) as gdb:
         assert "grade hlc.gc is high-level C" in gdb("vm bt")

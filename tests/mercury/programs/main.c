@@ -4,6 +4,7 @@
 #include "mercury_init.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <semaphore.h>
 #include <unistd.h>
 
@@ -74,6 +75,9 @@ int main(int argc, char **argv) {
     depth = atol(argv[2]);
     width = atol(argv[3]);
     report_prefix = argv[4];
+
+    /* Without a collector, the runtime expects a new context to be zeroed by malloc. */
+    mallopt(M_PERTURB, 0xff);
 
     MR_address_of_mercury_init_io = nothing;
     MR_address_of_init_modules = init_modules;

@@ -167,8 +167,14 @@ static void schedule_worker_then(MR_Code *resume) {
     MR_save_context(own);
     own->MR_ctxt_resume = resume;
     MR_ENGINE(MR_eng_this_context) = NULL;
+#ifdef MR_THREAD_SAFE
+    /* Of the contexts that prefer it, an engine takes the last. */
+    MR_schedule_context(own);
+    MR_schedule_context(worker);
+#else
     MR_schedule_context(worker);
     MR_schedule_context(own);
+#endif
 }
 
 #ifdef MR_USE_MINIMAL_MODEL_OWN_STACKS
