@@ -6,12 +6,17 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
 BASE_CFLAGS := -std=c11 $(WARNINGS) -Ic_helpers/include -Ic_helpers -MMD -MP
+comma := ,
+# The flags $(1), if the compiler takes them and its machine matches $(2).
+accepted = $(if $(filter $(or $(2),%),$(shell $(CC) -dumpmachine)),$(shell \
+	$(CC) $(1) -Werror -E -x c /dev/null >/dev/null 2>&1 && echo $(1)))
 # Code that is linked into other people's programs. Some runtimes pin machine registers, which a
 # dump must find as they were, so it leaves them alone.
-PINNED := $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),$(shell $(CC) -ffixed-r12 -E -x c \
-	/dev/null >/dev/null 2>&1 && echo -ffixed-r12 -ffixed-r13 -ffixed-r14 -ffixed-r15))
+PINNED := $(call accepted,-ffixed-r12 -ffixed-r13 -ffixed-r14 -ffixed-r15,x86_64-%)
 TARGET_CFLAGS = $(BASE_CFLAGS) $(CFLAGS) -fPIC -ffunction-sections -fdata-sections $(PINNED)
-HOST_CFLAGS = $(BASE_CFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -fno-semantic-interposition -flto
+# The walker clears a small struct for each frame, for which gcc's own choice is slow.
+HOST_CFLAGS := $(BASE_CFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -fno-semantic-interposition -flto \
+	$(call accepted,-mmemset-strategy=vector_loop:512:noalign$(comma)libcall:-1:noalign)
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:

@@ -141,6 +141,7 @@ typedef struct vmg_site {
     char procedure[256]; /* empty if unknown */
     char file[512];      /* empty if unknown */
     long long line;      /* 0 if unknown */
+    bool line_is_of_procedure; /* and not of this position in it: its text would mislead */
     char detail[96];     /* shown after the position: "clause 2", "bytecode 14", a goal path */
 } vmg_site;
 
@@ -256,8 +257,8 @@ typedef enum vmg_frame_kind {
 
 enum {
     VMG_FRAME_IS_GUESS = 1,
-    VMG_FRAME_IS_ORDERED = 0x100, /* checked to be older than the last, so it cannot close a loop */
     VMG_FRAME_ON_C_STACK = 2, /* it is the native frame at `anchor`, and stands in for it */
+    VMG_FRAME_IS_ORDERED = 8, /* checked to be older than the last, so it cannot close a loop */
     VMG_FRAME_IS_PARTIAL = 4  /* half built: `vm check` does not judge its slots */
 };
 
@@ -327,7 +328,8 @@ typedef struct vmg_decoder {
     bool (*start)(vmg_session *s);
     /* Adds to `vm info`: a version, a grade. */
     void (*summary)(vmg_session *s, vmg_text *text);
-    /* Offers engines and contexts beyond those of the descriptor's tables, in a stable order. */
+    /* Offers engines and contexts beyond those of the descriptor's tables, in a stable order,
+     * with the suspended ones last. */
     void (*engines)(vmg_session *s);
     /* After the selected engine's registers are read, before any frame is: corrects them. */
     void (*registers)(vmg_session *s);
@@ -353,7 +355,7 @@ typedef struct vmg_decoder {
      * If that is not safe, say why with vmg_refuse(). */
     bool (*encode)(vmg_session *s, const vmg_slot *slot, const char *typed, vmg_word *word);
     /* Unwinds one native frame of the runtime's own code, or returns false to leave it to GDB.
-     * It cannot use registers, zones or native frames. */
+     * Leave every frame that GDB can unwind, or its `next` sees two identities for one frame. It cannot use registers, zones or native frames. */
     bool (*unwind)(vmg_session *s, vmg_unwind *frame);
 } vmg_decoder;
 

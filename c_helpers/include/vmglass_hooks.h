@@ -37,7 +37,7 @@ extern "C" {
 #define VMG_HOOK_CHOICE(procedure, choice, alternative, kind) VMG_HOOK_(CHOICE, procedure, choice, alternative, kind)
 /* Backtracking into it drops all newer ones. `next` is its new alternative, or 0 if it goes too. */
 #define VMG_HOOK_REDO(procedure, choice, next) VMG_HOOK_(REDO, procedure, choice, next, 0)
-/* Every choice point newer than `choice` is dropped. */
+/* Every choice point newer than `choice` has been dropped. */
 #define VMG_HOOK_CUT(procedure, choice) VMG_HOOK_(CUT, procedure, choice, 0, 0)
 #define VMG_HOOK_PUSH(procedure, frame, words) VMG_HOOK_(PUSH, procedure, frame, words, 0)
 #define VMG_HOOK_POP(procedure, frame) VMG_HOOK_(POP, procedure, frame, 0, 0)

@@ -159,10 +159,14 @@ typedef struct vmg_recorder {
     uint64_t store;
     uint64_t allocation_kinds;
     uint64_t graphs;
+    uint64_t step_serial;
     uint64_t step_mode;
     uint64_t step_thread;
-    uint64_t step_argument; /* a depth relative to now, or a choice point */
-    uint64_t stop_functions[VMG_BREAKS + 1]; /* one for each break, and one for steps */
+    uint64_t step_argument; /* a depth, relative to where the serial changed */
+    uint64_t scope_serial; /* like a VMG_STEP_OUT that lasts through stops, until this changes */
+    uint64_t scope_thread;
+    uint64_t scope_depth;
+    uint64_t stop_functions[VMG_BREAKS + 2]; /* one for each break, then the step's and the scope's */
     struct {
         uint64_t address;
         uint64_t size;

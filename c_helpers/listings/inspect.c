@@ -13,9 +13,11 @@ static void list_slot(vmg_session *s, const vmg_slot *slot) {
     }
 }
 
+/* The request's `real` is the word's size, if that is not the target's own. */
 static void list_word(vmg_session *s, unsigned type, const char *zone_name) {
-    vmg_slot slot = {.type = type, .word = s->request->word & s->word_mask, .zone = zone_name,
-                     .where = {.size = s->word_size}};
+    unsigned size = s->request->real - 1 < 8 ? (unsigned)s->request->real : s->word_size;
+    vmg_slot slot = {.type = type, .word = s->request->word & ~0ULL >> (64 - 8 * size), .zone = zone_name,
+                     .where = {.size = size}};
     list_slot(s, &slot);
 }
 

@@ -58,6 +58,9 @@ typedef struct local {
         uint32_t sites;
     } matches[4096];
     depth_tracker step_depth;
+    depth_tracker scope_depth;
+    uint64_t step_serial;
+    uint64_t scope_serial;
     depth_tracker stream_depth;
     shadow_stack shadow;
     workspace *workspace;

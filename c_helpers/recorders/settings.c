@@ -42,7 +42,8 @@ void vmg_complain(const char *format, ...) {
 static unsigned stopping_events(local *self) {
     const vmg_recorder *r = &vmg_recorder_;
     unsigned kinds = !r->step_mode ? 0 : r->emitted_kinds & CALL_EVENTS ? DEPTH_EVENTS : VMG_ALL_EVENTS;
-    self->quiet_until = r->step_mode ? 0 : ~0ULL;
+    kinds |= r->scope_thread ? DEPTH_EVENTS : 0;
+    self->quiet_until = kinds ? 0 : ~0ULL;
     for (const vmg_break *b = r->breaks; b < r->breaks + VMG_BREAKS; b++) {
         kinds |= (unsigned)b->kinds;
         if (b->kinds && b->call < self->quiet_until)
@@ -70,7 +71,10 @@ static void read_settings(local *self) {
     vmg_parse_selection(vmg_recorder_.selection, &self->selection, &mistake);
     unlock_selection();
     clear(&self->matches);
-    clear(&self->step_depth);
+    /* A step keeps its bearings when a watch's scope is renewed in the middle of it. */
+    if (self->step_serial != vmg_recorder_.step_serial)
+        clear(&self->step_depth);
+    self->step_serial = vmg_recorder_.step_serial;
 }
 
 static void publish_masks(const local *self) {

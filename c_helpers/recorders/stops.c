@@ -4,7 +4,7 @@
  * counts and commands need nothing from us. */
 #include "recorders/recorder.h"
 
-#define EACH_STOP(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15) X(16)
+#define EACH_STOP(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15) X(16) X(17)
 /* Their bodies differ, or the compiler and the linker would merge them. */
 #define DEFINE_STOP(n)                                                                             \
     __attribute__((noinline, visibility("protected"))) void vmg_stop_##n(void);                    \
@@ -14,16 +14,16 @@
 #define NAME_STOP(n) vmg_stop_##n,
 
 EACH_STOP(DEFINE_STOP)
-static void (*const stop_functions[VMG_BREAKS + 1])(void) = {EACH_STOP(NAME_STOP)};
+static void (*const stop_functions[VMG_BREAKS + 2])(void) = {EACH_STOP(NAME_STOP)};
 
 void vmg_publish_stop_functions(void) {
-    for (unsigned i = 0; i <= VMG_BREAKS; i++)
+    for (unsigned i = 0; i < LENGTH(stop_functions); i++)
         vmg_recorder_.stop_functions[i] = (uintptr_t)stop_functions[i];
 }
 
 static void stop(local *self, const vmg_event *event, unsigned index) {
     self->record->current = *event;
-    self->record->stopped = 1 + self->step_depth.lost;
+    self->record->stopped = 1 + (index == VMG_BREAKS ? &self->step_depth : &self->scope_depth)->lost;
     stop_functions[index]();
     self->record->stopped = 0;
 }
@@ -48,8 +48,21 @@ static bool ends_step(local *self, const vmg_event *event) {
     }
 }
 
+static bool ends_scope(local *self, const vmg_event *event) {
+    const vmg_recorder *r = &vmg_recorder_;
+    if (r->scope_thread != self->record->thread_id)
+        return false;
+    if (self->scope_serial != r->scope_serial)
+        clear(&self->scope_depth);
+    self->scope_serial = r->scope_serial;
+    long long depth = vmg_track_depth(&self->scope_depth, event);
+    return self->scope_depth.lost || ((LEAVING_EVENTS | VMG_EVENT_BIT(TAIL_CALL)) >> event->kind & 1 && depth <= (long long)r->scope_depth);
+}
+
 void vmg_stop_if_asked(local *self, const vmg_event *event) {
-    uintptr_t generation = self->generation;
+    if (ends_scope(self, event))
+        stop(self, event, VMG_BREAKS + 1);
+    uintptr_t generation = LOAD(vmg_recorder_.generation);
     if (ends_step(self, event))
         stop(self, event, VMG_BREAKS);
     /* The user has seen this event once GDB has stopped and changed a setting. */

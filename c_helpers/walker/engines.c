@@ -56,6 +56,8 @@ bool vmg_offer_engine(vmg_session *s, const vmg_engine *engine) {
     long long number = r->engines_offered++;
     if (!r->engines_end)
         return false;
+    if (r->engine_wanted == THREADS_ENGINE && engine->is_suspended && r->decoder_is_offering)
+        return r->engines_end = false;
     if (r->engine_wanted == THREADS_ENGINE && runs_on(s, engine, s->request->thread)) {
         r->engine_found = r->engine_wanted = r->engines_first = number;
         r->engines_count = 0;
@@ -139,8 +141,11 @@ static void fill_window(vmg_session *s, long long first, long long wanted) {
     r->engines_end = true;
     r->engine_wanted = wanted;
     r->engine_found = -1;
-    if (offer_described(s) && r->decoder.engines)
+    r->decoder_is_offering = false;
+    if (offer_described(s) && r->decoder.engines) {
+        r->decoder_is_offering = true;
         r->decoder.engines(s);
+    }
 }
 
 static const vmg_engine *engine_at(vmg_session *s, long long number, bool listing) {

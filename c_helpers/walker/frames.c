@@ -29,6 +29,7 @@ void vmg_described_site(vmg_session *s, const vmg_frame *frame, vmg_site *site) 
         return;
     read_own_name(s, frame, kind->by_role[VMG_PROCEDURE], site->procedure, sizeof site->procedure);
     read_own_name(s, frame, kind->by_role[VMG_FILE], site->file, sizeof site->file);
+    site->line_is_of_procedure &= !kind->by_role[VMG_LINE];
     if (kind->by_role[VMG_LINE])
         site->line = vmg_evaluate(s, &kind->by_role[VMG_LINE]->place, frame->address, &line) ? (long long)line : 0;
 }
@@ -50,7 +51,7 @@ const named_site *vmg_site_of(vmg_session *s, const vmg_frame *frame) {
     s->quiet = 0;
     (s->runtime.decoder.site ? s->runtime.decoder.site : vmg_described_site)(s, frame, &named->site);
     s->quiet = quiet;
-    if (vmg_wants(s, VMG_WITH_SOURCE) && *named->site.file && named->site.line > 0 &&
+    if (vmg_wants(s, VMG_WITH_SOURCE) && *named->site.file && named->site.line > 0 && !named->site.line_is_of_procedure &&
         vmg_ask(s, VMG_ASK_SOURCE, (vmg_word)named->site.line, 0, named->site.file, &source))
         COPY(named->source, source.text);
     return named;

@@ -118,6 +118,7 @@ static bool label_from_tables(vmg_session *s, vmg_word address, vmg_label *label
     vmg_part_value(s, range.table, VMG_PART_CLASS, range.row, &label->frame_class);
     vmg_part_value(s, range.table, VMG_PART_FRAME_SLOTS, range.row, &label->frame_slots);
     label->site.line = (long long)line;
+    label->site.line_is_of_procedure = true;
     label->entry = range.start;
     label->kind = !procedure.length        ? VMG_LABEL_UNNAMED
                   : address == range.start ? VMG_LABEL_ENTRY

@@ -125,6 +125,7 @@ struct vmg_session {
         long long engines_first;
         long long engines_count;
         bool engines_end;
+        bool decoder_is_offering;
         long long engine_wanted; /* a number, EVERY_ENGINE or THREADS_ENGINE */
         long long engine_found;
         struct label_range *label_index;

@@ -61,4 +61,36 @@ Usage: vm set [-raw] [-register] NAME = VALUE
 NAME may be `return`, for the frame's return address.
   -raw       VALUE is a GDB expression, written as it is
   -register  NAME is a register, even if a slot has that name"""),
+    "break": ("breaking", "event= call=", "label", """Stop at a procedure, an event or a call number.
+Usage: vm break [-event KINDS] [-call N] [PROCEDURE] [if CONDITION]
+These are GDB breakpoints: see `info breakpoints` and `delete`. With no argument, list them.
+-event, -call, and procedures that are not machine code need hooks."""),
+    "step": ("stepping", "", "", """Run to the next call, exit, failure or redo.
+Usage: vm step [COUNT]"""),
+    "next": ("stepping", "", "", """Like `vm step`, but run a call that has just begun to its end.
+Usage: vm next [COUNT]"""),
+    "finish": ("stepping", "", "", """Run until the selected frame's call returns, fails or is abandoned.
+Usage: vm finish"""),
+    "redo": ("stepping", "", "", """Run until the machine backtracks into a choice point, or cuts it away.
+Usage: vm redo [NUMBER]"""),
+    "watch": ("watching", "log site", "expression", """Stop when a slot, a register, a word or a record changes.
+Usage: vm watch [-log] SLOT | REGISTER | EXPRESSION
+       vm watch -site PROCEDURE [from SITE]
+A slot's watch ends with its call. -site watches a call site's counts in the profile.
+-log puts a word's changes into the trace and does not stop; `vm watch -log off` ends that."""),
+    "trace": ("recorded", LISTING + " full event= procedure= engine= chrome= time registers", "", """List the recorded events, oldest first, or control the recorder.
+Usage: vm trace [-json] [-all] [-full] [-event KINDS] [-procedure NAME] [-engine N] [COUNT]
+       vm trace -chrome FILE
+       vm trace on [-time] [-registers] | off | clear | events [KINDS] | select [CALLS]
+-full adds the recorded times and registers. A negative COUNT lists the newest.
+CALLS is like 100-200,5000- or NAME:COUNT or @SITE:COUNT."""),
+    "allocs": ("recorded", LISTING + " since time", "", """Show allocations by kind, size, latency and procedure.
+Usage: vm allocs [-json] [-all] [-since] [COUNT]
+       vm allocs on [-time] | off | reset | mark
+-since shows the change since `vm allocs mark`."""),
+    "profile": ("recorded", LISTING + " callers callees callgrind= folded= dot= stacks", "label", """Show calls, exits, failures and redos by procedure and call site.
+Usage: vm profile [-json] [-all] [[-callers | -callees] PROCEDURE]
+       vm profile -callgrind FILE | -folded FILE | -dot FILE [PROCEDURE]
+       vm profile on [-stacks] | off | reset
+For one procedure, it shows callers, callees and the flow graph's edge counts."""),
 }

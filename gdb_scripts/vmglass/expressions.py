@@ -15,12 +15,17 @@ SCALARS = (
 )
 
 
+def is_string_literal(value: gdb.Value) -> bool:
+    """Asking for such a value's address would make GDB call malloc in the target."""
+    return value.type.strip_typedefs().code == gdb.TYPE_CODE_ARRAY and not value.is_lazy
+
+
 def integer_of(value: gdb.Value) -> int:
     """A function or an array stands for its address, as in C."""
     kind = value.type.strip_typedefs()
     if kind.code in (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF):
         return integer_of(value.referenced_value())
-    if kind.code in (gdb.TYPE_CODE_FUNC, gdb.TYPE_CODE_ARRAY) and value.address is not None:
+    if kind.code == gdb.TYPE_CODE_FUNC or (kind.code == gdb.TYPE_CODE_ARRAY and value.is_lazy):
         return int(value.address)
     if kind.code not in SCALARS:
         raise Error(f"A value of type {value.type} is not a word. Take its address, or cast it.")

@@ -74,9 +74,7 @@ def whole(argument: Argument) -> int:
 
 
 def plain(argument: gdb.Value) -> Argument:
-    # Asking a literal for its address would make GDB copy it into the program.
-    kind = argument.type.strip_typedefs()
-    if kind.code == gdb.TYPE_CODE_ARRAY and kind.target().sizeof == 1:
+    if expressions.is_string_literal(argument):
         return argument.string()
     return expressions.integer_of(argument)
 

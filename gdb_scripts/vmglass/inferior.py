@@ -9,6 +9,7 @@ from . import library, native
 from .modules import Range, modules
 from .protocol import Answer, Ask, Question
 from .sources import Sources
+from .state import state
 
 INTERRUPTED, SIGNAL = 1, 2
 PROGRESS_AFTER = 1.0
@@ -119,6 +120,9 @@ class Inferior:
     def ask_source(self, question: Question) -> Optional[Answer]:
         line = self.sources.line(question.text, question.a)
         return Answer(text=line) if line else None
+
+    def ask_mark(self, question: Question) -> Optional[Answer]:
+        return Answer(state.marks.get(self.inferior.pid, {}).get(question.a, 0))
 
 
 def nth_range(ranges: list[Range], index: int, exact: bool = False) -> Optional[Answer]:

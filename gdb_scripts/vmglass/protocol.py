@@ -29,6 +29,7 @@ class Flag(IntFlag):
     REGISTER_ONLY = 1 << 14
     SLOT_ONLY = 1 << 15
     OWN_THREAD = 1 << 16
+    SINCE_MARK = 1 << 17
 
 
 class Ask(IntEnum):
@@ -44,6 +45,7 @@ class Ask(IntEnum):
     SYMBOL_SEARCH = 10
     DEMANGLE = 11
     SOURCE = 12
+    MARK = 13
 
 
 class Status(IntEnum):

@@ -11,7 +11,7 @@ from .protocol import Flag, Request, Status
 from .state import state
 
 Document = dict[str, Any]
-WITHOUT_PROCESS = ("info", "label", "complete")
+WITHOUT_PROCESS = ("info", "label", "complete", "recorder")
 
 
 def limit(name: str) -> int:

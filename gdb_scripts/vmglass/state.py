@@ -31,6 +31,7 @@ class State:
         self.selections: dict[int, Selection] = {}
         self.facts: dict[tuple[int, int, str], Any] = {}
         self.calling_target = False
+        self.marks: dict[int, dict[int, int]] = {}  # by process, then by counter
 
     @property
     def selection(self) -> Selection:

@@ -1,0 +1,149 @@
+"""vm break. Each one is an ordinary GDB breakpoint: on the procedure's machine code, or on a
+function that the hooks call when the event is the wanted one."""
+
+import re
+from typing import NamedTuple, Optional
+
+import gdb
+
+from .. import Error, native, queries, recordings, terminal
+from ..control import recorder, running
+from ..control.recorder import Recorder, wishes
+from ..options import Arguments
+from ..protocol import to_bytes
+from ..queries import Document
+from ..text import printable
+
+CONDITION = re.compile(r"(?:^|\s)if\s+(.+)$")
+PLAIN_SYMBOL = re.compile(r"[A-Za-z_][A-Za-z0-9_.$]*")
+
+
+class Break(NamedTuple):
+    point: gdb.Breakpoint
+    description: str
+    slot: Optional[int]
+
+
+_breaks: dict[int, Break] = {}
+
+
+def plant(address: int, symbol: Optional[str]) -> gdb.Breakpoint:
+    """By symbol where that is safe, so that it survives the next run's addresses."""
+    with gdb.with_parameter("language", "c"):
+        if symbol and PLAIN_SYMBOL.fullmatch(symbol):
+            try:
+                if not address or int(gdb.parse_and_eval(f"&'{symbol}'")) == address:
+                    return gdb.Breakpoint(f"*&'{symbol}'" if address else symbol)
+            except gdb.error:
+                pass
+        return gdb.Breakpoint(f"*{address:#x}")
+
+
+def candidates(name: str) -> list[Document]:
+    try:
+        found: list[Document] = queries.ask("label", name=name)["labels"]
+    except Error:
+        return []
+    return found
+
+
+def on_machine_code(name: str, labels: list[Document]) -> Break:
+    if len(labels) > 1:
+        names = ", ".join(label["name"] or label["address"] for label in labels)
+        raise Error(printable(f'"{name}" is ambiguous. It may mean: {names}.'))
+    label = labels[0]
+    return Break(plant(int(label["address"], 16), label["symbol"]), label["name"] or name, None)
+
+
+def write_slot(hooks: Recorder, slot: int, kinds: int, call: int, name: str) -> None:
+    address = hooks.at("breaks") + slot * recordings.BREAK_SIZE
+    recorder.write(address, kinds, call, text=to_bytes(name) + b"\0")
+    hooks.change()
+
+
+def on_events(name: str, events: str, call: int) -> Break:
+    kinds = recorder.quietly("recorder", text=events)["kinds"] or recordings.CALL_EVENTS
+    free = sorted(set(range(recordings.BREAKS)) - {entry.slot for entry in _breaks.values()})
+    hooks = recorder.find()
+    if not free:
+        raise Error(f"There can be only {recordings.BREAKS} breakpoints on events. Delete one.")
+    if len(to_bytes(name)) >= recordings.BREAK_SIZE - 16:
+        raise Error("That name is too long.")
+    if hooks and hooks.get("emitted_kinds") and not hooks.get("emitted_kinds") & kinds:
+        raise Error(f"This runtime's hooks report no {events or 'call'} events.")
+    if hooks and call and call <= (recorder.call_number() or 0) - bool(events):
+        terminal.line(f"Call {call} is past; this will stop in the next run.")
+    slot = free[0]
+    wishes.make(("break", slot), lambda target: write_slot(target, slot, kinds, call, name))
+    point = plant(hooks.stop_function(slot) if hooks else 0, f"vmg_stop_{slot}")
+    words = (events or "call", f"of {name}" if name else "", f"number {call}" if call else "")
+    return Break(point, " ".join(filter(None, words)), slot)
+
+
+def choose(name: str, arguments: Arguments) -> Break:
+    events, call = arguments.options.get("event", ""), arguments.number("call", 0)
+    if "call" in arguments and not call:
+        raise Error("Calls are numbered from 1.")
+    labels = candidates(name) if name else []
+    if labels and not events and not call and all(label["machine_code"] for label in labels):
+        return on_machine_code(name, labels)
+    info = recorder.quietly("info")
+    if info["runtimes"] and not info["recorders"] and not events and not call:
+        started = "" if native.has_process() else " It may be known once the program has started."
+        if not labels:
+            raise Error(f'No procedure is named "{name}".{started}')
+        raise Error(f"{name} is not machine code, so stopping there needs hooks, which this program lacks.")
+    made = on_events(name, events, call)
+    if name and not labels and native.has_process():
+        terminal.line(f'No label is named "{name}" yet; calls are matched by name as they happen.')
+    return made
+
+
+def list_breaks() -> None:
+    for number, entry in sorted(_breaks.items()):
+        terminal.line(printable(f"Breakpoint {number}: {entry.description}"))
+    if not _breaks:
+        terminal.line("No `vm break` breakpoints.")
+
+
+def break_(arguments: Arguments) -> None:
+    if not arguments.rest and not arguments.options:
+        list_breaks()
+        return
+    if native.is_core():
+        recorder.require_live()
+    condition = CONDITION.search(arguments.rest)
+    name = CONDITION.sub("", arguments.rest).strip()
+    if not name and not arguments.options:
+        raise Error("Argument required: a procedure, -event or -call.")
+    made = choose(name, arguments)
+    _breaks[made.point.number] = made
+    try:
+        made.point.condition = condition[1] if condition else None
+    except gdb.error:
+        made.point.delete()
+        raise
+    terminal.line(printable(f"Breakpoint {made.point.number} stops at {made.description}."))
+
+
+def on_deleted(point: gdb.Breakpoint) -> None:
+    entry = _breaks.pop(point.number, None)
+    if entry is None or entry.slot is None:
+        return
+    wishes.actions.pop(("break", entry.slot), None)
+    try:
+        hooks = None if native.is_core() else recorder.find()
+        if hooks:
+            write_slot(hooks, entry.slot, 0, 0, "")
+    except (Error, gdb.error):
+        pass  # The process is running or gone; an unwatched stop function is harmless.
+
+
+def on_stop(event: gdb.StopEvent) -> None:
+    points = getattr(event, "breakpoints", ())
+    if any(p.is_valid() and p.number in _breaks and not p.silent for p in points):
+        running.announce()
+
+
+gdb.events.breakpoint_deleted.connect(on_deleted)
+gdb.events.stop.connect(on_stop)

@@ -1,0 +1,57 @@
+"""vm step, next, finish and redo."""
+
+from typing import Callable, Optional
+
+from .. import Error
+from ..control import by_events, machine_code, recorder, running
+from ..control.recorder import Recorder
+from ..options import Arguments, whole_number
+from ..state import state
+
+
+def repeat(arguments: Arguments, once: Callable[[], bool]) -> None:
+    for _ in range(whole_number(arguments.rest or "1", "The count")):
+        if not once():
+            return
+        running.announce()
+
+
+def require_own_chain() -> None:
+    recorder.require_live()
+    if state.selection.choice >= 0 or state.selection.engine >= 0:
+        raise Error("Only the current thread's own calls can be run. Use `thread` to select one.")
+
+
+def hooks_for_calls() -> Optional[Recorder]:
+    hooks = recorder.find()
+    return hooks if hooks and hooks.reports_calls else None
+
+
+def step(arguments: Arguments) -> None:
+    hooks = recorder.require()
+    repeat(arguments, lambda: by_events.step(hooks))
+
+
+def next(arguments: Arguments) -> None:
+    hooks = recorder.require()
+    if not hooks.reports_calls:
+        raise Error("This runtime's hooks report no calls. Use `vm finish` or `vm step`.")
+    repeat(arguments, lambda: by_events.step_over(hooks))
+
+
+def finish(arguments: Arguments) -> None:
+    arguments.expect_nothing()
+    require_own_chain()
+    hooks, index = hooks_for_calls(), state.selection.frame
+    if by_events.finish(hooks, index) if hooks else machine_code.finish(index):
+        running.announce()
+
+
+def redo(arguments: Arguments) -> None:
+    index = whole_number(arguments.rest or "0", "vm redo")
+    require_own_chain()
+    if index >= len(running.choices()):
+        raise Error(f"There is no choice point {index}.")
+    hooks = hooks_for_calls()
+    if by_events.redo(hooks, index) if hooks else machine_code.redo(index):
+        running.announce()

@@ -1,0 +1,221 @@
+"""vm watch. Each one is a GDB watchpoint that decodes what it sees."""
+
+import struct
+from typing import Callable, NamedTuple, Optional
+
+import gdb
+
+from .. import Error, expressions, native, printers, queries, recordings, terminal
+from ..control import recorder, running
+from ..control.scopes import Scope
+from ..options import Arguments
+from ..protocol import VALUE_TYPE, Flag
+from ..queries import Document
+from ..state import state
+from ..text import printable
+
+SITE_COUNTS = ("calls", "exits", "fails", "redos")
+
+
+class Watched(NamedTuple):
+    name: str
+    address: Optional[int]
+    size: int
+    read: Callable[[], dict[str, str]]
+    type: int = VALUE_TYPE
+    register: str = ""
+    is_slot: bool = False
+
+
+def word_at(address: int, size: int) -> int:
+    data = bytes(gdb.selected_inferior().read_memory(address, size))
+    return int.from_bytes(data[::-1] if native.byte_order() == "<" else data, "big")
+
+
+def memory_word(name: str, address: int, size: int, kind: int, is_slot: bool = False) -> Watched:
+    def read() -> dict[str, str]:
+        shown = recorder.quietly("print", word=word_at(address, size), type=kind, real=size)
+        return {"": shown["value"]}
+
+    return Watched(name, address, size, read, kind, is_slot=is_slot)
+
+
+def variable(name: str, found: Document) -> Watched:
+    where = found["locations"][0]
+    address = int(where["at"], 16)
+
+    def read_register() -> dict[str, str]:
+        now = recorder.quietly("variable", Flag.REGISTER_ONLY, name=name)
+        return {"": now["value"]} if now["word"] else {}
+
+    if found["register"] and where["storage"] == "machine":
+        register = native.register_name(gdb.selected_inferior().architecture(), address)
+        return Watched(name, None, where["size"], read_register, register=register or "")
+    if where["storage"] != "memory" or len(found["locations"]) > 1 or "saved" in (found["place"] or ""):
+        raise Error(f"{name} does not stay in one place in memory here, so it cannot be watched.")
+    watched = memory_word(name, address, where["size"], found["type_number"], not found["register"])
+    return watched._replace(read=read_register) if found["register"] else watched
+
+
+def record(name: str, value: gdb.Value) -> Watched:
+    address, kind = int(value.address), value.type
+
+    def read() -> dict[str, str]:
+        now = gdb.Value(address).cast(kind.pointer()).dereference()
+        printer = printers.printer_for(now)
+        slots = dict(printer.children()) if isinstance(printer, printers.PrinterWithSlots) else {}
+        return slots or {field.name: str(now[field]) for field in kind.fields() if field.name}
+
+    return Watched(name, address, kind.sizeof, read)
+
+
+def expression(typed: str) -> Watched:
+    value = gdb.parse_and_eval(typed)
+    kind = value.type.strip_typedefs()
+    if kind.code == gdb.TYPE_CODE_PTR and kind.target().strip_typedefs().code == gdb.TYPE_CODE_STRUCT:
+        value, kind = value.dereference(), kind.target().strip_typedefs()
+    if kind.code == gdb.TYPE_CODE_STRUCT and value.address is not None:
+        return record(typed, value)
+    if kind.code in expressions.SCALARS and value.address is not None:
+        return memory_word(typed, int(value.address), kind.sizeof, VALUE_TYPE)
+    address = expressions.integer_of(value)
+    return memory_word(f"the word at {typed}", address, gdb.lookup_type("long").sizeof, VALUE_TYPE)
+
+
+def site(typed: str) -> Watched:
+    callee, _, origin = (part.strip() for part in typed.partition(" from "))
+    sites = queries.ask("profile", name=callee, type=1)["sites"]
+    sites = [found for found in sites if not origin or origin in (found["site"], found["caller"])]
+    names = [found["site"] or found["caller"] or "<unknown caller>" for found in sites]
+    if len(sites) != 1:
+        choices = f"Add `from` and one of: {', '.join(names)}." if sites else "See `vm profile`."
+        raise Error(printable(f"{len(sites)} call sites match. {choices}"))
+    address = int(sites[0]["record"], 16) + recordings.PROFILE_COUNTS
+
+    def read() -> dict[str, str]:
+        data = gdb.selected_inferior().read_memory(address, 8 * len(SITE_COUNTS))
+        return dict(zip(SITE_COUNTS, map(str, struct.unpack(native.byte_order() + "4Q", data))))
+
+    return Watched(f"calls of {callee} from {names[0]}", address, 8 * len(SITE_COUNTS), read)
+
+
+def resolve(arguments: Arguments) -> Watched:
+    typed = arguments.expect("a slot, a register or an expression")
+    if "site" in arguments:
+        return site(typed)
+    try:
+        found = queries.ask("variable", name=typed)
+    except Error:
+        return expression(typed)
+    return variable(typed, found)
+
+
+class Watch(gdb.Breakpoint):
+    active: list["Watch"] = []
+
+    def __init__(self, watched: Watched) -> None:
+        self.old = watched.read()
+        spec = f"*(char (*)[{watched.size:#x}]) {watched.address or 0:#x}"
+        with gdb.with_parameter("language", "c"):
+            super().__init__(f"${watched.register}" if watched.register else spec, gdb.BP_WATCHPOINT)
+        self.silent = True
+        self.watched = watched
+        self.scope: Optional[Scope] = None
+        self.process = gdb.selected_inferior().pid
+        self.report: list[str] = []
+        Watch.active.append(self)
+
+    def stop(self) -> bool:
+        try:
+            if self.scope and self.scope.has_ended():
+                return True
+        except (Error, gdb.error):
+            pass  # In the middle of a push; the write is reported.
+        try:
+            new = self.watched.read() or self.old
+            call = recorder.call_number()
+        except (Error, gdb.error) as error:
+            new, call = {"": f"<{error}>"}, None
+        if new == self.old and self.watched.register:
+            return False
+        when = "" if call is None else f" in call {call}"
+        self.report = [f"Watchpoint {self.number}: {self.watched.name} changed{when}."]
+        for part, value in new.items():
+            if not part:
+                self.report += [f"Old value = {self.old.get(part)}", f"New value = {value}"]
+            elif value != self.old.get(part):
+                self.report.append(f"  {part}: {self.old.get(part)} -> {value}")
+        self.old = new
+        return True
+
+
+def on_stop(_event: object) -> None:
+    lines = []
+    for point in list(Watch.active):
+        lines += point.report
+        point.report = []
+        if point.scope and point.scope.ended and point.is_valid():
+            lines.append(f"Watchpoint {point.number} is deleted: the frame of {point.watched.name} has ended.")
+            point.delete()
+    for line in lines:
+        terminal.line(printable(line))
+    if lines:
+        running.announce()
+
+
+def on_deleted(deleted: gdb.Breakpoint) -> None:
+    for point in [point for point in Watch.active if point is deleted]:
+        Watch.active.remove(point)
+        if point.scope:
+            point.scope.close()
+
+
+def on_exit(_event: object) -> None:
+    """An address means nothing in the next run."""
+    for point in list(Watch.active):
+        if point.is_valid() and all(point.process != other.pid for other in gdb.inferiors()):
+            point.delete()
+
+
+def log(arguments: Arguments) -> None:
+    hooks = recorder.require()
+    slots = [hooks.at("watches") + i * recordings.WATCH_SIZE for i in range(recordings.WATCHES)]
+    if arguments.rest == "off":
+        for slot in slots:
+            recorder.write(slot, 0)
+        hooks.change()
+        return
+    watched = resolve(arguments)
+    free = [slot for slot in slots if not recorder.read(slot)]
+    if watched.address is None or watched.size > gdb.lookup_type("long").sizeof:
+        raise Error("Only a word in memory can be logged.")
+    if not free:
+        raise Error(f"Only {len(slots)} words can be logged. `vm watch -log off` frees them.")
+    value = word_at(watched.address, watched.size)
+    recorder.write(free[0], watched.address, watched.size, watched.type, value)
+    hooks.change(switches=hooks.get("switches") | recordings.TRACE)
+    terminal.line(printable(f"Changes to {watched.name} go into the trace, which is on."))
+
+
+def watch(arguments: Arguments) -> None:
+    recorder.require_live()
+    if "log" in arguments:
+        log(arguments)
+        return
+    watched = resolve(arguments)
+    selection = state.selection
+    scoped = watched.is_slot and selection.choice < 0 and selection.engine < 0
+    point = Watch(watched)
+    try:
+        point.scope = Scope(selection.frame) if scoped else None
+    except Error:
+        point.delete()
+        raise
+    hooks = recorder.find()
+    if hooks:
+        hooks.change()  # A thread publishes its call number once it has looked at the settings.
+
+
+gdb.events.stop.connect(on_stop)
+gdb.events.breakpoint_deleted.connect(on_deleted)
+gdb.events.exited.connect(on_exit)

@@ -1,0 +1,1 @@
+"""Running the program in the terms of its virtual machine."""

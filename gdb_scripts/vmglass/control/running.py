@@ -1,0 +1,97 @@
+"""Resuming the program until one of our own breakpoints, and saying where it stopped."""
+
+from contextlib import contextmanager
+from typing import Iterable, Iterator, NamedTuple, Optional
+
+import gdb
+
+from .. import Error, queries, terminal
+from ..protocol import Flag
+from ..queries import Document
+from ..text import printable
+from . import recorder
+
+
+class Frame(NamedTuple):
+    """What identifies a call from one stop to the next."""
+
+    height: int
+    address: Optional[str]
+
+
+def calls(choice: int = -1) -> list[Document]:
+    """The frames that are calls of their own, newest first."""
+    found = recorder.quietly("bt", Flag.ALL, engine=-1, choice=choice)
+    if found["problems"]:
+        raise Error(printable(f"The stack is damaged: {found['problems'][0]['message']}."))
+    return [frame for frame in found["frames"] if frame["kind"] in ("interpreted", "compiled")]
+
+
+def choices() -> list[Document]:
+    found: list[Document] = recorder.quietly("choices", Flag.ALL | Flag.NO_SLOTS, engine=-1)["choices"]
+    return found
+
+
+def identify(chain: list[Document], position: int) -> Frame:
+    return Frame(len(chain) - position, chain[position]["address"])
+
+
+def position_of(frame: Frame, chain: list[Document]) -> Optional[int]:
+    position = len(chain) - frame.height
+    return position if position >= 0 and chain[position]["address"] == frame.address else None
+
+
+def position_of_index(chain: list[Document], index: int) -> int:
+    """Of the call that frame number `index` of `vm bt` is, or is inlined into."""
+    position = sum(frame["index"] < index for frame in chain)
+    if position == len(chain):
+        raise Error("There is no call to finish here.")
+    return position
+
+
+@contextmanager
+def traps(addresses: Iterable[int]) -> Iterator[list[gdb.Breakpoint]]:
+    """Silent breakpoints for the selected thread."""
+    planted: list[gdb.Breakpoint] = []
+    try:
+        with gdb.with_parameter("language", "c"):
+            for address in set(addresses):
+                planted.append(gdb.Breakpoint(f"*{address:#x}", internal=True))
+                planted[-1].silent = True
+                planted[-1].thread = gdb.selected_thread().global_num
+        yield planted
+    finally:
+        for trap in planted:
+            if trap.is_valid():
+                trap.delete()
+
+
+def resume(planted: list[gdb.Breakpoint]) -> bool:
+    """Continues; returns whether only our traps stopped the program."""
+    stops: list[gdb.StopEvent] = []
+    remember = stops.append
+    gdb.events.stop.connect(remember)
+    try:
+        gdb.execute("continue")
+    finally:
+        gdb.events.stop.disconnect(remember)
+    hit = getattr(stops[-1], "breakpoints", ()) if stops else ()
+    return bool(hit) and all(any(point is trap for trap in planted) for point in hit)
+
+
+def describe(event: Document) -> str:
+    words = filter(None, (event["event"], event["procedure"]))
+    text = " ".join(words) + (f" {event['text']}" if event["text"] else "")
+    return printable(f"Call {event['call']}: {text}" if event["call"] else f"Event: {text}")
+
+
+def announce() -> None:
+    """The event, if stopped at one, and the newest frame."""
+    try:
+        event = recorder.current_event() if recorder.find() else None
+        if event:
+            terminal.line(describe(event))
+        wanted = queries.request("frame", engine=-1, choice=-1, frame=0)
+        queries.run(wanted._replace(width=queries.limit("width")), terminal.write, True, False)
+    except (Error, gdb.error) as error:
+        terminal.line(printable(str(error)))

@@ -1,0 +1,93 @@
+"""Tells a watch when the call that owns its slot is over."""
+
+from typing import Callable, Optional
+
+import gdb
+
+from .. import Error, recordings
+from . import by_events, machine_code, recorder, running
+
+
+class Trap(gdb.Breakpoint):
+    def __init__(self, address: int, handler: Callable[[], bool]) -> None:
+        with gdb.with_parameter("language", "c"):
+            super().__init__(f"*{address:#x}", internal=True)
+        self.silent = True
+        self.thread = gdb.selected_thread().global_num
+        self.handler = handler
+
+    def stop(self) -> bool:
+        try:
+            return self.handler()
+        except (Error, gdb.error):
+            return False
+
+
+class Scope:
+    """With hooks or machine code to stop on, the end is seen as it happens. Otherwise it is seen at
+    the next write, unless a like frame has taken this one's place by then."""
+
+    active: list["Scope"] = []
+
+    def __init__(self, index: int) -> None:
+        chain = running.calls()
+        position = running.position_of_index(chain, index)
+        self.frame = running.identify(chain, position)
+        self.procedure = chain[position]["procedure"]
+        self.thread = gdb.selected_thread()
+        self.ended = False
+        self.traps: list[Trap] = []
+        hooks = recorder.find()
+        self.hooks = hooks if hooks and hooks.reports_calls else None
+        Scope.active.append(self)
+        if self.hooks:
+            self.traps = [Trap(self.hooks.stop_function(recordings.SCOPE_STOP), self.on_event)]
+            self.arm()
+            return
+        try:
+            exits = machine_code.exits_of(chain, position)
+        except Error:
+            exits = []
+        self.traps = [Trap(address, self.has_ended) for address in set(exits)]
+
+    def position(self) -> Optional[int]:
+        chain = running.calls()
+        position = running.position_of(self.frame, chain)
+        same = position is not None and chain[position]["procedure"] == self.procedure
+        return position if same else None
+
+    def has_ended(self) -> bool:
+        if gdb.selected_thread() == self.thread and not self.ended:
+            self.ended = self.position() is None
+        return self.ended
+
+    def on_event(self) -> bool:
+        event = recorder.current_event()
+        if event and not event["lost_depth"] and self.position() in (0, None):
+            self.ended = True
+        self.has_ended()
+        self.arm()
+        return self.ended
+
+    def arm(self) -> None:
+        """The target follows one call: the newest of those that are watched."""
+        assert self.hooks
+        mine = [scope for scope in Scope.active if scope.thread == self.thread and not scope.ended]
+        positions = [position for position in map(Scope.position, mine) if position is not None]
+        self.hooks.change(
+            scope_serial=self.hooks.get("scope_serial") + 1,
+            scope_thread=recorder.thread_id() if positions else 0,
+            scope_depth=by_events.is_leaving() - min(positions, default=0),
+        )
+
+    def close(self) -> None:
+        self.ended = True
+        Scope.active.remove(self)
+        for trap in self.traps:
+            if trap.is_valid():
+                trap.delete()
+        try:
+            if self.hooks and self.thread.is_valid() and gdb.selected_thread() == self.thread:
+                self.arm()
+        except (Error, gdb.error):
+            pass  # The process has gone.

@@ -1,0 +1,20 @@
+"""Writing a file without ever leaving half of one."""
+
+import os
+
+from . import Error
+
+
+def replace(path: str, text: str) -> None:
+    path = os.path.realpath(os.path.expanduser(path))
+    in_place = os.path.exists(path) and not os.path.isfile(path)
+    temporary = path if in_place else f"{path}.{os.getpid()}.tmp"
+    try:
+        with open(temporary, "w", encoding="utf-8", errors="backslashreplace") as file:
+            file.write(text)
+        if not in_place:
+            os.replace(temporary, path)
+    except OSError as error:
+        if not in_place and os.path.exists(temporary):
+            os.unlink(temporary)
+        raise Error(f"Cannot write {path}: {error.strerror}.") from error
