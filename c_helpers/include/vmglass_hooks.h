@@ -84,11 +84,12 @@ typedef struct vmg_graph vmg_graph;
 vmg_graph *vmg_plan_counters(uintptr_t procedure, const vmg_block *blocks, unsigned block_count,
                              vmg_edge *edges, unsigned edge_count);
 /* On taking an edge. Counters are always on, and like gcov's are not atomic. */
-#define VMG_HOOK_EDGE(counter) VMG_EDGE_HOOK_(counter)
-/* A frame at `position` is abandoned by backtracking or an exception, or comes back to life there.
- * For a caller, give its return address less one. */
-void vmg_flow_left(vmg_graph *graph, uintptr_t position);
-void vmg_flow_resumed(vmg_graph *graph, uintptr_t position);
+#define VMG_HOOK_EDGE(counter) VMG_EDGE_HOOK_(counter, 1)
+/* A frame is abandoned by backtracking or an exception, or comes back to life. The counter is that
+ * of its position, or for a caller of its return address less one; null if no block holds that. */
+uint64_t *vmg_position_counter(vmg_graph *graph, uintptr_t position);
+#define VMG_HOOK_ABANDON(counter) VMG_EDGE_HOOK_(counter, 1)
+#define VMG_HOOK_RESUME(counter) VMG_EDGE_HOOK_(counter, -1)
 
 /* ---- Setting up ---- */
 
@@ -178,12 +179,12 @@ static inline uint64_t vmg_bucket_(uint64_t value) {
 #ifdef VMG_HOOKS
 #define VMG_WANTS_(bits) __builtin_expect(VMG_TEST_(vmg_recorder_.wanted, bits) != 0, 0)
 #define VMG_COUNT_CALL_() (void)++vmg_calls_
-#define VMG_EDGE_HOOK_(counter) ((counter) ? (void)++*(counter) : (void)0)
+#define VMG_EDGE_HOOK_(counter, step) ((counter) ? (void)(*(counter) += (uint64_t)(step)) : (void)0)
 #else
 /* Arguments are still type-checked, and still count as used. */
 #define VMG_WANTS_(bits) 0
 #define VMG_COUNT_CALL_() (void)0
-#define VMG_EDGE_HOOK_(counter) ((void)sizeof(counter))
+#define VMG_EDGE_HOOK_(counter, step) ((void)sizeof(counter))
 #endif
 #define VMG_WHEN_(bits, action) (VMG_WANTS_(bits) ? (action) : (void)0)
 #define VMG_HOOK_(kind, procedure, a, b, c)                                                        \

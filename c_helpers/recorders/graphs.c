@@ -83,20 +83,11 @@ vmg_graph *vmg_plan_counters(uintptr_t procedure, const vmg_block *blocks, unsig
     return graph;
 }
 
-static void adjust(vmg_graph *graph, uintptr_t position, int change) {
+uint64_t *vmg_position_counter(vmg_graph *graph, uintptr_t position) {
     for (uint64_t i = 0; graph && i < graph->header.block_count; i++) {
         vmg_block_record *block = &graph->blocks[i];
-        if (position >= block->start && position < block->end) {
-            block->left[position > block->call_at] += (uint64_t)change;
-            return;
-        }
+        if (position >= block->start && position < block->end)
+            return &block->left[position > block->call_at];
     }
-}
-
-void vmg_flow_left(vmg_graph *graph, uintptr_t position) {
-    adjust(graph, position, 1);
-}
-
-void vmg_flow_resumed(vmg_graph *graph, uintptr_t position) {
-    adjust(graph, position, -1);
+    return NULL;
 }

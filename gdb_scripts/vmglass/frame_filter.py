@@ -1,6 +1,6 @@
 """Puts VM frames into `backtrace`, MI and DAP, by the rule of c_helpers/listings/mixed.c."""
 
-from collections import deque
+from itertools import chain
 from typing import Any, Iterable, Iterator, Optional
 
 import gdb
@@ -91,8 +91,7 @@ def vm_frames(runtime: int) -> Iterator[Document]:
             break
         given, batch = batch, batch * 4
     for problem in found["problems"][:1]:
-        notice = dict.fromkeys(("pc", "file", "line", "guess", "on_c_stack", "layout"))
-        yield {**notice, "procedure": f"<{problem['message']}>", "anchor": anchor, "slots": []}
+        yield notice(problem["message"], anchor)
 
 
 class Pending:
@@ -123,18 +122,30 @@ def extent(frame: gdb.Frame) -> Optional[tuple[int, Optional[int]]]:
     return None if frame.type() in (gdb.SIGTRAMP_FRAME, *native.IN_A_REAL_FRAME) else (low, high)
 
 
+def notice(message: str, anchor: int = 0) -> Document:
+    blank = dict.fromkeys(("pc", "file", "line", "guess", "on_c_stack", "layout"))
+    return {**blank, "procedure": f"<{message}>", "anchor": anchor, "slots": []}
+
+
 def with_vm_frames(frames: Iterable[Any]) -> Iterator[Any]:
+    """GDB numbers only the first entry that borrows a C frame, and only numbered frames can be
+    selected. So VM frames borrow the frame before them, unless they stand in for this one."""
     try:
-        runtimes = deque(Pending(runtime["index"]) for runtime in queries.runtimes())
+        runtimes = [Pending(runtime["index"]) for runtime in queries.runtimes()]
     except (Error, gdb.error):
-        runtimes = deque()
+        runtimes = []
+    previous = None
     for decorated in frames:
         bounds = extent(decorated.inferior_frame()) if runtimes else None
         replaced = False
-        for pending in runtimes if bounds else ():
-            assert bounds
-            for frame in pending.take(*bounds):
-                replaced |= bool(frame["on_c_stack"])
-                yield VmFrame(decorated, frame)
+        for frame in (f for pending in runtimes if bounds for f in pending.take(*bounds)):
+            replaced |= bool(frame["on_c_stack"])
+            yield VmFrame(decorated if replaced or not previous else previous, frame)
         if not replaced:
             yield decorated
+        previous = decorated
+    for pending in runtimes:
+        if previous and pending.next and not pending.next["anchor"]:
+            unplaced = notice("where these lie among the C frames is not known")
+            for frame in chain([unplaced, pending.next], pending.frames):
+                yield VmFrame(previous, frame)
