@@ -36,10 +36,20 @@ static __attribute__((noinline)) void dispatch(unsigned kind, uintptr_t procedur
 }
 
 void vmg_event_slowly_(unsigned kind, uintptr_t procedure, uintptr_t a, uintptr_t b, uintptr_t c) {
-    /* Kept this small so that running to a call number is quick. */
-    const local *self = vmg_local;
-    if (!self || vmg_calls_ >= self->quiet_until || self->generation != LOAD(vmg_recorder_.generation))
-        dispatch(kind, procedure, a, b, c);
+    /* Kept this small so that running to a call number, and profiling, are quick. */
+    local *self = vmg_local;
+    if (self && self->generation == LOAD(vmg_recorder_.generation)) {
+        if (vmg_calls_ < self->quiet_until)
+            return;
+        if (self->only_profiled >> kind & 1) {
+            if (kind == VMG_EVENT_CALL)
+                vmg_only_profile_call(self, procedure, a);
+            else
+                vmg_only_profile_leaving(self, procedure, kind);
+            return;
+        }
+    }
+    dispatch(kind, procedure, a, b, c);
 }
 
 void vmg_log_(const char *format, ...) {

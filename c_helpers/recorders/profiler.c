@@ -19,19 +19,23 @@ static __attribute__((noinline)) vmg_profile_row *add_row(local *self, vmg_profi
     return row;
 }
 
+/* The row with this key, or the unused one where it belongs. */
+static inline vmg_profile_row *probe(const vmg_profile_table *table, unsigned kind, uintptr_t procedure, uintptr_t caller, uintptr_t site) {
+    for (size_t i = vmg_hash(procedure + 3 * caller + 7 * site + kind);; i++) {
+        vmg_profile_row *row = (vmg_profile_row *)(uintptr_t)table->rows + (i & (table->capacity - 1));
+        if ((row->procedure == procedure && row->caller == caller && row->site == site && row->kind == kind) || !row->kind)
+            return row;
+    }
+}
+
 static inline vmg_profile_row *find_row(local *self, vmg_profile_table *table, unsigned kind, uintptr_t procedure, uintptr_t caller, uintptr_t site) {
     if (!table->rows) {
         table->capacity = vmg_configuration.table_rows;
         if (!(table->rows = (uintptr_t)vmg_take_store(vmg_configuration.table_rows * sizeof(vmg_profile_row))))
             return NULL;
     }
-    for (size_t i = vmg_hash(procedure + 3 * caller + 7 * site + kind);; i++) {
-        vmg_profile_row *row = (vmg_profile_row *)(uintptr_t)table->rows + (i & (table->capacity - 1));
-        if (row->procedure == procedure && row->caller == caller && row->site == site && row->kind == kind)
-            return row;
-        if (!row->kind)
-            return add_row(self, table, row, (vmg_profile_row){.kind = kind, .procedure = procedure, .caller = caller, .site = site});
-    }
+    vmg_profile_row *row = probe(table, kind, procedure, caller, site);
+    return row->kind ? row : add_row(self, table, row, (vmg_profile_row){.kind = kind, .procedure = procedure, .caller = caller, .site = site});
 }
 
 static vmg_profile_row *procedure_row(local *self, uintptr_t procedure) {
@@ -180,4 +184,59 @@ void vmg_profile_event(local *self, unsigned kind, uintptr_t procedure, uintptr_
     } else {
         other_event(self, kind, procedure, a, !b);
     }
+}
+
+static __attribute__((noinline)) void enter_and_profile(uintptr_t procedure, uintptr_t site, unsigned kind) {
+    local *self = vmg_enter();
+    if (!self)
+        return;
+    if (self->profiled)
+        vmg_profile_event(self, kind, procedure, site, 0);
+    vmg_leave(self);
+}
+
+/* The usual call: from a known caller, at a site seen before, with no choice point. */
+static inline bool repeat_call(local *self, uintptr_t procedure, uintptr_t site) {
+    shadow_stack *shadow = &self->shadow;
+    const vmg_profile_table *table = &self->record->profile;
+    size_t index = shadow->current;
+    if (!index || !table->rows || shadow->choice_count || self->switches & VMG_STACKS ||
+        (index + 2) * sizeof(activation) > shadow->activation_bytes)
+        return false;
+    activation *caller = &shadow->activations[index];
+    vmg_profile_row *row = probe(table, VMG_ROW_SITE, procedure, caller->identity, site);
+    if (!row->own)
+        return false;
+    caller[1] = (activation){(vmg_profile_row *)(uintptr_t)row->own, row, NULL, procedure, shadow->current++};
+    activate(&caller[1]);
+    row->counts[VMG_CALL_COUNT]++;
+    return true;
+}
+
+/* These two call nothing in the usual case, so they save few registers. */
+void vmg_only_profile_call(local *self, uintptr_t procedure, uintptr_t site) {
+    if (self->busy)
+        return;
+    self->busy = true;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    bool is_counted = repeat_call(self, procedure, site);
+    vmg_leave(self);
+    if (!is_counted)
+        enter_and_profile(procedure, site, VMG_EVENT_CALL);
+}
+
+void vmg_only_profile_leaving(local *self, uintptr_t procedure, unsigned kind) {
+    if (self->busy)
+        return;
+    self->busy = true;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    const activation *a = current(&self->shadow);
+    bool has_site = a && a->site;
+    if (has_site) {
+        a->site->counts[kind == VMG_EVENT_FAIL ? VMG_FAIL_COUNT : VMG_EXIT_COUNT]++;
+        self->shadow.current = deactivate(a);
+    }
+    vmg_leave(self);
+    if (!has_site)
+        enter_and_profile(procedure, 0, kind);
 }

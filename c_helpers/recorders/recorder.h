@@ -47,6 +47,7 @@ typedef struct local {
     unsigned traced;
     unsigned stopping;
     unsigned profiled;
+    unsigned only_profiled; /* the calls and their ends, if nothing else wants events */
     bool watching;
     bool pins_registers;
     uint64_t quiet_until; /* calls before this number need nothing done */
@@ -126,6 +127,9 @@ void vmg_stop_if_asked(local *self, const vmg_event *event);
 
 /* profiler.c */
 void vmg_profile_event(local *self, unsigned kind, uintptr_t procedure, uintptr_t a, uintptr_t b);
+/* The commonest events, when nothing but the profiler wants them. The thread has not entered. */
+void vmg_only_profile_call(local *self, uintptr_t procedure, uintptr_t site);
+void vmg_only_profile_leaving(local *self, uintptr_t procedure, unsigned kind);
 void vmg_forget_activations(local *self);
 
 /* reports.c */

@@ -62,6 +62,7 @@ static void read_settings(local *self) {
         vmg_forget_activations(self);
     self->profiled = profiled;
     self->stopping = stopping_events(self);
+    self->only_profiled = self->traced | self->stopping ? 0 : profiled & (VMG_EVENT_BIT(CALL) | LEAVING_EVENTS);
     self->watching = false;
     for (unsigned i = 0; i < VMG_WATCHES; i++)
         self->watching |= self->traced && vmg_recorder_.watches[i].address;
