@@ -121,6 +121,7 @@
     FIELD(SET_TABLE, PySetObject, table) \
     FIELD(CELL_CONTENTS, PyCellObject, ob_ref) \
     FIELD(FUNCTION_CODE, PyFunctionObject, func_code) \
+    FIELD(FUNCTION_CLOSURE, PyFunctionObject, func_closure) \
     FIELD(FUNCTION_NAME, PyFunctionObject, func_qualname) \
     FIELD(METHOD_FUNCTION, PyMethodObject, im_func) \
     FIELD(METHOD_SELF, PyMethodObject, im_self) \

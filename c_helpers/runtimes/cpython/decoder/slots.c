@@ -59,6 +59,15 @@ static bool awaits_cell(cpy_reader *r, const vmg_frame *frame, const cpy_code *c
     return false;
 }
 
+/* Free variables come last. Until the prologue copies their cells, only the function has them. */
+static vmg_word uncopied_cell(cpy_reader *r, const vmg_frame *frame, const cpy_code *code,
+                              unsigned index) {
+    vmg_word function = cpy_get(r, frame->address, CPY_FRAME_FUNCTION);
+    vmg_word closure = cpy_get(r, function, CPY_FUNCTION_CLOSURE);
+    vmg_word count = cpy_get_count(r, closure, CPY_OBJECT_SIZE);
+    return cpy_tuple_item(r, closure, count - (code->variables - index));
+}
+
 static void enter_cell(cpy_reader *r, vmg_slot *slot, unsigned kind) {
     vmg_word cell = slot->word;
     if (!cpy_is_exactly(r, cell, CPY_CELL)) {
@@ -87,6 +96,8 @@ static void load_variable(cpy_reader *r, const vmg_frame *frame, const cpy_code 
     slot->role = index < argument_count(r, code) ? VMG_ARGUMENT : VMG_PLAIN;
     load_reference(r, slot, slot_address(r, frame, index));
     unsigned kind = variable_kind(r, code, index);
+    if (!slot->missing && !slot->word && kind & CPY_IS_FREE && frame->flags & VMG_FRAME_IS_PARTIAL)
+        slot->word = uncopied_cell(r, frame, code, index);
     if (!slot->missing && kind & (CPY_IS_CELL | CPY_IS_FREE) &&
         !awaits_cell(r, frame, code, index, slot))
         enter_cell(r, slot, kind);
