@@ -90,8 +90,9 @@ static void withdraw_records(void) {
         memset(record->magic, 0, sizeof(record->magic));
 }
 
-/* Py_GetVersion is in every CPython, and may be called before the interpreter is initialised. */
-__attribute__((constructor)) static void identify_interpreter(void) {
+/* Py_GetVersion is in every CPython, and may be called before the interpreter is initialised.
+ * This runs early because the recorders may fork a watcher, which needs the version too. */
+__attribute__((constructor(101))) static void identify_interpreter(void) {
     if (!Py_GetVersion) {
         withdraw_records();
         return;
