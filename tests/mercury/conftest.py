@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 sys.path.insert(0, str(Path(__file__).parent))
+pytest.register_assert_rewrite("mercury_session")
 
 from mercury_runtime import PROGRAMS, RUNTIME  # noqa: E402
 from support import run  # noqa: E402

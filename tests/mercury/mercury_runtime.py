@@ -60,14 +60,19 @@ class Runtime:
     def has(self, component):
         return component in self.components
 
-    def compile(self, output, *arguments, components=None):
-        """Compiles and links as a user would: the grade's flags, then `vmglass flags mercury`."""
+    def compiler(self, components=None):
         grade = " ".join(COMPONENT_FLAGS.get(part, "") for part in components or self.components)
-        run(
+        return [
             *("gcc", "-g", "-O2", "-fno-strict-aliasing", *grade.split()),
             *(f"-I{directory}" for directory in self.headers),
             *from_environment("MERCURY_CFLAGS"),
-            *("-idirafter", "/usr/include/gc", *arguments, *flags("mercury"), "-o", output),
+            *("-idirafter", "/usr/include/gc"),
+        ]
+
+    def compile(self, output, *sources, components=None):
+        """Compiles and links as a user would: the grade's flags, then `vmglass flags mercury`."""
+        run(
+            *(*self.compiler(components), *sources, *flags("mercury"), "-o", output),
             self.library,
             *(from_environment("MERCURY_LIBS") or (["-lgc"] if self.has("gc") else [])),
             "-lm",

@@ -95,6 +95,8 @@ def test_a_label_is_found_by_name(gdb, symbol):
         ("shared_module", 20, "m.first/1-0+4 (guess)"),
         ("shared_module", 32, "m.second/1-0"),
         ("shared_module", 36, "m.second/1-0+4 (guess)"),
+        ("exported", 4, "exported+4"),
+        ("exported", 32, "m.orphan/1-0"),
     ],
 )
 def test_code_belongs_for_certain_only_to_a_modules_lone_entry(asm_fast, module, offset, name):

@@ -57,6 +57,7 @@ enum {
     MERCURY_MODULE_FILES,
 
     MERCURY_FIRST_MACHINE_REGISTER, /* the DWARF number of MR_mr0; the others follow in order */
+    MERCURY_MACHINE_REGISTERS,      /* how many */
     MERCURY_CONSTANTS
 };
 

@@ -74,6 +74,7 @@ static uintptr_t constants[MERCURY_CONSTANTS] = {
     [MERCURY_TAG_BITS] = MR_TAGBITS,
     [MERCURY_FIXED_SIZE] = MR_NONDET_FIXED_SIZE,
     [MERCURY_FIRST_MACHINE_REGISTER] = FIRST_MACHINE_REGISTER,
+    [MERCURY_MACHINE_REGISTERS] = MR_NUM_REAL_REGS,
 
     [MERCURY_DO_FAIL] = (uintptr_t)MR_ENTRY(MR_do_fail),
     [MERCURY_DO_REDO] = (uintptr_t)MR_ENTRY(MR_do_redo),
@@ -128,6 +129,7 @@ static uintptr_t constants[MERCURY_CONSTANTS] = {
 /* The decoder reads these structs as rows of words. */
 #define IS_WORD(n, type, member)                                                                   \
     _Static_assert(offsetof(type, member) == (n) * sizeof(MR_Word), #member " has moved")
+IS_WORD(0, MercuryEngine, MR_eng_fake_reg);
 IS_WORD(2, MR_Dlist, MR_dlist_next);
 IS_WORD(1, MR_Internal, MR_internal_layout);
 IS_WORD(2, MR_Internal, MR_internal_name);

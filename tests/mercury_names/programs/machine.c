@@ -56,7 +56,14 @@ __asm__(".text\n"
         "_entry_mercury__m__first_1_0: .fill 16\n"
         ".type _entry_mercury__m__second_1_0, %function\n"
         "_entry_mercury__m__second_1_0: .fill 16\n"
-        ".size shared_module, 48\n");
+        ".size shared_module, 48\n"
+        /* As after strip: an exported C function, then an entry whose module has no symbol. */
+        ".type exported, %function\n"
+        "exported: .fill 16\n"
+        ".size exported, 16\n"
+        ".fill 16\n"
+        ".type _entry_mercury__m__orphan_1_0, %function\n"
+        "_entry_mercury__m__orphan_1_0: .fill 16\n");
 
 uintptr_t det[STACK_WORDS];
 uintptr_t nondet[STACK_WORDS];

@@ -6,23 +6,18 @@
 
 enum { R6_AFTER_MAXFR = 1, REGISTERS_IN_ROW = 27 };
 
+/* In the order in which they get machine registers. Only threaded grades have the first. */
 static const char register_names[][7] = {"engine", "sp", "succip", "r1", "r2"};
 enum { REGISTER_NAMES = sizeof register_names / sizeof *register_names };
 
-static vmg_slot *machine_slot(vmg_session *s, unsigned index) {
-    vmg_slot *slot = vmg_register_named(s, register_names[index]);
-    return slot && slot->where.storage == VMG_IN_MACHINE ? slot : NULL;
-}
-
-static void load_from_frame(vmg_session *s, vmg_slot *slot, unsigned level) {
-    bool known = vmg_machine_register(s, level, (unsigned)slot->where.at, &slot->word);
-    slot->missing = known ? NULL : "not saved";
-    slot->where.level = level;
+static void load_from_frame(vmg_session *s, vmg_slot *slot, unsigned index, unsigned level) {
+    unsigned number = (unsigned)vmg_constant(s, MERCURY_FIRST_MACHINE_REGISTER) + index;
+    slot->missing = vmg_machine_register(s, level, number, &slot->word) ? NULL : "not saved";
+    slot->where = (vmg_location){VMG_IN_MACHINE, vmg_word_size(s), level, number};
 }
 
 /* Outside MR_call_engine the machine registers are C's, and Mercury's are saved in the engine. */
-static void load_from_engine(vmg_session *s, vmg_slot *slot, vmg_word engine) {
-    vmg_word index = slot->where.at - vmg_constant(s, MERCURY_FIRST_MACHINE_REGISTER);
+static void load_from_engine(vmg_session *s, vmg_slot *slot, unsigned index, vmg_word engine) {
     slot->missing = NULL;
     vmg_load_slot(s, slot, engine + mercury_words(s, index), vmg_word_size(s));
 }
@@ -31,14 +26,19 @@ static void correct_machine_registers(vmg_session *s, vmg_word engine) {
     vmg_word jump_buffer = mercury_member(s, engine, MERCURY_ENGINE_JMP_BUF);
     mercury_native *newest = &mercury_state_of(s)->newest;
     bool found = jump_buffer && mercury_native_above(s, 0, jump_buffer, newest);
-    for (unsigned i = 0; i < REGISTER_NAMES; i++) {
-        vmg_slot *slot = machine_slot(s, i);
-        if (slot && !jump_buffer)
-            load_from_engine(s, slot, engine);
-        else if (slot && found)
-            load_from_frame(s, slot, newest->level);
-        else if (slot)
+    unsigned index = 0;
+    for (unsigned i = 0; i < REGISTER_NAMES && index < vmg_constant(s, MERCURY_MACHINE_REGISTERS);
+         i++) {
+        vmg_slot *slot = vmg_register_named(s, register_names[i]);
+        if (!slot)
+            continue;
+        if (!jump_buffer)
+            load_from_engine(s, slot, index, engine);
+        else if (found)
+            load_from_frame(s, slot, index, newest->level);
+        else
             slot->flags |= VMG_SLOT_IS_GUESS;
+        index++;
     }
 }
 

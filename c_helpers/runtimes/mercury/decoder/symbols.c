@@ -39,18 +39,21 @@ static bool next_symbol(vmg_session *s, vmg_word address, vmg_symbol *next) {
     return false;
 }
 
-static bool has_neighbouring_entry(vmg_session *s, vmg_word entry) {
-    vmg_symbol other;
-    return (vmg_symbol_at(s, entry - 1, &other) && is_entry(&other)) ||
-           (next_symbol(s, entry, &other) && is_entry(&other));
-}
-
 /* Replaces the symbol of a C function, or of a piece of one, with that of its first entry. */
 static bool first_entry(vmg_session *s, vmg_symbol *symbol) {
     vmg_word function = symbol->address;
     if (cut_suffix(symbol->name) && !vmg_symbol_named(s, symbol->name, &function))
         return false;
     return next_symbol(s, function, symbol) && is_entry(symbol);
+}
+
+/* An entry has no size. Where strip has left it but taken its C function, nothing bounds it. */
+static bool claims_its_surroundings(vmg_session *s, vmg_word entry, bool *is_shared) {
+    vmg_symbol other;
+    if (!vmg_symbol_at(s, entry - 1, &other))
+        return false;
+    *is_shared = is_entry(&other) || (next_symbol(s, entry, &other) && is_entry(&other));
+    return true;
 }
 
 bool mercury_symbol_at(vmg_session *s, vmg_word address, mercury_symbol *symbol) {
@@ -67,8 +70,8 @@ bool mercury_symbol_at(vmg_session *s, vmg_word address, mercury_symbol *symbol)
     vmg_text label = VMG_TEXT(symbol->label);
     vmg_print(&label, "%s", in_module ? vmg_after(nearest.name, ENTRY_PREFIX) : nearest.name);
     symbol->address = is_piece ? 0 : nearest.address;
-    symbol->is_guess =
-        in_module && address != nearest.address && has_neighbouring_entry(s, nearest.address);
+    if (in_module && address != nearest.address)
+        return claims_its_surroundings(s, nearest.address, &symbol->is_guess);
     return in_module || vmg_after(symbol->label, "mercury__");
 }
 
