@@ -39,6 +39,12 @@ def plant(address: int, symbol: Optional[str]) -> gdb.Breakpoint:
         return gdb.Breakpoint(f"*{address:#x}")
 
 
+def plant_conditional(symbol: str, condition: str) -> gdb.Breakpoint:
+    """GDB disables a pending breakpoint that is given its condition after it is made."""
+    gdb.execute(f"with breakpoint pending on -- break {symbol} if {condition}")
+    return max(gdb.breakpoints(), key=lambda point: point.number)
+
+
 def candidates(name: str) -> list[Document]:
     try:
         found: list[Document] = queries.ask("label", name=name)["labels"]
@@ -61,7 +67,7 @@ def write_slot(hooks: Recorder, slot: int, kinds: int, call: int, name: str) -> 
     hooks.change()
 
 
-def on_events(name: str, events: str, call: int) -> Break:
+def on_events(name: str, events: str, call: int, condition: str) -> Break:
     kinds = recorder.quietly("recorder", text=events)["kinds"] or recordings.CALL_EVENTS
     free = sorted(set(range(recordings.BREAKS)) - {entry.slot for entry in _breaks.values()})
     hooks = recorder.find()
@@ -75,12 +81,15 @@ def on_events(name: str, events: str, call: int) -> Break:
         terminal.line(f"Call {call} is past; this will stop in the next run.")
     slot = free[0]
     wishes.make(("break", slot), lambda target: write_slot(target, slot, kinds, call, name))
-    point = plant(hooks.stop_function(slot) if hooks else 0, f"vmg_stop_{slot}")
+    if condition and not hooks:
+        point = plant_conditional(f"vmg_stop_{slot}", condition)
+    else:
+        point = plant(hooks.stop_function(slot) if hooks else 0, f"vmg_stop_{slot}")
     words = (events or "call", f"of {name}" if name else "", f"number {call}" if call else "")
     return Break(point, " ".join(filter(None, words)), slot)
 
 
-def choose(name: str, arguments: Arguments) -> Break:
+def choose(name: str, arguments: Arguments, condition: str) -> Break:
     events, call = arguments.options.get("event", ""), arguments.number("call", 0)
     if "call" in arguments and not call:
         raise Error("Calls are numbered from 1.")
@@ -93,7 +102,7 @@ def choose(name: str, arguments: Arguments) -> Break:
         if not labels:
             raise Error(f'No procedure is named "{name}".{started}')
         raise Error(f"{name} is not machine code, so stopping there needs hooks, which this program lacks.")
-    made = on_events(name, events, call)
+    made = on_events(name, events, call, condition)
     if name and not labels and native.has_process():
         terminal.line(f'No label is named "{name}" yet; calls are matched by name as they happen.')
     return made
@@ -116,10 +125,11 @@ def break_(arguments: Arguments) -> None:
     name = CONDITION.sub("", arguments.rest).strip()
     if not name and not arguments.options:
         raise Error("Argument required: a procedure, -event or -call.")
-    made = choose(name, arguments)
+    made = choose(name, arguments, condition[1] if condition else "")
     _breaks[made.point.number] = made
     try:
-        made.point.condition = condition[1] if condition else None
+        if condition and not made.point.pending:
+            made.point.condition = condition[1]
     except gdb.error:
         made.point.delete()
         raise
