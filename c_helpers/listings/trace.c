@@ -170,10 +170,12 @@ void vmg_list_recorder(vmg_session *s) {
         return;
     }
     bool has_runtime = vmg_open_runtime(s, (unsigned)s->request->runtime);
+    /* Settings are written before the program starts, when its decoder may still refuse it. */
+    bool is_described = has_runtime || s->runtime.decoder.start;
     s->refused = false;
     vmg_begin_document(s);
     vmg_json_number(s, "kinds", kinds);
-    vmg_json_address(s, "address", has_runtime ? vmg_recorder_address(s) : 0);
+    vmg_json_address(s, "address", is_described ? vmg_recorder_address(s) : 0);
     if (!has_runtime || vmg_wants(s, VMG_NO_PROCESS | VMG_NO_SLOTS))
         return;
     vmg_select_requested_engine(s, false);
