@@ -33,7 +33,9 @@ def plant(address: int, symbol: Optional[str]) -> gdb.Breakpoint:
         if symbol and PLAIN_SYMBOL.fullmatch(symbol):
             try:
                 if not address or int(gdb.parse_and_eval(f"&'{symbol}'")) == address:
-                    return gdb.Breakpoint(f"*&'{symbol}'" if address else symbol)
+                    # An expression that names a library's symbol is disabled by the next run.
+                    by_name = not address or (symbol.startswith("vmg_stop_") and gdb.solib_name(address))
+                    return gdb.Breakpoint(symbol if by_name else f"*&'{symbol}'")
             except gdb.error:
                 pass
         return gdb.Breakpoint(f"*{address:#x}")
