@@ -8,7 +8,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WE
 BASE_CFLAGS := -std=c11 $(WARNINGS) -Ic_helpers/include -Ic_helpers -MMD -MP
 comma := ,
 # The flags $(1), if the compiler takes them and its machine matches $(2).
-accepted = $(if $(filter $(or $(2),%),$(shell $(CC) -dumpmachine)),$(shell \
+accepted = $(if $(filter $(or $(2),%),$(shell $(CC) -dumpmachine 2>/dev/null)),$(shell \
 	$(CC) $(1) -Werror -E -x c /dev/null >/dev/null 2>&1 && echo $(1)))
 # Code that is linked into other people's programs. Some runtimes pin machine registers, which a
 # dump must find as they were, so it leaves them alone.

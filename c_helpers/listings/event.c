@@ -25,8 +25,8 @@ static void print_recorded(vmg_session *s, vmg_text *text, unsigned type, unsign
     vmg_slot slot = {.type = type, .word = word, .where = {.size = size}};
     if (type != VMG_TYPE_VALUE && type != VMG_TYPE_STRING && type < VMG_TYPE_DECODED)
         vmg_print_slot(s, text, &slot);
-    else if (vmg_is_immediate(s, word))
-        vmg_print_tagged(s, text, word);
+    else if (type == VMG_TYPE_VALUE && vmg_print_shallowly(s, text, word))
+        return;
     else if (vmg_segment_at(s, NULL, word, &segment))
         vmg_print_in_segment(s, text, &segment, word);
     else

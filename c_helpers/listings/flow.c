@@ -232,7 +232,10 @@ void vmg_list_graphs(vmg_session *s, const char *name) {
         solve(&g);
         judge(s, &g);
         g.balanced &= live.complete;
-        (vmg_json(s) ? json_graph : show_graph)(s, &g);
+        if (vmg_json(s))
+            json_graph(s, &g);
+        else if (*name || !g.balanced || g.blocks[0].entered)
+            show_graph(s, &g);
     }
     vmg_end_list(s);
 }

@@ -67,6 +67,8 @@ static void list_ring(vmg_session *s, ring *r, long long count) {
     s->omitted += left_out;
     if (!vmg_json(s) && r->overwritten)
         vmg_line(s, "    ... %llu earlier events were overwritten", r->overwritten);
+    if (!vmg_json(s) && !matching)
+        vmg_line(s, "No recorded event matches.");
     if (!vmg_json(s) && skip)
         vmg_line(s, "    ... %llu earlier events left out (-all lists them)", skip);
     clear(&r->depths);

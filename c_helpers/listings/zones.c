@@ -24,6 +24,7 @@ static void use_registers(vmg_session *s, const zone *area, const vmg_segment *s
             described->zone != area - s->described.zones)
             continue;
         /* The highest of several tops is unknown if any of them is. */
+        u->used_is_known |= !top && segment->count == 1;
         if (s->registers[i].missing) {
             u->used_is_known = false;
             return;
@@ -101,9 +102,31 @@ static void show_segment(vmg_session *s, const vmg_segment *segment, const usage
     vmg_end_line(s);
 }
 
+/* No register points into an older segment, so it is as full as its furthest frame says. The walks
+ * move on with the listing, from newer segments to older. */
+static void use_frames(vmg_session *s, zone *area, const vmg_segment *segment, walk walks[2], usage *u) {
+    for (walk *w = walks; w < walks + 2; w++) {
+        for (bool more = !w->ended; more; more = vmg_walk_next(s, w)) {
+            const vmg_frame *frame = &w->frame;
+            const vmg_segment *home = w->cursor.index && frame->high > frame->low ? vmg_segment_in(s, area, frame->low) : NULL;
+            if (!home || home->number > segment->number)
+                continue;
+            vmg_word words = (area->grows_down ? home->origin - frame->low : frame->high - home->origin) / s->word_size;
+            if (home->number == segment->number && words <= u->size && !(frame->flags & VMG_FRAME_IS_GUESS)) {
+                u->used = words > u->used ? words : u->used;
+                u->used_is_known = true;
+            }
+            break;
+        }
+    }
+}
+
 static void list_zone(vmg_session *s, zone *area, size_t name_width) {
     segment_cursor cursor;
+    walk walks[2];
     bool more = vmg_first_segment(s, area, &cursor);
+    for (unsigned role = VMG_CALLS; role <= VMG_CHOICES; role++)
+        vmg_start_walk(s, &walks[role], area->count > 1 ? vmg_stack_with_role(s, role) : NULL, NULL);
     if (!more && !vmg_json(s)) {
         vmg_show(s, area->item->name);
         vmg_pad_to(s, name_width);
@@ -119,6 +142,10 @@ static void list_zone(vmg_session *s, zone *area, size_t name_width) {
         if (hidden)
             continue;
         usage u = usage_of(s, area, segment, true);
+        s->quiet++;
+        if (!u.used_is_known && segment->number + 1 < segment->count)
+            use_frames(s, area, segment, walks, &u);
+        s->quiet--;
         if (vmg_json(s))
             json_segment(s, area, segment, &u);
         else

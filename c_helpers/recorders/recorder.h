@@ -2,7 +2,9 @@
 #ifndef VMG_RECORDER_H
 #define VMG_RECORDER_H
 
+#ifndef VMG_HOOKS
 #define VMG_HOOKS
+#endif
 #include "process/process.h"
 #include "vmglass_hooks.h"
 #include "walker/events.h"

@@ -67,7 +67,8 @@ enum {
     VMG_ASK_SYMBOL_SEARCH, /* text, a: index -> address; text */
     VMG_ASK_DEMANGLE,      /* text -> text */
     VMG_ASK_SOURCE, /* text: file, a: line -> text */
-    VMG_ASK_MARK /* a: the address of a counter -> its value at the mark */
+    VMG_ASK_MARK, /* a: the address of a counter -> its value at the mark */
+    VMG_ASK_CAVEAT /* a: index -> text: what is wrong with the files that GDB was given */
 };
 enum { VMG_NATIVE_INTERRUPTED = 1, VMG_NATIVE_SIGNAL = 2 };
 

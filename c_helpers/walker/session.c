@@ -11,6 +11,11 @@ void vmg_begin(vmg_session *s, const vmg_environment *environment, const vmg_req
     s->described.items[0].kind = 0;
     s->selected.thread = request->thread;
     vmg_set_format(s, 8, false);
+    vmg_answer caveat;
+    while (s->caveat_count < 4 && vmg_ask(s, VMG_ASK_CAVEAT, s->caveat_count, 0, NULL, &caveat)) {
+        vmg_problem(s, 0, "%s", caveat.text);
+        s->caveat_count++;
+    }
     vmg_find_records(s);
 }
 
@@ -128,6 +133,8 @@ bool vmg_refuse(vmg_session *s, const char *format, ...) {
     va_start(arguments, format);
     vmg_print_list(&text, format, arguments);
     va_end(arguments);
+    for (unsigned i = 0; i < s->caveat_count && i < s->problem_count; i++)
+        vmg_print(&text, " Note that %s.", s->problems[i].message);
     return false;
 }
 

@@ -98,6 +98,7 @@ struct vmg_session {
     bool refused;
     unsigned quiet; /* while nonzero, problems are dropped */
     unsigned problem_count;
+    unsigned caveat_count; /* the first problems, which are about the files */
     vmg_word problems_seen;
     unsigned record_count;
     vmg_word omitted;
@@ -302,8 +303,8 @@ vmg_text vmg_value_text(vmg_session *s);
 
 /* tags.c */
 void vmg_print_tagged(vmg_session *s, vmg_text *text, vmg_word word);
-/* Whether the tags show this word without reading what it points to. */
-bool vmg_is_immediate(const vmg_session *s, vmg_word word);
+/* Without following pointers; false if no tag fits. */
+bool vmg_print_shallowly(vmg_session *s, vmg_text *text, vmg_word word);
 bool vmg_encode_tagged(vmg_session *s, const char *typed, vmg_word *word);
 
 /* recordings.c */

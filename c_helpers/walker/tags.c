@@ -113,9 +113,16 @@ void vmg_print_tagged(vmg_session *s, vmg_text *text, vmg_word word) {
     print_value(&p, word, limits.depth);
 }
 
-bool vmg_is_immediate(const vmg_session *s, vmg_word word) {
+bool vmg_print_shallowly(vmg_session *s, vmg_text *text, vmg_word word) {
     const item *tag = tag_of(s, word);
-    return tag && (tag->type == VMG_TAG_IS_INTEGER || tag->type == VMG_TAG_IS_SYMBOL || tag->type == VMG_TAG_IS_CONSTANT);
+    if (tag && tag->type >= VMG_TAG_IS_REFERENCE && tag->type <= VMG_TAG_IS_POINTER) {
+        vmg_print(text, "%s(", tag->name);
+        vmg_print_address(s, text, word & ~mask_of(tag));
+        vmg_add(text, ")");
+    } else if (tag) {
+        vmg_print_tagged(s, text, word);
+    }
+    return tag != NULL;
 }
 
 static bool encode_symbol(vmg_session *s, const item *tag, const char *typed, vmg_word *word) {

@@ -54,6 +54,10 @@ Usage: vm engine [NUMBER]
 The choice lasts until the program stops again or another thread is selected."""),
     "check": ("look", LISTING, "", """Validate every link, size, zone and label of every stack.
 Usage: vm check [-json]"""),
+    "graph": ("drawing", "all", "file", """Draw choice points, frames and their links.
+Usage: vm graph [-all] [FILE]
+It writes SVG to a FILE that ends in .svg, and DOT otherwise. Without -all it draws both ends of a
+deep stack."""),
     "decoder": ("look", "", "file", """Load a runtime's decoder into GDB. This runs the library's code.
 Usage: vm decoder FILE"""),
     "set": ("assign", "raw register", "", """Write a slot of the selected frame, or a register.

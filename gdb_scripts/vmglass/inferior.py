@@ -6,8 +6,9 @@ from typing import Any, Callable, Optional
 import gdb
 
 from . import library, native
-from .modules import Range, modules
+from .modules import modules
 from .protocol import Answer, Ask, Question
+from .ranges import Range
 from .sources import Sources
 from .state import state
 
@@ -38,6 +39,8 @@ class Inferior:
         if self.progress and time.monotonic() > self.next_report:
             self.next_report = time.monotonic() + PROGRESS_AFTER / 4
             self.progress(self.bytes_read)
+        if not self.modules.can_read(address, address + size):
+            return None
         try:
             return self.inferior.read_memory(address, size)
         except (gdb.MemoryError, OverflowError, ValueError):
@@ -52,7 +55,13 @@ class Inferior:
         return answer
 
     def ask_registry(self, question: Question) -> Optional[Answer]:
-        return nth_range(self.modules.registries, question.a, exact=True)
+        sections = self.modules.registries
+        exact = question.a < len(sections)
+        return nth_range(sections + self.modules.found_records, question.a, exact)
+
+    def ask_caveat(self, question: Question) -> Optional[Answer]:
+        caveats = self.modules.caveats
+        return Answer(text=caveats[question.a]) if question.a < len(caveats) else None
 
     def ask_code_range(self, question: Question) -> Optional[Answer]:
         return nth_range(self.modules.code, question.a)

@@ -11,6 +11,7 @@ usage: vmglass [GDB ARGUMENTS]          start GDB with the `vm` commands loaded
        vmglass flags RUNTIME [--hooks]  print what to add to a program's build
        vmglass dump PROGRAM CORE        report on every engine, without a prompt
        vmglass dump -p PID              the same for a process, which is left running
+       vmglass export FORMAT REPORT     a saved profile as callgrind, folded or dot
        vmglass --help | --version
 
 Set VMGLASS_GDB to use another GDB. In GDB, `help vm` lists the commands."""
@@ -19,7 +20,7 @@ Set VMGLASS_GDB to use another GDB. In GDB, `help vm` lists the commands."""
 def gdb_command(prefix: str) -> list[str]:
     script = os.path.join(prefix, "share", "vmglass", "vmglass-gdb.py")
     gdb = os.environ.get("VMGLASS_GDB", "gdb")
-    os.environ.setdefault("VMGLASS_LIBRARY", f"{prefix}/lib/vmglass/libvmglass-gdb.so")
+    os.environ["VMGLASS_LIBRARY"] = os.path.join(prefix, "lib", "vmglass", "libvmglass-gdb.so")
     return [gdb, "-ix", script]
 
 
@@ -45,6 +46,21 @@ def flags(arguments: list[str], prefix: str) -> str:
     return text
 
 
+def export(arguments: list[str]) -> str:
+    import json
+
+    from .exports import PROFILE_FORMATS
+
+    if len(arguments) != 2 or arguments[0] not in PROFILE_FORMATS:
+        raise Error(f"usage: vmglass export {'|'.join(PROFILE_FORMATS)} REPORT.json")
+    try:
+        return PROFILE_FORMATS[arguments[0]](json.loads(Path(arguments[1]).read_bytes()), False)
+    except OSError as error:
+        raise Error(f"cannot read {arguments[1]}: {error.strerror}") from error
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise Error(f"{arguments[1]} is not a saved JSON report") from error
+
+
 def start_gdb(arguments: list[str], prefix: str) -> None:
     command = gdb_command(prefix) + arguments
     try:
@@ -62,6 +78,8 @@ def main(arguments: list[str], prefix: str, version: str) -> int:
             print(f"vmglass {version}")
         elif first == "flags":
             print(flags(arguments[1:], prefix))
+        elif first == "export":
+            sys.stdout.buffer.write(export(arguments[1:]).encode(errors="backslashreplace"))
         elif first == "dump":
             from .dump import dump
 

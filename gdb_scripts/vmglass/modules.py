@@ -5,25 +5,26 @@ This is the one thing kept between commands, until GDB loads or drops a file.
 
 import os
 import re
+import struct
 from functools import cached_property
-from typing import NamedTuple, Optional
+from itertools import islice
+from typing import Optional
 
 import gdb
 
+from . import native
 from .elf import TLS, ElfFile
 from .protocol import from_bytes, to_bytes
+from .ranges import Range, covers, merged, touches
 from .state import state
 
 # GDB has no Python API for sections. This line of `info files` is the same in every language.
 SECTION_LINE = re.compile(r"^\s*0x([0-9a-f]+) - 0x([0-9a-f]+) is (\S+)(?: in (.*))?$", re.M)
 CODE_SECTION = re.compile(r"\.(text|init$|fini$|plt|iplt)")
+MOST_RECORDS = 256
 CORE_SEGMENT = re.compile(r"load\d+[a-z]?")
+CORE_FILE = re.compile(r"^\s*`(.*)', file type", re.M)
 ADDRESS_AND_SYMBOL = re.compile(r"<(.+?)(?:\+(\d+))?>$")
-
-
-class Range(NamedTuple):
-    start: int
-    end: int
 
 
 class Module:
@@ -63,22 +64,54 @@ class Modules:
     def __init__(self) -> None:
         executable = gdb.current_progspace().filename or ""
         by_path: dict[str, Module] = {}
-        self.core_segments: list[Range] = []
-        self.registries: list[Range] = []
-        self.code: list[Range] = []
-        for start, end, name, path in SECTION_LINE.findall(gdb.execute("info files", False, True)):
-            extent = Range(int(start, 16), int(end, 16))
-            if CORE_SEGMENT.fullmatch(name):
-                self.core_segments.append(extent)
-                continue
-            path = path or executable
-            by_path.setdefault(path, Module(path)).sections[name] = extent
-            kept = self.registries if name == "vmglass" else self.code
-            if (name == "vmglass" or CODE_SECTION.match(name)) and extent not in kept:
-                kept.append(extent)
+        files = gdb.execute("info files", False, True)
+        for start, end, name, path in SECTION_LINE.findall(files):
+            if not CORE_SEGMENT.fullmatch(name):
+                module = by_path.setdefault(path or executable, Module(path or executable))
+                module.sections[name] = Range(int(start, 16), int(end, 16))
         self.modules = list(by_path.values())
-        self.code = merged(self.code)
         self.searches: dict[str, list[tuple[int, str]]] = {}
+        self.caveats: list[str] = []
+        self.readable: Optional[list[Range]] = None
+        self.cut_off: list[Range] = []
+        self.found_records: list[Range] = []
+        self.code: list[Range] = []
+        core_file = CORE_FILE.search(files) if native.is_core() else None
+        if core_file:
+            self.examine_core(core_file[1], by_path.get(executable))
+        sections = [item for module in self.modules for item in module.sections.items()]
+        self.registries = [extent for name, extent in sections if name == "vmglass"]
+        self.found_records = [r for r in self.found_records if not touches(merged(self.registries), *r)]
+        code = [extent for name, extent in sections if CODE_SECTION.match(name)]
+        self.code = merged(self.code + code, gap=64)
+
+    def examine_core(self, path: str, executable: Optional[Module]) -> None:
+        from .cores import Core
+
+        try:
+            core = Core(path)
+            placed = core.executable_headers() is not None
+            matches = not executable or not executable.elf or core.was_made_by(executable.elf)
+        except (OSError, ValueError, IndexError, struct.error):
+            return
+        if len(core.data) < core.expected_size:
+            self.caveats.append(f"the core is cut off after {len(core.data)} of its {core.expected_size} bytes")
+        if not executable or not matches:
+            fault = "is not the one that made this core" if executable else "is missing"
+            self.caveats.append(f"the executable {fault}, so its symbols and constants are unknown")
+        if not executable or not matches or not placed:
+            self.modules = [module for module in self.modules if module is not executable]
+            self.code = core.code()
+        if self.caveats or not placed:
+            self.found_records = list(islice(core.records(), MOST_RECORDS))
+        spans = [Range(min(m.sections.values()).start, max(m.sections.values()).end) for m in self.modules]
+        self.readable = merged(core.present() + spans)
+        self.cut_off = merged(core.cut_off())
+
+    def can_read(self, start: int, end: int) -> bool:
+        if self.readable is None:
+            return True
+        return covers(self.readable, start, end) and not touches(self.cut_off, start, end)
 
     def symbol_at(self, address: int) -> Optional[tuple[int, str]]:
         module = next((module for module in self.modules if module.holds(address)), None)
@@ -110,17 +143,6 @@ class Modules:
                 if wanted in symbol.name and module.elf.is_code(symbol)
             ]
         return self.searches[fragment]
-
-
-def merged(ranges: list[Range]) -> list[Range]:
-    """Joins sections that only padding separates."""
-    result: list[Range] = []
-    for extent in sorted(ranges):
-        if result and extent.start <= result[-1].end + 64:
-            result[-1] = Range(result[-1].start, max(extent.end, result[-1].end))
-        else:
-            result.append(extent)
-    return result
 
 
 def modules() -> Modules:

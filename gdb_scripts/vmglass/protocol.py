@@ -46,6 +46,7 @@ class Ask(IntEnum):
     DEMANGLE = 11
     SOURCE = 12
     MARK = 13
+    CAVEAT = 14
 
 
 class Status(IntEnum):

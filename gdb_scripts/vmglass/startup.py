@@ -123,3 +123,8 @@ gdb.events.new_objfile.connect(state.on_files_changed)
 gdb.events.free_objfile.connect(state.on_files_changed)
 gdb.events.clear_objfiles.connect(state.on_new_program)
 gdb.events.exited.connect(state.on_files_changed)
+try:
+    gdb.register_window_type("vm", lambda window: late("window", "Window")(window))
+    gdb.execute("tui new-layout vm vm 2 status 0 cmd 1")
+except (AttributeError, gdb.error):
+    pass  # This GDB was built without the TUI.

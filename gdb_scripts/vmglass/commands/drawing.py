@@ -1,0 +1,57 @@
+"""vm graph."""
+
+import subprocess
+
+from .. import Error, files, queries, terminal
+from ..options import Arguments, unquoted
+from ..picture import Picture
+from ..protocol import Flag
+from ..queries import Document
+from ..state import state
+
+NEWEST, OLDEST = 6, 2
+
+
+def both_ends(query: str, key: str, everything: bool, problems: list[str]) -> list[Document]:
+    limits = (0,) if everything else (NEWEST, -OLDEST)
+    found = [queries.ask(query, Flag.FULL | Flag.ALL, choice=-1, limit=limit) for limit in limits]
+    problems += [p["message"] for p in found[-1]["problems"] if p["message"] not in problems]
+    by_index = {frame["index"]: frame for document in found for frame in document[key]}
+    return [by_index[index] for index in sorted(by_index)]
+
+
+def draw(everything: bool) -> str:
+    runtimes = queries.ask("info")["runtimes"][state.selection.runtime :][:1]
+    picture = Picture()
+    problems: list[str] = []
+    has_choices = bool(runtimes) and runtimes[0]["has_choices"]
+    choices = both_ends("choices", "choices", everything, problems) if has_choices else []
+    picture.add_chain(choices, "choice")
+    picture.add_chain(both_ends("bt", "frames", everything, problems), "frame")
+    # The frames that only a choice point keeps alive.
+    for choice in choices[: NEWEST + OLDEST]:
+        pointers = {slot["word"] for slot in choice["saved"] if slot["type"] == "pointer"}
+        for frame in queries.ask("bt", Flag.FULL, choice=choice["index"], limit=3)["frames"]:
+            if frame["address"] and frame["address"] in pointers:
+                picture.add(frame, "kept")
+    return picture.dot(problems)
+
+
+def as_svg(dot: str) -> str:
+    try:
+        drawn = subprocess.run(["dot", "-Tsvg"], input=dot.encode(), capture_output=True)
+    except OSError as error:
+        raise Error("SVG needs Graphviz's `dot`. Install it, or name a .dot file.") from error
+    if drawn.returncode or not drawn.stdout:
+        raise Error(f"dot failed: {drawn.stderr.decode(errors='replace').strip()}")
+    return drawn.stdout.decode()
+
+
+def graph(arguments: Arguments) -> None:
+    path = unquoted(arguments.rest)
+    dot = draw("all" in arguments)
+    if not path:
+        terminal.write(dot)
+        return
+    files.replace(path, as_svg(dot) if path.lower().endswith(".svg") else dot)
+    terminal.line(f"Wrote {path}.")
