@@ -39,6 +39,8 @@ extern "C" {
 #define VMG_HOOK_REDO(procedure, choice, next) VMG_HOOK_(REDO, procedure, choice, next, 0)
 /* Every choice point newer than `choice` has been dropped. */
 #define VMG_HOOK_CUT(procedure, choice) VMG_HOOK_(CUT, procedure, choice, 0, 0)
+/* Only `choice` is dropped; newer ones stay. It is a cut event, whose `b` is 1. */
+#define VMG_HOOK_SOFT_CUT(procedure, choice) VMG_HOOK_(CUT, procedure, choice, 1, 0)
 #define VMG_HOOK_PUSH(procedure, frame, words) VMG_HOOK_(PUSH, procedure, frame, words, 0)
 #define VMG_HOOK_POP(procedure, frame) VMG_HOOK_(POP, procedure, frame, 0, 0)
 #define VMG_HOOK_GOTO(procedure, target) VMG_HOOK_(GOTO, procedure, target, 0, 0)

@@ -1,7 +1,7 @@
 /* vm allocs. */
 #include "listings/recorded.h"
 
-enum { BAR = 10, COLUMN = 24, LABEL = 26, TOP_PROCEDURES = 10 };
+enum { BUCKET_BAR = 10, COLUMN = 24, LABEL = 26, TOP_PROCEDURES = 10 };
 enum { COUNT, BYTES };
 
 typedef struct histogram {
@@ -95,7 +95,7 @@ static void print_upper_bound(vmg_text *text, unsigned bucket, bool is_time) {
 }
 
 static void show_cell(vmg_session *s, size_t column, const char *text) {
-    size_t end = LABEL + column * COLUMN + COLUMN - BAR - 1;
+    size_t end = LABEL + column * COLUMN + COLUMN - BUCKET_BAR - 1;
     size_t width = vmg_width_of(text);
     vmg_pad_to(s, end > s->column + width ? end - width : s->column + 1);
     vmg_show(s, text);
@@ -123,7 +123,7 @@ static void show_bucket(vmg_session *s, const kind *const *kinds, unsigned count
         vmg_print(&text, "%llu", h->buckets[bucket]);
         show_cell(s, i, cell);
         vmg_put(s, " ");
-        vmg_put_bar(s, h->buckets[bucket], h->count, BAR);
+        vmg_put_bar(s, h->buckets[bucket], h->count, BUCKET_BAR);
     }
     vmg_end_line(s);
 }

@@ -38,7 +38,7 @@ static checklist *checklist_for(const vmg_session *s, checker *c, int index) {
     return list;
 }
 
-static __attribute__((cold)) void report(vmg_session *s, const vmg_frame *frame, const char *what,
+static __attribute__((cold)) void report_word(vmg_session *s, const vmg_frame *frame, const char *what,
                                          const char *name, vmg_word word, const char *zone_name) {
     char owner[160];
     vmg_text text = VMG_TEXT(owner);
@@ -61,7 +61,7 @@ static __attribute__((noinline)) void check_word(vmg_session *s, const vmg_frame
     const item *described = slot->item;
     if (described->type == VMG_TYPE_CODE) {
         if (word && vmg_label_kind_at(s, word) == VMG_LABEL_UNKNOWN)
-            report(s, frame, "slot", described->name, word, NULL);
+            report_word(s, frame, "slot", described->name, word, NULL);
         else
             *slot = (struct checked_slot){described, word, 1};
         return;
@@ -69,7 +69,7 @@ static __attribute__((noinline)) void check_word(vmg_session *s, const vmg_frame
     vmg_word address = vmg_as_address(s, described, word);
     const vmg_segment *segment = address ? segment_near(s, described->zone, address) : NULL;
     if (address && !segment)
-        report(s, frame, "slot", described->name, address, described->refers);
+        report_word(s, frame, "slot", described->name, address, described->refers);
     else if (segment && address == word)
         *slot = (struct checked_slot){described, segment->start, segment->end - segment->start + 1};
 }
@@ -100,9 +100,9 @@ static void check_registers(vmg_session *s) {
         if (described->kind != VMG_ITEM_REGISTER || slot->missing || !slot->word || slot->flags & VMG_SLOT_IS_GUESS)
             continue;
         if (slot->zone && described->zone >= 0 && !segment_near(s, described->zone, slot->word))
-            report(s, NULL, "register", slot->name, slot->word, slot->zone);
+            report_word(s, NULL, "register", slot->name, slot->word, slot->zone);
         if (described->role == VMG_PC && slot->type == VMG_TYPE_CODE && vmg_label_kind_at(s, slot->word) == VMG_LABEL_UNKNOWN)
-            report(s, NULL, "register", slot->name, slot->word, NULL);
+            report_word(s, NULL, "register", slot->name, slot->word, NULL);
     }
 }
 

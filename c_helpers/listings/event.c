@@ -52,7 +52,8 @@ static void print_details(vmg_session *s, vmg_text *text, const traced_event *tr
         vmg_add(text, e->b ? "" : ", its last");
         break;
     case VMG_EVENT_CUT:
-        print_position(s, text, " to ", e->a);
+        print_position(s, text, e->b ? " of " : " to ", e->a);
+        vmg_add(text, e->b ? " (soft)" : "");
         break;
     case VMG_EVENT_GOTO:
         print_code(s, text, " to ", e->a);
@@ -123,6 +124,7 @@ static void json_event(vmg_session *s, const traced_event *traced, const char *n
     vmg_json_string(s, "label", at_code ? vmg_label_at(s, e->a)->name : NULL);
     vmg_json_string(s, "alternative", has_alternative ? vmg_label_at(s, e->b)->name : NULL);
     vmg_json_bool(s, "last", e->kind == VMG_EVENT_REDO && !e->b);
+    vmg_json_bool(s, "soft", e->kind == VMG_EVENT_CUT && e->b);
     vmg_json_position(s, at_code ? 0 : e->a);
     vmg_json_optional(s, "time", traced->extra.time != 0, (long long)traced->extra.time);
 }

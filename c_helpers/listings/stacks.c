@@ -22,7 +22,7 @@ static bool restart(vmg_session *s, listing *l) {
 }
 
 /* A first pass: over the frames that set the columns, and further only if the plan needs it. */
-static void survey(vmg_session *s, listing *l) {
+static void plan_listing(vmg_session *s, listing *l) {
     long long count = s->request->count;
     bool to_the_end = count < 0 || (!count && !vmg_wants(s, VMG_ALL));
     const vmg_frame *frame;
@@ -90,7 +90,7 @@ static void list(vmg_session *s, const stack *chain, const char *key, const char
     listing l = {.chain = chain, .noun = noun, .level = level};
     if (!restart(s, &l))
         return;
-    survey(s, &l);
+    plan_listing(s, &l);
     if (vmg_halted(s) || !restart(s, &l))
         return;
     vmg_begin_list(s, key);

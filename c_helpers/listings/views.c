@@ -167,15 +167,15 @@ static void fill_cells(vmg_session *s, const vmg_frame *frame, cells *c) {
         vmg_print(&line, *c->named->site.file ? ":%lld" : "line %lld", c->named->site.line);
 }
 
-static void widen(size_t *column, size_t width) {
+static void widen_column(size_t *column, size_t width) {
     if (width && width <= WIDEST_COLUMN && width + 2 > *column)
         *column = width + 2;
 }
 
 static void measure(const cells *c, columns *widths) {
-    widen(&widths->address, vmg_width_of(c->address));
-    widen(&widths->procedure, vmg_width_of(c->named->site.procedure));
-    widen(&widths->position, vmg_width_of(c->named->site.file) + vmg_width_of(c->line));
+    widen_column(&widths->address, vmg_width_of(c->address));
+    widen_column(&widths->procedure, vmg_width_of(c->named->site.procedure));
+    widen_column(&widths->position, vmg_width_of(c->named->site.file) + vmg_width_of(c->line));
 }
 
 void vmg_measure_frame(vmg_session *s, const vmg_frame *frame, columns *widths) {

@@ -62,7 +62,7 @@ static bool search_engine(vmg_session *s, vmg_word address, bool only_zones, own
 }
 
 /* Zones are cheap to test, so every engine's are tried before any stack is walked in vain. */
-static bool search(vmg_session *s, vmg_word address, owner *o) {
+static bool search_engines(vmg_session *s, vmg_word address, owner *o) {
     for (int only_zones = 1; only_zones >= 0; only_zones--) {
         if (vmg_select_requested_engine(s, false) && search_engine(s, address, only_zones, o))
             return true;
@@ -115,7 +115,7 @@ void vmg_list_owner(vmg_session *s) {
     vmg_word address = s->request->word & s->word_mask;
     owner o = {.in_zone = false};
     bool is_label = vmg_label_kind_at(s, address) >= VMG_LABEL_INTERNAL;
-    bool owned = !is_label && search(s, address, &o);
+    bool owned = !is_label && search_engines(s, address, &o);
     if (s->refused)
         return;
     vmg_begin_document(s);

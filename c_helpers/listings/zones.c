@@ -10,11 +10,6 @@ typedef struct usage {
     vmg_word guard; /* its first address in the direction of growth, or 0 */
 } usage;
 
-static bool part_value(vmg_session *s, const zone *area, unsigned part, vmg_word row, vmg_word *value) {
-    const item *found = vmg_zone_part(s, area, part);
-    return found && vmg_evaluate(s, &found->place, row, value);
-}
-
 static void use_registers(vmg_session *s, const zone *area, const vmg_segment *segment, usage *u) {
     vmg_load_registers(s);
     for (unsigned i = 0; i < s->described.register_count; i++) {
@@ -47,11 +42,11 @@ static usage usage_of(vmg_session *s, const zone *area, const vmg_segment *segme
     vmg_word value;
     if (is_selected_engines)
         use_registers(s, area, segment, &u);
-    if (!u.used_is_known && part_value(s, area, VMG_PART_USED, segment->record, &value))
+    if (!u.used_is_known && vmg_zone_value(s, area, VMG_PART_USED, segment->record, &value))
         u = (usage){u.size, value / s->word_size, true, 0};
-    if (part_value(s, area, VMG_PART_GUARD, segment->record, &value))
+    if (vmg_zone_value(s, area, VMG_PART_GUARD, segment->record, &value))
         u.guard = value;
-    else if (part_value(s, area, VMG_PART_GUARD_SIZE, segment->record, &value) && value)
+    else if (vmg_zone_value(s, area, VMG_PART_GUARD_SIZE, segment->record, &value) && value)
         u.guard = area->grows_down ? segment->start : segment->end;
     return u;
 }

@@ -48,7 +48,7 @@ static const ElfW(Sym) * next_symbol(symbol_file *file) {
     return &file->batch[index % LENGTH(file->batch)];
 }
 
-static void read_name(const symbol_file *file, const ElfW(Sym) * symbol, vmg_answer *answer) {
+static void read_symbol_name(const symbol_file *file, const ElfW(Sym) * symbol, vmg_answer *answer) {
     clear(&answer->text);
     read_at(file, file->names.sh_offset + symbol->st_name, answer->text, sizeof answer->text - 1);
 }
@@ -78,11 +78,11 @@ bool vmg_own_symbol_at(uintptr_t address, vmg_answer *answer) {
         if (symbol->st_shndx != index || symbol->st_value > address || !symbol->st_name || ELF64_ST_TYPE(symbol->st_info) > STT_FUNC ||
             !(symbol->st_size || section.sh_flags & SHF_EXECINSTR) || !is_better(symbol, &best))
             continue;
-        read_name(&file, symbol, answer);
+        read_symbol_name(&file, symbol, answer);
         if (answer->text[0] != '$')
             best = *symbol;
     }
-    read_name(&file, &best, answer);
+    read_symbol_name(&file, &best, answer);
     close(file.fd);
     answer->number[0] = m.bias + best.st_value;
     return best.st_name && (!best.st_size || address - best.st_value < best.st_size);
@@ -107,7 +107,7 @@ bool vmg_own_symbol_named(const char *name, vmg_answer *answer) {
         if (!open_symbols(&m, &file))
             continue;
         while ((symbol = next_symbol(&file))) {
-            read_name(&file, symbol, answer);
+            read_symbol_name(&file, symbol, answer);
             if (symbol->st_shndx != SHN_UNDEF && vmg_same(answer->text, name))
                 break;
         }

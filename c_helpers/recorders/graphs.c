@@ -49,7 +49,7 @@ static bool choose_tree(vmg_edge *edges, vmg_edge_record *records, unsigned edge
     return enough;
 }
 
-static bool is_well_formed(const vmg_block *blocks, unsigned block_count, const vmg_edge *edges, unsigned edge_count) {
+static bool is_sound_graph(const vmg_block *blocks, unsigned block_count, const vmg_edge *edges, unsigned edge_count) {
     bool sound = block_count && block_count < MAX_BLOCKS && edge_count && edge_count < MAX_BLOCKS;
     for (unsigned i = 0; sound && i < block_count; i++)
         sound = blocks[i].start < blocks[i].end;
@@ -61,7 +61,7 @@ static bool is_well_formed(const vmg_block *blocks, unsigned block_count, const 
 vmg_graph *vmg_plan_counters(uintptr_t procedure, const vmg_block *blocks, unsigned block_count, vmg_edge *edges, unsigned edge_count) {
     for (unsigned i = 0; i < edge_count; i++)
         edges[i].counter = NULL;
-    if (!is_well_formed(blocks, block_count, edges, edge_count))
+    if (!is_sound_graph(blocks, block_count, edges, edge_count))
         return NULL;
     /* Never shared across fork: the flow balances only with one process's live frames. */
     vmg_graph *graph = calloc(1, sizeof *graph + block_count * sizeof(vmg_block_record) + edge_count * sizeof(vmg_edge_record));

@@ -6,7 +6,7 @@
 
 #include "recorders/recorder.h"
 
-static __attribute__((noinline)) vmg_profile_row *add_row(local *self, vmg_profile_table *table, vmg_profile_row *row, vmg_profile_row key) {
+static __attribute__((noinline)) vmg_profile_row *claim_profile_row(local *self, vmg_profile_table *table, vmg_profile_row *row, vmg_profile_row key) {
     /* A quarter stays free, so that probes stay short and always end. */
     if (table->used >= table->capacity - (table->capacity + 3) / 4)
         return NULL;
@@ -20,7 +20,7 @@ static __attribute__((noinline)) vmg_profile_row *add_row(local *self, vmg_profi
 }
 
 /* The row with this key, or the unused one where it belongs. */
-static inline vmg_profile_row *probe(const vmg_profile_table *table, unsigned kind, uintptr_t procedure, uintptr_t caller, uintptr_t site) {
+static inline vmg_profile_row *probe_profile(const vmg_profile_table *table, unsigned kind, uintptr_t procedure, uintptr_t caller, uintptr_t site) {
     for (size_t i = vmg_hash(procedure + 3 * caller + 7 * site + kind);; i++) {
         vmg_profile_row *row = (vmg_profile_row *)(uintptr_t)table->rows + (i & (table->capacity - 1));
         if ((row->procedure == procedure && row->caller == caller && row->site == site && row->kind == kind) || !row->kind)
@@ -28,21 +28,21 @@ static inline vmg_profile_row *probe(const vmg_profile_table *table, unsigned ki
     }
 }
 
-static inline vmg_profile_row *find_row(local *self, vmg_profile_table *table, unsigned kind, uintptr_t procedure, uintptr_t caller, uintptr_t site) {
+static inline vmg_profile_row *find_profile_row(local *self, vmg_profile_table *table, unsigned kind, uintptr_t procedure, uintptr_t caller, uintptr_t site) {
     if (!table->rows) {
         table->capacity = vmg_configuration.table_rows;
         if (!(table->rows = (uintptr_t)vmg_take_store(vmg_configuration.table_rows * sizeof(vmg_profile_row))))
             return NULL;
     }
-    vmg_profile_row *row = probe(table, kind, procedure, caller, site);
-    return row->kind ? row : add_row(self, table, row, (vmg_profile_row){.kind = kind, .procedure = procedure, .caller = caller, .site = site});
+    vmg_profile_row *row = probe_profile(table, kind, procedure, caller, site);
+    return row->kind ? row : claim_profile_row(self, table, row, (vmg_profile_row){.kind = kind, .procedure = procedure, .caller = caller, .site = site});
 }
 
 static vmg_profile_row *procedure_row(local *self, uintptr_t procedure) {
-    return find_row(self, &self->record->profile, VMG_ROW_PROCEDURE, procedure, 0, 0);
+    return find_profile_row(self, &self->record->profile, VMG_ROW_PROCEDURE, procedure, 0, 0);
 }
 
-static __attribute__((noinline)) bool grow(void **memory, size_t *size) {
+static __attribute__((noinline)) bool double_mapping(void **memory, size_t *size) {
     int saved_errno = errno;
     size_t larger = *size ? 2 * *size : 1 << 16;
     void *moved = *size ? mremap(*memory, *size, larger, MREMAP_MAYMOVE) : vmg_map_private(larger);
@@ -75,7 +75,7 @@ static inline void count(local *self, const activation *a, uintptr_t procedure, 
         self->record->profile.dropped++;
 }
 
-static inline activation *current(const shadow_stack *shadow) {
+static inline activation *current_activation(const shadow_stack *shadow) {
     return shadow->current ? &shadow->activations[shadow->current] : NULL;
 }
 
@@ -87,29 +87,29 @@ static inline uint32_t top(const shadow_stack *shadow) {
 static vmg_profile_row *count_stack(local *self, const activation *caller, uintptr_t procedure) {
     vmg_profile_table *table = &self->record->stacks;
     /* Below a caller that found no room, a stack would be cut off from its root. */
-    vmg_profile_row *row = caller && !caller->stack ? NULL : find_row(self, table, VMG_ROW_STACK, procedure, caller ? (uintptr_t)caller->stack : 0, 0);
+    vmg_profile_row *row = caller && !caller->stack ? NULL : find_profile_row(self, table, VMG_ROW_STACK, procedure, caller ? (uintptr_t)caller->stack : 0, 0);
     ++*(row ? &row->counts[VMG_CALL_COUNT] : &table->dropped);
     return row;
 }
 
 static inline void call(local *self, uintptr_t procedure, uintptr_t site, bool is_tail) {
     shadow_stack *shadow = &self->shadow;
-    uintptr_t caller = shadow->current ? current(shadow)->identity : 0;
+    uintptr_t caller = shadow->current ? current_activation(shadow)->identity : 0;
     if (is_tail && shadow->current)
-        shadow->current = deactivate(current(shadow));
+        shadow->current = deactivate(current_activation(shadow));
     uint32_t index = top(shadow) + 1;
-    if ((index + 1) * sizeof(activation) > shadow->activation_bytes && !grow((void **)&shadow->activations, &shadow->activation_bytes)) {
+    if ((index + 1) * sizeof(activation) > shadow->activation_bytes && !double_mapping((void **)&shadow->activations, &shadow->activation_bytes)) {
         vmg_forget_activations(self);
         self->record->profile.dropped++;
         return;
     }
     activation *a = &shadow->activations[index];
-    a->site = find_row(self, &self->record->profile, VMG_ROW_SITE, procedure, caller, site);
+    a->site = find_profile_row(self, &self->record->profile, VMG_ROW_SITE, procedure, caller, site);
     /* A site's row keeps its procedure's row in `own`. */
     a->procedure = a->site && a->site->own ? (vmg_profile_row *)(uintptr_t)a->site->own : procedure_row(self, procedure);
     if (a->site)
         a->site->own = (uintptr_t)a->procedure;
-    a->stack = self->switches & VMG_STACKS ? count_stack(self, current(shadow), procedure) : NULL;
+    a->stack = self->switches & VMG_STACKS ? count_stack(self, current_activation(shadow), procedure) : NULL;
     a->identity = procedure;
     a->caller = shadow->current;
     shadow->current = index;
@@ -143,14 +143,14 @@ void vmg_forget_activations(local *self) {
     }
 }
 
-static bool drop_to(shadow_stack *shadow, uintptr_t choice) {
+static bool drop_saved_choices(shadow_stack *shadow, uintptr_t choice) {
     while (shadow->choice_count && shadow->choices[shadow->choice_count - 1].address != choice)
         shadow->choice_count--;
     return shadow->choice_count != 0;
 }
 
 static void push_choice(shadow_stack *shadow, uintptr_t choice) {
-    if ((shadow->choice_count + 1) * sizeof(saved_choice) > shadow->choice_bytes && !grow((void **)&shadow->choices, &shadow->choice_bytes))
+    if ((shadow->choice_count + 1) * sizeof(saved_choice) > shadow->choice_bytes && !double_mapping((void **)&shadow->choices, &shadow->choice_bytes))
         return;
     saved_choice saved = {choice, shadow->current, top(shadow)};
     shadow->choices[shadow->choice_count++] = saved;
@@ -162,14 +162,14 @@ static __attribute__((noinline)) void other_event(local *self, unsigned kind, ui
     if (kind == VMG_EVENT_CHOICE && has_calls) {
         push_choice(shadow, choice);
     } else if (kind == VMG_EVENT_CUT) {
-        drop_to(shadow, choice);
+        drop_saved_choices(shadow, choice);
         return;
     } else if (kind == VMG_EVENT_REDO) {
-        bool known = drop_to(shadow, choice);
+        bool known = drop_saved_choices(shadow, choice);
         switch_to(shadow, known ? shadow->choices[shadow->choice_count - 1].activation : 0);
         shadow->choice_count -= known && is_last;
     }
-    const activation *a = current(shadow);
+    const activation *a = current_activation(shadow);
     count(self, a && a->identity == procedure ? a : NULL, procedure,
           kind == VMG_EVENT_REDO ? VMG_REDO_COUNT : kind == VMG_EVENT_CHOICE ? VMG_CHOICE_COUNT : VMG_FRAME_COUNT);
 }
@@ -179,9 +179,9 @@ void vmg_profile_event(local *self, unsigned kind, uintptr_t procedure, uintptr_
     if (kind <= VMG_EVENT_TAIL_CALL) {
         call(self, procedure, a, kind == VMG_EVENT_TAIL_CALL);
     } else if (kind <= VMG_EVENT_FAIL) {
-        count(self, current(shadow), procedure, kind == VMG_EVENT_FAIL ? VMG_FAIL_COUNT : VMG_EXIT_COUNT);
-        shadow->current = shadow->current ? deactivate(current(shadow)) : 0;
-    } else {
+        count(self, current_activation(shadow), procedure, kind == VMG_EVENT_FAIL ? VMG_FAIL_COUNT : VMG_EXIT_COUNT);
+        shadow->current = shadow->current ? deactivate(current_activation(shadow)) : 0;
+    } else if (kind != VMG_EVENT_CUT || !b) {
         other_event(self, kind, procedure, a, !b);
     }
 }
@@ -204,7 +204,7 @@ static inline bool repeat_call(local *self, uintptr_t procedure, uintptr_t site)
         (index + 2) * sizeof(activation) > shadow->activation_bytes)
         return false;
     activation *caller = &shadow->activations[index];
-    vmg_profile_row *row = probe(table, VMG_ROW_SITE, procedure, caller->identity, site);
+    vmg_profile_row *row = probe_profile(table, VMG_ROW_SITE, procedure, caller->identity, site);
     if (!row->own)
         return false;
     caller[1] = (activation){(vmg_profile_row *)(uintptr_t)row->own, row, NULL, procedure, shadow->current++};
@@ -230,7 +230,7 @@ void vmg_only_profile_leaving(local *self, uintptr_t procedure, unsigned kind) {
         return;
     self->busy = true;
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    const activation *a = current(&self->shadow);
+    const activation *a = current_activation(&self->shadow);
     bool has_site = a && a->site;
     if (has_site) {
         a->site->counts[kind == VMG_EVENT_FAIL ? VMG_FAIL_COUNT : VMG_EXIT_COUNT]++;

@@ -27,7 +27,7 @@ static char exit_path[PATH_MAX];
 static pid_t reporting_process;
 static bool has_watcher;
 
-static void *take_scratch(void *context, size_t size) {
+static void *take_report_scratch(void *context, size_t size) {
     reporter *r = context;
     if (size > sizeof r->scratch - r->scratch_used)
         return NULL;

@@ -51,7 +51,7 @@ static void store(vmg_thread_record *thread, vmg_event *event, vmg_event_extra *
     event->commit = slot->commit = commit;
 }
 
-static void stream(local *self, int fd, const vmg_event *event, const vmg_event_extra *extra) {
+static void stream_event(local *self, int fd, const vmg_event *event, const vmg_event_extra *extra) {
     vmg_session *s = vmg_introspect(self, true);
     if (!s)
         return;
@@ -88,7 +88,7 @@ void vmg_trace_event(local *self, vmg_event *event, const char *text) {
         take_snapshot(self, &extra);
     store(self->record, event, &extra);
     if (fd >= 0)
-        stream(self, fd, event, &extra);
+        stream_event(self, fd, event, &extra);
 }
 
 void vmg_log_watches(local *self, const vmg_event *cause) {

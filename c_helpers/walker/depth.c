@@ -21,7 +21,7 @@ long long vmg_track_depth(depth_tracker *tracker, const vmg_event *event) {
         tracker->count += tracker->count < LENGTH(tracker->choices);
         tracker->choices[slot].choice = event->a;
         tracker->choices[slot].depth = tracker->depth;
-    } else if (event->kind == VMG_EVENT_CUT) {
+    } else if (event->kind == VMG_EVENT_CUT && !event->b) {
         drop_to(tracker, event->a);
     } else if (event->kind == VMG_EVENT_REDO) {
         tracker->lost = !drop_to(tracker, event->a);

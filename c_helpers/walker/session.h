@@ -216,6 +216,7 @@ bool vmg_older_segment(vmg_session *s, const zone *area, segment_cursor *cursor)
 bool vmg_read_segment(vmg_session *s, const zone *area, vmg_word row, vmg_segment *segment);
 const vmg_segment *vmg_search_segments(vmg_session *s, zone *area, vmg_word address);
 const item *vmg_zone_part(const vmg_session *s, const zone *area, unsigned part);
+bool vmg_zone_value(vmg_session *s, const zone *area, unsigned part, vmg_word row, vmg_word *value);
 long long vmg_word_offset(const vmg_session *s, const vmg_segment *segment, vmg_word address);
 void vmg_print_in_segment(vmg_session *s, vmg_text *text, const vmg_segment *segment, vmg_word address);
 

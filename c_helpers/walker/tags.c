@@ -79,7 +79,7 @@ static void print_list(printer *p, const item *tag, vmg_word word, unsigned dept
     vmg_add(p->text, "]");
 }
 
-static void print_pointer(printer *p, const item *tag, vmg_word word) {
+static void print_tagged_pointer(printer *p, const item *tag, vmg_word word) {
     vmg_word address = word & ~mask_of(tag);
     vmg_word content = word;
     if (tag->type == VMG_TAG_IS_REFERENCE && !vmg_read_word(p->s, address, &content)) {
@@ -102,7 +102,7 @@ static void print_value(printer *p, vmg_word word, unsigned depth) {
     else if (tag->type == VMG_TAG_IS_PAIR)
         print_list(p, tag, word, depth);
     else if (tag->type != VMG_TAG_IS_SYMBOL)
-        print_pointer(p, tag, word);
+        print_tagged_pointer(p, tag, word);
     else if (!read_symbol(p->s, tag, word >> tag->role, p->text))
         vmg_print(p->text, "<bad %s %llu>", tag->name, word >> tag->role);
 }

@@ -12,7 +12,7 @@ const item *vmg_zone_part(const vmg_session *s, const zone *area, unsigned part)
     }
 }
 
-static bool part_value(vmg_session *s, const zone *area, unsigned part, vmg_word row, vmg_word *value) {
+bool vmg_zone_value(vmg_session *s, const zone *area, unsigned part, vmg_word row, vmg_word *value) {
     const item *found = vmg_zone_part(s, area, part);
     *value = 0;
     return found && vmg_evaluate(s, &found->place, row, value);
@@ -26,16 +26,16 @@ bool vmg_read_segment(vmg_session *s, const zone *area, vmg_word row, vmg_segmen
     segment->end = 0;
     if (area->item->broken)
         return false;
-    bool readable = part_value(s, area, VMG_PART_START, row, &segment->start) &&
-                    (part_value(s, area, VMG_PART_END, row, &segment->end) ||
-                     part_value(s, area, VMG_PART_SIZE, row, &size));
+    bool readable = vmg_zone_value(s, area, VMG_PART_START, row, &segment->start) &&
+                    (vmg_zone_value(s, area, VMG_PART_END, row, &segment->end) ||
+                     vmg_zone_value(s, area, VMG_PART_SIZE, row, &size));
     /* Without a record, the zone is one that this engine lacks, or that is not yet allocated. */
     if (!readable)
         return row && vmg_problem(s, row, "cannot read a segment of zone %s", name);
     if (!segment->start)
         return false;
     segment->end = size || !segment->end ? segment->start + size : segment->end;
-    if (!part_value(s, area, VMG_PART_ORIGIN, row, &segment->origin))
+    if (!vmg_zone_value(s, area, VMG_PART_ORIGIN, row, &segment->origin))
         segment->origin = area->grows_down ? segment->end : segment->start;
     if (segment->end < segment->start || segment->origin < segment->start || segment->origin > segment->end)
         return vmg_problem(s, row ? row : segment->start, "zone %s has impossible bounds", name);
@@ -45,7 +45,7 @@ bool vmg_read_segment(vmg_session *s, const zone *area, vmg_word row, vmg_segmen
 static bool read_newest(vmg_session *s, const zone *area, segment_cursor *cursor) {
     vmg_word row = 0;
     cursor->node = 0;
-    if (vmg_zone_part(s, area, VMG_PART_SEGMENT) && (!part_value(s, area, VMG_PART_SEGMENT, 0, &row) || !row))
+    if (vmg_zone_part(s, area, VMG_PART_SEGMENT) && (!vmg_zone_value(s, area, VMG_PART_SEGMENT, 0, &row) || !row))
         return false;
     cursor->segment.count = area->count;
     cursor->segment.number = area->count - 1;
@@ -57,10 +57,10 @@ bool vmg_older_segment(vmg_session *s, const zone *area, segment_cursor *cursor)
     if (!cursor->segment.number--)
         return false;
     if (!vmg_zone_part(s, area, VMG_PART_OLDER))
-        return part_value(s, area, VMG_PART_NEXT, cursor->segment.record, &row) &&
+        return vmg_zone_value(s, area, VMG_PART_NEXT, cursor->segment.record, &row) &&
                vmg_read_segment(s, area, row, &cursor->segment);
-    return part_value(s, area, cursor->node ? VMG_PART_NEXT : VMG_PART_OLDER, cursor->node, &cursor->node) &&
-           part_value(s, area, VMG_PART_NODE_SEGMENT, cursor->node, &row) &&
+    return vmg_zone_value(s, area, cursor->node ? VMG_PART_NEXT : VMG_PART_OLDER, cursor->node, &cursor->node) &&
+           vmg_zone_value(s, area, VMG_PART_NODE_SEGMENT, cursor->node, &row) &&
            vmg_read_segment(s, area, row, &cursor->segment);
 }
 
@@ -74,7 +74,7 @@ static unsigned count_segments(vmg_session *s, const zone *area, vmg_word newest
     vmg_word first = newest;
     bool has_nodes = vmg_zone_part(s, area, VMG_PART_OLDER) != NULL;
     if (has_nodes)
-        part_value(s, area, VMG_PART_OLDER, 0, &first);
+        vmg_zone_value(s, area, VMG_PART_OLDER, 0, &first);
     unsigned count = has_nodes + (unsigned)vmg_list_length(s, &next->place, first, MAX_SEGMENTS, what);
     return count ? count : 1;
 }

@@ -74,6 +74,14 @@ class VmFrame(FrameDecorator):  # type: ignore[misc]
         return None
 
 
+class NativeFrame(FrameDecorator):  # type: ignore[misc]
+    """GDB's own decorator loses the name of a function whose last instruction is a call."""
+
+    def function(self) -> Any:
+        name = super().function()
+        return (self.inferior_frame().name() or "??") if isinstance(name, int) else name
+
+
 def vm_frames(runtime: int) -> Iterator[Document]:
     """Fetched in growing batches, since `bt 5` on a runaway recursion must be quick."""
     given, batch, anchor = 0, FIRST_BATCH, 0
@@ -142,7 +150,7 @@ def with_vm_frames(frames: Iterable[Any]) -> Iterator[Any]:
             replaced |= bool(frame["on_c_stack"])
             yield VmFrame(decorated if replaced or not previous else previous, frame)
         if not replaced:
-            yield decorated
+            yield NativeFrame(decorated)
         previous = decorated
     for pending in runtimes:
         if previous and pending.next and not pending.next["anchor"]:
