@@ -47,7 +47,7 @@ static int write_report(int fd, bool json) {
     unsigned switches = (unsigned)LOAD(vmg_recorder_.switches);
     vmg_capture_state(&newest);
     vmg_init_workspace(&r->w, fd, &newest);
-    r->w.environment.scratch = take_scratch;
+    r->w.environment.scratch = take_report_scratch;
     r->w.request.flags = VMG_ALL | (json ? VMG_JSON : 0);
     bool opened = vmg_open_own_runtime(&r->w);
     vmg_begin_document(s);
