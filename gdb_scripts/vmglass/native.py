@@ -50,6 +50,16 @@ def is_core() -> bool:
     return connection is not None and connection.type == "core"
 
 
+def is_halted(thread: gdb.InferiorThread) -> bool:
+    """While GDB tests a breakpoint's condition, the thread has frames but still counts as running."""
+    if thread.is_stopped() or thread != gdb.selected_thread():
+        return thread.is_stopped()
+    try:
+        return gdb.newest_frame().is_valid()
+    except gdb.error:
+        return False
+
+
 class Threads:
     """Visits threads, and afterwards puts GDB's selection back.
 
@@ -67,7 +77,7 @@ class Threads:
         self.next_frame: Optional[gdb.Frame] = None
 
     def enter(self, index: int) -> bool:
-        if not 0 <= index < len(self.all) or not self.all[index].is_stopped():
+        if not 0 <= index < len(self.all) or not is_halted(self.all[index]):
             return False
         if self.all[index] != gdb.selected_thread():
             if not self.may_switch:
