@@ -1,9 +1,9 @@
-"""The hooks in programs that are not CPython 3.11, or that load them too late."""
+"""What the hooks must leave alone: other programs, other versions and other tools."""
 
 import pytest
 
 from cpython import harness
-from cpython_hooks.harness import hooked, library, python
+from cpython_hooks.harness import PROGRAMS, hooked, library, python
 from support import run
 
 EVERYTHING = {
@@ -38,3 +38,11 @@ def test_loading_late_says_that_nothing_is_recorded():
     program = f"import ctypes; ctypes.CDLL({library()!r})"
     result = run(harness.PYTHON, "-c", program, env={"VMGLASS": "profile"})
     assert result.stderr.count("\n") == 1 and "only when preloaded" in result.stderr
+
+
+def test_another_tools_slot_in_code_objects_is_left_alone(tmp_path):
+    assert python(tmp_path, PROGRAMS / "neighbours.py", "slots").stdout == "[]\n"
+
+
+def test_recursion_with_no_memory_for_a_stack_raises(tmp_path):
+    assert python(tmp_path, PROGRAMS / "neighbours.py", "memory").stdout == "MemoryError\n"

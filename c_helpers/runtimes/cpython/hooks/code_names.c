@@ -52,19 +52,30 @@ static void keep_subscripts_visible(PyCodeObject *code) {
             code->co_warmup = 0;
 }
 
+/* Python gives a code object all registered slots at once, and later calls every one's destructor.
+ * Other tools' destructors must not be called for code that only the hooks have touched. */
+static bool attach_names(PyCodeObject *code, cpy_names *names) {
+    PyInterpreterState *interpreter = _PyThreadState_UncheckedGet()->interp;
+    Py_ssize_t registered = interpreter->co_extra_user_count;
+    bool was_allocating = cpy_self.is_allocating;
+    interpreter->co_extra_user_count = CPY_NAMES_SLOT + 1;
+    cpy_self.is_allocating = true;
+    bool is_attached = _PyCode_SetExtra((PyObject *)code, CPY_NAMES_SLOT, names) == 0;
+    cpy_self.is_allocating = was_allocating;
+    interpreter->co_extra_user_count = registered;
+    return is_attached;
+}
+
 cpy_names *cpy_name_code(PyCodeObject *code) {
     int saved_errno = errno;
-    bool was_allocating = cpy_self.is_allocating;
     keep_subscripts_visible(code);
     cpy_names *names = calloc(1, sizeof(*names) + (size_t)Py_SIZE(code) * sizeof(*names->sites));
-    cpy_self.is_allocating = true;
-    if (names && _PyCode_SetExtra((PyObject *)code, CPY_NAMES_SLOT, names) == 0) {
+    if (names && attach_names(code, names)) {
         names->procedure = lasting_name(code, "", code->co_firstlineno);
     } else {
         free(names);
         names = NULL;
     }
-    cpy_self.is_allocating = was_allocating;
     errno = saved_errno;
     return names;
 }
