@@ -8,24 +8,19 @@ from support import ROOT, flags, run
 
 PYTHON = "/usr/bin/python3.11"
 PROGRAMS = ROOT / "tests" / "cpython_hooks" / "programs"
-SMALL, LARGE = 2, 12
 GOAL = 0.5
 
 
-def measure(folder, workload, size, peer, env):
-    """The instructions that one run takes, and the calls that cProfile saw in it."""
-    result = run(
-        *("valgrind", "--tool=callgrind", f"--callgrind-out-file={folder}/callgrind.out"),
-        *(PYTHON, "-S", PROGRAMS / "workloads.py", workload, size, *peer),
-        env={"PYTHONHASHSEED": "0", **env},
-    )
-    return int(re.search(r"Collected : (\d+)", result.stderr)[1]), int(result.stdout)
-
-
 def steady_cost(folder, workload, peer=(), env=None):
-    """The difference between two sizes, which leaves out start-up and the report."""
-    small, large = (measure(folder, workload, size, peer, env or {}) for size in (SMALL, LARGE))
-    return large[0] - small[0], large[1] - small[1]
+    """The instructions between the workload's two marks, and the calls that cProfile saw there."""
+    result = run(
+        *("valgrind", "--tool=callgrind", "--dump-before=getppid"),
+        f"--callgrind-out-file={folder}/counts",
+        *(PYTHON, "-S", PROGRAMS / "workloads.py", workload, *peer),
+        env={"PYTHONHASHSEED": "0", "VMGLASS_REPORT": f"{folder}/report", **(env or {})},
+    )
+    counts = Path(folder, "counts.2").read_text()
+    return int(re.search(r"^totals: (\d+)", counts, re.MULTILINE)[1]), int(result.stdout)
 
 
 def compare(folder, workload, empty_profile):
@@ -52,7 +47,16 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         empty_profile = Path(folder, "empty_profile.so")
         source = PROGRAMS / "empty_profile.c"
-        run("cc", "-O2", "-shared", "-fPIC", "-I/usr/include/python3.11", source, "-o", empty_profile)
+        run(
+            "cc",
+            "-O2",
+            "-shared",
+            "-fPIC",
+            "-I/usr/include/python3.11",
+            source,
+            "-o",
+            empty_profile,
+        )
         for workload in ("recursion", "objects", "library"):
             compare(folder, workload, empty_profile)
 

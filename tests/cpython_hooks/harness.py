@@ -26,13 +26,17 @@ def python(folder, *arguments, **variables):
 
 def oracle(folder, program, *arguments):
     """What a program says of itself on a Python with no hooks."""
-    return json.loads(run(PYTHON, PROGRAMS / program, *arguments, env=REPEATABLE, cwd=folder).stdout)
+    return json.loads(
+        run(PYTHON, PROGRAMS / program, *arguments, env=REPEATABLE, cwd=folder).stdout
+    )
 
 
 def report(folder, switches, *arguments, **variables):
     """The report that a run leaves at its exit."""
     path = folder / "report.json"
-    assert python(folder, *arguments, VMGLASS=switches, VMGLASS_REPORT=path, **variables).stderr == ""
+    assert (
+        python(folder, *arguments, VMGLASS=switches, VMGLASS_REPORT=path, **variables).stderr == ""
+    )
     document = json.loads(path.read_text())
     assert document["problems"] == []
     return document
@@ -51,7 +55,9 @@ class Hooked(Gdb):
     """A GDB that is ready to run a program."""
 
     def __init__(self, folder, program, *arguments, **variables):
-        super().__init__(*NO_DEBUG_INFO, "--args", PYTHON, "-S", PROGRAMS / program, *arguments, cwd=folder)
+        super().__init__(
+            *NO_DEBUG_INFO, "--args", PYTHON, "-S", PROGRAMS / program, *arguments, cwd=folder
+        )
         self.folder = folder
         settings = " ".join(f"{name}={value}" for name, value in hooked(**variables).items())
         self(f"set exec-wrapper env {settings}")

@@ -42,7 +42,8 @@ static void pass_free(void *context, void *memory) {
 void tally_begin(void) {
     for (int i = 0; i < 3; i++) {
         PyMem_GetAllocator(i, &domains[i].inner);
-        PyMem_SetAllocator(i, &(PyMemAllocatorEx){&domains[i], count_malloc, count_calloc, count_realloc, pass_free});
+        PyMem_SetAllocator(i, &(PyMemAllocatorEx){&domains[i], count_malloc, count_calloc,
+                                                  count_realloc, pass_free});
     }
 }
 
@@ -50,7 +51,8 @@ void tally_end(void) {
     static const char *const names[] = {"raw", "mem", "object"};
     for (int i = 0; i < 3; i++) {
         PyMem_SetAllocator(i, &domains[i].inner);
-        printf("%s\"%s\": [%zu, %zu]", i ? ", " : "{", names[i], domains[i].count, domains[i].bytes);
+        printf("%s\"%s\": [%zu, %zu]", i ? ", " : "{", names[i], domains[i].count,
+               domains[i].bytes);
     }
     puts("}");
 }

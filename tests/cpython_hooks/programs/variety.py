@@ -163,7 +163,9 @@ def cprofile_counts():
     for entry in profile.getstats():
         counts["calls"][entry.code.co_qualname] = entry.callcount
         for callee in entry.calls or ():
-            counts["edges"][f"{entry.code.co_qualname} {callee.code.co_qualname}"] = callee.callcount
+            counts["edges"][
+                f"{entry.code.co_qualname} {callee.code.co_qualname}"
+            ] = callee.callcount
     return counts
 
 

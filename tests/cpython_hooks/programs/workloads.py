@@ -1,7 +1,11 @@
-"""Call-heavy programs for the benchmark: workloads.py WORKLOAD SIZE [PEER]."""
+"""Call-heavy programs for the benchmark: workloads.py WORKLOAD [PEER].
+
+Two calls of getppid mark the part to measure, which leaves out start-up, warm-up and the report.
+"""
 
 import cProfile
 import ctypes
+import os
 import sys
 
 
@@ -49,13 +53,17 @@ def library(size):
         pformat({n: [Fraction(n, 7) + Fraction(1, n)] for n in range(1, 40)})
 
 
-def main(workload, size, peer=None):
+def main(workload, peer=None):
     profile = cProfile.Profile(builtins=False)
     if peer == "cProfile":
         profile.enable()
     elif peer:
         ctypes.PyDLL(peer).set_empty_profile_function()
-    globals()[workload](int(size))
+    globals()[workload](2)
+    profile.clear()
+    os.getppid()
+    globals()[workload](10)
+    os.getppid()
     profile.disable()
     print(sum(entry.callcount for entry in profile.getstats()))
 
