@@ -19,6 +19,7 @@ static const struct {
     {"assign", vmg_list_assignment, NEEDS_ENGINE},
     {"print", vmg_list_value, PREFERS_ENGINE},
     {"object", vmg_list_object, PREFERS_ENGINE},
+    {"types", vmg_list_object, NEEDS_RUNTIME},
     {"label", vmg_list_labels, NEEDS_DECODER},
     {"complete", vmg_list_completions, NEEDS_DECODER},
     {"unwind", vmg_list_unwinding, NEEDS_DECODER},

@@ -29,7 +29,11 @@ bool vmg_find_frame(vmg_session *s, vmg_word address, bool exactly, found_frame 
         found->choice++;
         found->walk.choice = choices.frame;
         vmg_start_choice_walk(s, &found->walk, &found->walk.choice, NULL);
-        if (search_walk(s, &found->walk, address, exactly, &calls))
+        /* Where a choice point does not keep every register, its chain ends early. */
+        s->quiet++;
+        bool is_there = search_walk(s, &found->walk, address, exactly, &calls);
+        s->quiet--;
+        if (is_there)
             return true;
     }
     return false;

@@ -134,6 +134,7 @@ static void label_from_symbols(vmg_session *s, vmg_word address, vmg_label *labe
         return;
     label->kind = VMG_LABEL_UNNAMED;
     label->is_foreign = true;
+    label->frame_class = ~0ULL;
     if (!vmg_symbol_at(s, address, &symbol))
         return;
     label->kind = address == symbol.address ? VMG_LABEL_ENTRY : VMG_LABEL_INTERNAL;

@@ -189,7 +189,7 @@ static bool has_class(vmg_session *s, const vmg_cursor *cursor, const layout *ki
     if (!kind->when || kind->when->role != VMG_PART_WHEN_CLASS)
         return true;
     const label_summary *label = vmg_label_summary(s, cursor->pc);
-    return label->kind >= VMG_LABEL_INTERNAL && label->frame_class == kind->when->place.base;
+    return label->kind != VMG_LABEL_UNKNOWN && label->frame_class == kind->when->place.base;
 }
 
 static __attribute__((cold)) vmg_step unknown_pointer(vmg_session *s, const stack *chain,
@@ -206,7 +206,9 @@ static __attribute__((cold)) vmg_step no_kind_fits(vmg_session *s, const vmg_cur
     char label[320];
     vmg_text text = VMG_TEXT(label);
     vmg_print_label(s, &text, cursor->pc);
-    if (cursor->pc)
+    if (cursor->choice && !cursor->index && !cursor->pc)
+        vmg_problem(s, cursor->choice->address, "that choice point saves no place to resume at");
+    else if (cursor->pc)
         vmg_problem(s, cursor->pc, "stack %s: no kind of frame fits code at %s", cursor->stack, label);
     else
         vmg_problem(s, cursor->pointer[0], "stack %s: no kind of frame fits", cursor->stack);

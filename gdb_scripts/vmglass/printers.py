@@ -21,9 +21,8 @@ class Described(NamedTuple):
 
 def described_types(runtime: int) -> dict[str, Described]:
     def find() -> dict[str, Described]:
-        wanted = queries.request("object", runtime=runtime, engine=-1)
-        on_host = any(r["index"] == runtime and r["readable"] for r in queries.runtimes())
-        types = queries.document(wanted, on_host, may_switch=False)["types"]
+        wanted = queries.request("types", runtime=runtime)
+        types = queries.document(wanted, on_host=True, may_switch=False)["types"]
         return {
             normalised(entry["name"]): Described(
                 runtime, entry["name"], entry["by_address"], entry["has_slots"]

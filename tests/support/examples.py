@@ -1,0 +1,83 @@
+"""Builds the example machines and small C programs, once for each test process."""
+
+import atexit
+import functools
+import shutil
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+from . import BUILD, ROOT, run
+from .debugger import Gdb
+
+EXAMPLES = ROOT / "c_helpers" / "examples"
+HELPERS = ("-Wl,-u,vmg_dump", "-Wl,-u,vmg_target_query")
+
+
+@functools.cache
+def workspace():
+    folder = tempfile.mkdtemp(prefix="vmglass-tests-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
+
+
+@functools.cache
+def compiled(*arguments, compiler="gcc", library=BUILD / "lib" / "libvmglass.a"):
+    """A program made from these sources and options, with the helpers unless `library` is None."""
+    program = Path(tempfile.mkdtemp(dir=workspace())) / "program"
+    linked = [*HELPERS, library] if library else []
+    common = ["-g", "-O1", "-Wall", "-Wextra", "-Werror", "-pthread", "-I", BUILD / "include"]
+    run(compiler, *common, *arguments, *linked, "-o", program)
+    return program
+
+
+def sources(name):
+    return sorted((EXAMPLES / name).glob("*.c"))
+
+
+def example(name, *options, **keywords):
+    return compiled(*sources(name), *options, **keywords)
+
+
+def twostack(*options, **keywords):
+    return example("twostack", "-DVMG_HOOKS", *options, **keywords)
+
+
+def stripped(program):
+    copy = program.with_name("stripped")
+    run("strip", "-o", copy, program)
+    return copy
+
+
+@contextmanager
+def stopped(program, arguments="", *before, at="checkpoint", **keywords):
+    """GDB at the program's first stop. `gdb.output` is what the run printed."""
+    with Gdb(program, **keywords) as gdb:
+        gdb.output = gdb(*before, f"break {at}", f"run {arguments}")
+        assert "Breakpoint" in gdb.output.rsplit("Starting program", 1)[1], gdb.output
+        yield gdb
+
+
+def own_view(printed):
+    """The last stacks that `twostack -a print` printed, as (procedure, address) pairs."""
+    rows = dict(line.split(":", 1) for line in printed.splitlines() if ":" in line)
+    return {k: [tuple(w.split("@")) for w in rows[k].split()] for k in ("calls", "choices")}
+
+
+def our_view(gdb):
+    calls, choices = gdb.json("vm bt -all"), gdb.json("vm choices -all")
+    assert calls["problems"] == choices["problems"] == []
+    found = {"calls": calls["frames"], "choices": choices["choices"]}
+    return {key: [(f["procedure"], f["address"]) for f in frames] for key, frames in found.items()}
+
+
+def procedures(gdb, command="vm bt -all"):
+    return [frame["procedure"] for frame in gdb.json(command)["frames"]]
+
+
+def values(document, key="slots"):
+    return {slot["name"]: slot["value"] for slot in document[key]}
+
+
+def messages(document):
+    return " | ".join(problem["message"] for problem in document["problems"])
