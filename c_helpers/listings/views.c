@@ -148,6 +148,7 @@ void vmg_list_slots(vmg_session *s, const vmg_frame *frame, bool saved) {
 typedef struct cells {
     const named_site *named;
     named_site native;
+    const char *file;
     char address[112];
     char line[24];
 } cells;
@@ -163,6 +164,9 @@ static void fill_cells(vmg_session *s, const vmg_frame *frame, cells *c) {
         vmg_print_in_segment(s, &address, &segment, frame->address);
     else if (frame->address && vmg_wants(s, VMG_RAW_ADDRESSES))
         vmg_print(&address, "0x%llx", frame->address);
+    c->file = c->named->site.file;
+    for (const char *next = c->file; vmg_wants(s, VMG_BASENAMES) && *next; next++)
+        c->file = *next == '/' ? next + 1 : c->file;
     if (c->named->site.line)
         vmg_print(&line, *c->named->site.file ? ":%lld" : "line %lld", c->named->site.line);
 }
@@ -175,7 +179,7 @@ static void widen_column(size_t *column, size_t width) {
 static void measure(const cells *c, columns *widths) {
     widen_column(&widths->address, vmg_width_of(c->address));
     widen_column(&widths->procedure, vmg_width_of(c->named->site.procedure));
-    widen_column(&widths->position, vmg_width_of(c->named->site.file) + vmg_width_of(c->line));
+    widen_column(&widths->position, vmg_width_of(c->file) + vmg_width_of(c->line));
 }
 
 void vmg_measure_frame(vmg_session *s, const vmg_frame *frame, columns *widths) {
@@ -234,7 +238,7 @@ static void show_frame(vmg_session *s, const vmg_frame *frame, const cells *c, u
     column += widths->procedure;
     if (*site->file || *c->line) {
         begin_cell(s, column);
-        vmg_show_styled(s, VMG_STYLE_FILE, site->file);
+        vmg_show_styled(s, VMG_STYLE_FILE, c->file);
         vmg_put(s, c->line);
     }
     show_remarks(s, frame, site, role, column + widths->position);

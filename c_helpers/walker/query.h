@@ -26,7 +26,8 @@ enum {
     VMG_REGISTER_ONLY = 1 << 14,
     VMG_SLOT_ONLY = 1 << 15,
     VMG_OWN_THREAD = 1 << 16, /* refuse an engine of any other thread */
-    VMG_SINCE_MARK = 1 << 17
+    VMG_SINCE_MARK = 1 << 17,
+    VMG_BASENAMES = 1 << 18
 };
 
 enum { VMG_STYLE_FUNCTION, VMG_STYLE_FILE, VMG_STYLE_VARIABLE, VMG_STYLE_ADDRESS, VMG_STYLES };

@@ -30,6 +30,7 @@ class Flag(IntFlag):
     SLOT_ONLY = 1 << 15
     OWN_THREAD = 1 << 16
     SINCE_MARK = 1 << 17
+    BASENAMES = 1 << 18
 
 
 class Ask(IntEnum):

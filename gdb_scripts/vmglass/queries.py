@@ -28,6 +28,7 @@ def request(query: str, flags: int = 0, **fields: Any) -> Request:
         flags |= Flag.NO_PROCESS
     flags |= Flag.RAW_ADDRESSES * bool(settings.raw_addresses.value)
     flags |= Flag.WITH_SOURCE * bool(settings.source.value)
+    flags |= Flag.BASENAMES * (gdb.parameter("filename-display") == "basename")
     defaults = {
         "runtime": selection.runtime,
         "engine": selection.engine,

@@ -14,7 +14,7 @@ REGISTERS_WIDTH = 40
 def listing(query: str, flags: int = 0, **fields: Any) -> list[str]:
     pieces: list[str] = []
     try:
-        wanted = queries.request(query, flags, **fields)
+        wanted = queries.request(query, flags | Flag.BASENAMES, **fields)
         wanted = wanted._replace(flags=wanted.flags & ~Flag.WITH_SOURCE.value)
         queries.run(wanted, pieces.append, on_host=True, may_switch=False)
     except Exception as failure:

@@ -1,5 +1,6 @@
 # Stops the search for eight queens part of the way, and shows the machine.
 set debuginfod enabled off
+set filename-display basename
 break *X0_sel__a3
 ignore 1 9
 run
