@@ -40,14 +40,16 @@ void vmg_answers_free(vmg_answers *answers) {
 
 bool vmg_host_demangle(const char *symbol, vmg_answer *answer) {
     bool is_d = strncmp(symbol, "_D", 2) == 0;
-    char *name = is_d ? dlang_demangle(symbol, DMGL_DLANG) : cplus_demangle(symbol, DMGL_AUTO | DMGL_PARAMS | DMGL_ANSI);
+    char *name = is_d ? dlang_demangle(symbol, DMGL_DLANG)
+                      : cplus_demangle(symbol, DMGL_AUTO | DMGL_PARAMS | DMGL_ANSI);
     bool demangled = name != NULL;
     COPY(answer->text, demangled ? name : "");
     free(name);
     return demangled;
 }
 
-static void remember(vmg_answers *answers, const vmg_question *question, const vmg_answer *answer, vmg_reply reply) {
+static void remember(vmg_answers *answers, const vmg_question *question, const vmg_answer *answer,
+                     vmg_reply reply) {
     if (htab_elements(answers) >= MOST_REMEMBERED)
         htab_empty(answers);
     remembered *entry = malloc(sizeof *entry);
@@ -60,14 +62,16 @@ static void remember(vmg_answers *answers, const vmg_question *question, const v
     *slot = entry;
 }
 
-vmg_reply vmg_answers_get(vmg_answers *answers, vmg_asker ask, const vmg_question *question, vmg_answer *answer) {
+vmg_reply vmg_answers_get(vmg_answers *answers, vmg_asker ask, const vmg_question *question,
+                          vmg_answer *answer) {
     const remembered *known = answers ? htab_find(answers, question) : NULL;
     if (known) {
         *answer = known->answer;
         return known->reply;
     }
-    vmg_reply reply = question->kind != VMG_ASK_DEMANGLE ? ask(question, answer)
-                      : vmg_host_demangle(question->text, answer) ? VMG_YES : VMG_NO;
+    vmg_reply reply = question->kind != VMG_ASK_DEMANGLE          ? ask(question, answer)
+                      : vmg_host_demangle(question->text, answer) ? VMG_YES
+                                                                  : VMG_NO;
     if (answers && reply != VMG_ABORT)
         remember(answers, question, answer, reply);
     return reply;

@@ -17,7 +17,8 @@ static size_t loaded_count;
 
 static bool is_decoder(const vmg_record *entry) {
     static const unsigned char magic[] = {VMG_MAGIC_BYTES};
-    return memcmp(entry->magic, magic, sizeof magic) == 0 && entry->self == (uintptr_t)entry && entry->kind == VMG_RECORD_DECODER;
+    return memcmp(entry->magic, magic, sizeof magic) == 0 && entry->self == (uintptr_t)entry &&
+           entry->kind == VMG_RECORD_DECODER;
 }
 
 const vmg_decoder *vmg_host_decoder(const char *name) {
@@ -34,11 +35,13 @@ static int collect(struct dl_phdr_info *module, size_t size, void *library) {
     (void)size;
     if (module->dlpi_addr != ((struct link_map *)library)->l_addr)
         return 0;
-    for (const ElfW(Phdr) *part = module->dlpi_phdr; part < module->dlpi_phdr + module->dlpi_phnum; part++) {
+    for (const ElfW(Phdr) *part = module->dlpi_phdr; part < module->dlpi_phdr + module->dlpi_phnum;
+         part++) {
         uintptr_t start = module->dlpi_addr + part->p_vaddr;
         if (part->p_type != PT_LOAD || !(part->p_flags & PF_W))
             continue;
-        for (uintptr_t at = (start + 7) & ~(uintptr_t)7; at + sizeof(vmg_record) <= start + part->p_filesz; at += 8)
+        for (uintptr_t at = (start + 7) & ~(uintptr_t)7;
+             at + sizeof(vmg_record) <= start + part->p_filesz; at += 8)
             if (is_decoder((const vmg_record *)at) && loaded_count < MOST_LOADED)
                 loaded[loaded_count++] = (const vmg_record *)at;
     }

@@ -60,7 +60,8 @@ static vmg_reply host_write(void *context, const char *text, size_t size) {
 
 static void *host_scratch(void *context, size_t size) {
     vmg_host *host = context;
-    scratch_block *block = size <= SCRATCH_LIMIT - host->scratch_size ? calloc(1, sizeof *block + size) : NULL;
+    scratch_block *block =
+        size <= SCRATCH_LIMIT - host->scratch_size ? calloc(1, sizeof *block + size) : NULL;
     if (!block)
         return NULL;
     block->older = host->scratch;
@@ -87,9 +88,14 @@ void vmg_host_free(vmg_host *host) {
 
 vmg_status vmg_host_query(vmg_host *host, const vmg_request *request) {
     _Static_assert(sizeof host->session.output <= OUTPUT_BATCH, "a flush must fit in a batch");
-    const vmg_environment environment = {.context = host, .read = host_read, .ask = host_ask, .write = host_write,
-                                         .scratch = host_scratch, .find_decoder = host_find_decoder,
-                                         .pages = host->pages[0], .page_count = VMG_MAX_PAGES};
+    const vmg_environment environment = {.context = host,
+                                         .read = host_read,
+                                         .ask = host_ask,
+                                         .write = host_write,
+                                         .scratch = host_scratch,
+                                         .find_decoder = host_find_decoder,
+                                         .pages = host->pages[0],
+                                         .page_count = VMG_MAX_PAGES};
     host->answers = vmg_answers_new();
     host->aborted = false;
     host->output_length = 0;

@@ -25,7 +25,8 @@ VMG_API const char *vmg_host_refusal(const vmg_host *host);
 typedef struct htab vmg_answers;
 vmg_answers *vmg_answers_new(void);
 void vmg_answers_free(vmg_answers *answers);
-vmg_reply vmg_answers_get(vmg_answers *answers, vmg_asker ask, const vmg_question *question, vmg_answer *answer);
+vmg_reply vmg_answers_get(vmg_answers *answers, vmg_asker ask, const vmg_question *question,
+                          vmg_answer *answer);
 /* Of a C++, Rust or D symbol. */
 VMG_API bool vmg_host_demangle(const char *symbol, vmg_answer *answer);
 

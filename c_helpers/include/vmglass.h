@@ -40,8 +40,9 @@ extern "C" {
 /* Asks GDB to load vmglass whenever it opens this program, from `script`: the path of
  * vmglass-gdb.py, as a string literal. Both must be on GDB's auto-load safe path, and strip removes
  * the request. Use at file scope. */
-#define VMG_AUTO_LOAD(script) \
-    __asm__(".pushsection .debug_gdb_scripts, \"MS\", %progbits, 1\n.byte 1\n.asciz \"" script "\"\n.popsection")
+#define VMG_AUTO_LOAD(script)                                                                      \
+    __asm__(".pushsection .debug_gdb_scripts, \"MS\", %progbits, 1\n.byte 1\n.asciz \"" script     \
+            "\"\n.popsection")
 
 /* The runtime needs the decoder of this name (vmglass_decoder.h). */
 #define VMG_USES_DECODER(name) VMG_ITEM_(VMG_ITEM_DECODER, 0, 0, 0, name, VMG_NUMBER(0))

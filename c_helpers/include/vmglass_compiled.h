@@ -37,8 +37,8 @@ typedef struct vmg_variable {
 /* One source-level call at a code address. */
 typedef struct vmg_scope {
     const char *procedure;
-    const char *file; /* may be null */
-    uintptr_t line;   /* 0 if unknown */
+    const char *file;  /* may be null */
+    uintptr_t line;    /* 0 if unknown */
     intptr_t bytecode; /* -1 if unknown */
     const vmg_variable *variables;
     uintptr_t variable_count;
@@ -78,11 +78,13 @@ typedef struct vmg_method {
 /* Directly after a VMG_STACK("...", VMG_CALLS, ""): the stack is a list of fragments, newest first,
  * linked by VMG_NEXT. Each holds interpreter frames of the kinds that follow, or compiled frames
  * in `zone` ("" for anywhere) whose oldest has a null return address. */
-#define VMG_FRAGMENTS(zone, newest) VMG_ITEM_(VMG_ITEM_FRAGMENTS, 0, 0, 0, "fragments\0" zone, newest)
+#define VMG_FRAGMENTS(zone, newest)                                                                \
+    VMG_ITEM_(VMG_ITEM_FRAGMENTS, 0, 0, 0, "fragments\0" zone, newest)
 /* Parts of it, each a VMG_FIELD of a fragment: the newest interpreter frame, or null; */
 #define VMG_INTERPRETED_TOP(place) VMG_PART_(VMG_PART_INTERPRETED, place)
 /* the newest compiled frame, or null, and where it is executing; */
-#define VMG_COMPILED_TOP(sp, pc) VMG_PART_(VMG_PART_COMPILED_SP, sp), VMG_PART_(VMG_PART_COMPILED_PC, pc)
+#define VMG_COMPILED_TOP(sp, pc)                                                                   \
+    VMG_PART_(VMG_PART_COMPILED_SP, sp), VMG_PART_(VMG_PART_COMPILED_PC, pc)
 /* where the registers were put when the fragment called out, laid out as VMG_GENERAL_REGISTERS
  * and VMG_FLOAT_REGISTERS, whose parts these also are. Without them, only the newest fragment's
  * registers are known. And an address in the C frame that runs it, if not the fragment's own. */
@@ -92,7 +94,8 @@ typedef struct vmg_method {
  * table, in any order. Follow it with a table's parts. `real` and `frame` are fields of a row: the
  * return address, and the lowest address of the frame in which it was replaced. */
 #define VMG_SIDE_STACK(first, trampoline, real, frame)                                             \
-    VMG_ITEM_(VMG_ITEM_SIDE_STACK, 0, 0, 0, "", first), VMG_PART_(VMG_PART_TRAMPOLINE, trampoline), \
-        VMG_PART_(VMG_PART_REAL_RETURN, real), VMG_PART_(VMG_PART_PATCHED_FRAME, frame)
+    VMG_ITEM_(VMG_ITEM_SIDE_STACK, 0, 0, 0, "", first),                                            \
+        VMG_PART_(VMG_PART_TRAMPOLINE, trampoline), VMG_PART_(VMG_PART_REAL_RETURN, real),         \
+        VMG_PART_(VMG_PART_PATCHED_FRAME, frame)
 
 #endif

@@ -138,11 +138,11 @@ VMG_API void vmg_print_address(vmg_session *s, vmg_text *text, vmg_word address)
 /* ---- Labels ---- */
 
 typedef struct vmg_site {
-    char procedure[256]; /* empty if unknown */
-    char file[512];      /* empty if unknown */
-    long long line;      /* 0 if unknown */
+    char procedure[256];       /* empty if unknown */
+    char file[512];            /* empty if unknown */
+    long long line;            /* 0 if unknown */
     bool line_is_of_procedure; /* and not of this position in it: its text would mislead */
-    char detail[96];     /* shown after the position: "clause 2", "bytecode 14", a goal path */
+    char detail[96]; /* shown after the position: "clause 2", "bytecode 14", a goal path */
 } vmg_site;
 
 typedef enum vmg_label_kind {
@@ -228,8 +228,8 @@ VMG_API void vmg_print_word(vmg_session *s, vmg_text *text, unsigned type, vmg_w
 /* ---- Engines ---- */
 
 typedef struct vmg_engine {
-    vmg_word address; /* 0 for a suspended context, and for the only engine of a runtime */
-    vmg_word context; /* 0 if none */
+    vmg_word address;      /* 0 for a suspended context, and for the only engine of a runtime */
+    vmg_word context;      /* 0 if none */
     vmg_word context_copy; /* what VMG_CONTEXT_FIELD refers to, if not `context` */
     bool is_suspended;
     vmg_word thread_id; /* any of these three ties it to a thread; 0 if unknown */
@@ -355,7 +355,8 @@ typedef struct vmg_decoder {
      * If that is not safe, say why with vmg_refuse(). */
     bool (*encode)(vmg_session *s, const vmg_slot *slot, const char *typed, vmg_word *word);
     /* Unwinds one native frame of the runtime's own code, or returns false to leave it to GDB.
-     * Leave every frame that GDB can unwind, or its `next` sees two identities for one frame. It cannot use registers, zones or native frames. */
+     * Leave every frame that GDB can unwind, or its `next` sees two identities for one frame. It
+     * cannot use registers, zones or native frames. */
     bool (*unwind)(vmg_session *s, vmg_unwind *frame);
 } vmg_decoder;
 

@@ -1,12 +1,13 @@
-/* Hooks: tell vmglass what the machine does, for `vm trace`, `break`, `step`, `allocs` and `profile`.
+/* Hooks: tell vmglass what the machine does, for `vm trace`, `break`, `step`, `allocs` and
+ * `profile`.
  *
  * They compile to nothing, and do not evaluate their arguments, unless VMG_HOOKS is defined. Then
  * link libvmglass.a, and put one VMG_DEFINE_HOOKS in the same executable or library. Everything is
  * off until the environment, a call or GDB switches it on. Hooks keep errno, may be used from any
  * thread, and take no lock. A thread maps its buffers at its first recorded event.
  *
- * A `procedure` is any address that the descriptor or decoder can label, or one from vmg_procedure().
- * Arguments may be pointers or integers.
+ * A `procedure` is any address that the descriptor or decoder can label, or one from
+ * vmg_procedure(). Arguments may be pointers or integers.
  */
 #ifndef VMGLASS_HOOKS_H
 #define VMGLASS_HOOKS_H
@@ -34,7 +35,8 @@ extern "C" {
 #define VMG_HOOK_SUCCEED_DISCARD(procedure) VMG_HOOK_(SUCCEED_DISCARD, procedure, 0, 0, 0)
 #define VMG_HOOK_FAIL(procedure) VMG_HOOK_(FAIL, procedure, 0, 0, 0)
 /* A new choice point at address `choice`, of a VMG_CHOICE_ kind. */
-#define VMG_HOOK_CHOICE(procedure, choice, alternative, kind) VMG_HOOK_(CHOICE, procedure, choice, alternative, kind)
+#define VMG_HOOK_CHOICE(procedure, choice, alternative, kind)                                      \
+    VMG_HOOK_(CHOICE, procedure, choice, alternative, kind)
 /* Backtracking into it drops all newer ones. `next` is its new alternative, or 0 if it goes too. */
 #define VMG_HOOK_REDO(procedure, choice, next) VMG_HOOK_(REDO, procedure, choice, next, 0)
 /* Every choice point newer than `choice` has been dropped. */
@@ -57,8 +59,9 @@ extern "C" {
 /* To record latency too, read this before allocating; it is 0 unless timing is on. */
 #define VMG_HOOK_CLOCK() (VMG_WANTS_(VMG_TIME) ? vmg_clock_() : 0)
 #define VMG_HOOK_TIMED_ALLOCATION(kind, bytes, procedure, started)                                 \
-    VMG_WHEN_(VMG_ALLOCS, (started) ? vmg_allocation_slowly_(kind, bytes, (uintptr_t)(procedure), started) \
-                                    : vmg_allocation_(kind, bytes, (uintptr_t)(procedure)))
+    VMG_WHEN_(VMG_ALLOCS,                                                                          \
+              (started) ? vmg_allocation_slowly_(kind, bytes, (uintptr_t)(procedure), started)     \
+                        : vmg_allocation_(kind, bytes, (uintptr_t)(procedure)))
 
 /* ---- Edge counts ---- */
 
@@ -72,17 +75,18 @@ typedef struct vmg_block {
 #define VMG_OUTSIDE ((unsigned)-1)
 
 typedef struct vmg_edge {
-    unsigned from;   /* a block, or VMG_OUTSIDE for the way in */
-    unsigned to;     /* a block, or VMG_OUTSIDE for a return */
-    unsigned weight; /* how often it is expected to run: the heaviest get no counter */
+    unsigned from;     /* a block, or VMG_OUTSIDE for the way in */
+    unsigned to;       /* a block, or VMG_OUTSIDE for a return */
+    unsigned weight;   /* how often it is expected to run: the heaviest get no counter */
     uint64_t *counter; /* set by vmg_plan_counters(); null if the edge is inferred */
 } vmg_edge;
 
 typedef struct vmg_graph vmg_graph;
 
 /* Chooses a spanning tree, gives every other edge a counter, and keeps a copy of the graph for the
- * reader. Call it before the procedure first runs. Null if the graph is malformed or memory is short.
- * A frame's position is the instruction that it will run next, or for a caller its return address. */
+ * reader. Call it before the procedure first runs. Null if the graph is malformed or memory is
+ * short. A frame's position is the instruction that it will run next, or for a caller its return
+ * address. */
 vmg_graph *vmg_plan_counters(uintptr_t procedure, const vmg_block *blocks, unsigned block_count,
                              vmg_edge *edges, unsigned edge_count);
 /* On taking an edge. Counters are always on, and like gcov's are not atomic. */
@@ -95,8 +99,9 @@ uint64_t *vmg_position_counter(vmg_graph *graph, uintptr_t position);
 
 /* ---- Setting up ---- */
 
-/* Use once, at file scope. `runtime` is the VMG_RUNTIME's name, and `events` the VMG_EVENT_BITs that
- * it reports. Up to VMG_ALLOCATION_KINDS names of kinds of allocation follow; give "" for none. */
+/* Use once, at file scope. `runtime` is the VMG_RUNTIME's name, and `events` the VMG_EVENT_BITs
+ * that it reports. Up to VMG_ALLOCATION_KINDS names of kinds of allocation follow; give "" for
+ * none. */
 #ifdef VMG_HOOKS
 #define VMG_DEFINE_HOOKS(runtime, events, ...)                                                     \
     vmg_hook_setup vmg_setup_ = {runtime, events, {__VA_ARGS__}};                                  \
@@ -112,7 +117,8 @@ void vmg_switch_off(unsigned switches);
 #define VMG_HOOK_WANTED(bits) VMG_WANTS_(bits)
 /* Which VMG_EVENT_BITs are traced; all, at first. */
 void vmg_trace_kinds(unsigned kinds);
-/* Traces only some calls: "100-200,5000-", "NAME:N" for the N calls after each entry to a procedure,
+/* Traces only some calls: "100-200,5000-", "NAME:N" for the N calls after each entry to a
+ * procedure,
  * "@SITE:N" for those after a call site, or "" for all. A bad one changes nothing: it returns -1,
  * and names the mistake in `message`. */
 int vmg_trace_select(const char *specification, char *message, size_t size);
@@ -148,8 +154,10 @@ extern VMG_HIDDEN_ VMG_TLS_MODEL_ __thread uint64_t vmg_calls_;
 /* Until the thread has its own, a record with no ring and no rows. */
 extern VMG_HIDDEN_ VMG_TLS_MODEL_ __thread vmg_thread_record *vmg_thread_;
 
-VMG_HIDDEN_ void vmg_event_slowly_(unsigned kind, uintptr_t procedure, uintptr_t a, uintptr_t b, uintptr_t c);
-VMG_HIDDEN_ void vmg_allocation_slowly_(unsigned kind, uint64_t bytes, uintptr_t procedure, uint64_t started);
+VMG_HIDDEN_ void vmg_event_slowly_(unsigned kind, uintptr_t procedure, uintptr_t a, uintptr_t b,
+                                   uintptr_t c);
+VMG_HIDDEN_ void vmg_allocation_slowly_(unsigned kind, uint64_t bytes, uintptr_t procedure,
+                                        uint64_t started);
 VMG_HIDDEN_ void vmg_log_(const char *format, ...) __attribute__((format(printf, 1, 2)));
 VMG_HIDDEN_ uint64_t vmg_clock_(void);
 
@@ -158,7 +166,8 @@ VMG_HIDDEN_ uint64_t vmg_clock_(void);
 #define VMG_PORTABLE_
 #endif
 #endif
-#if defined(__x86_64__) && defined(__GCC_ASM_FLAG_OUTPUTS__) && !defined(__SANITIZE_THREAD__) && !defined(VMG_PORTABLE_)
+#if defined(__x86_64__) && defined(__GCC_ASM_FLAG_OUTPUTS__) && !defined(__SANITIZE_THREAD__) &&   \
+    !defined(VMG_PORTABLE_)
 /* A relaxed atomic load, less the instruction that compilers spend on loading it. */
 #define VMG_TEST_(word, bits)                                                                      \
     __extension__({                                                                                \
@@ -190,8 +199,10 @@ static inline uint64_t vmg_bucket_(uint64_t value) {
 #endif
 #define VMG_WHEN_(bits, action) (VMG_WANTS_(bits) ? (action) : (void)0)
 #define VMG_HOOK_(kind, procedure, a, b, c)                                                        \
-    VMG_WHEN_(VMG_EVENT_BIT(kind), vmg_event_(VMG_EVENT_##kind, (uintptr_t)(procedure), (uintptr_t)(a), (uintptr_t)(b), (uintptr_t)(c)))
-#define VMG_CALL_HOOK_(kind, procedure, site) (VMG_COUNT_CALL_(), VMG_HOOK_(kind, procedure, site, 0, 0))
+    VMG_WHEN_(VMG_EVENT_BIT(kind), vmg_event_(VMG_EVENT_##kind, (uintptr_t)(procedure),            \
+                                              (uintptr_t)(a), (uintptr_t)(b), (uintptr_t)(c)))
+#define VMG_CALL_HOOK_(kind, procedure, site)                                                      \
+    (VMG_COUNT_CALL_(), VMG_HOOK_(kind, procedure, site, 0, 0))
 
 /* The slot is claimed first and committed last, so a stop in between shows as a torn record. */
 static inline vmg_event *vmg_claim_(vmg_thread_record *thread, uint64_t *commit) {
@@ -201,7 +212,8 @@ static inline vmg_event *vmg_claim_(vmg_thread_record *thread, uint64_t *commit)
     return (vmg_event *)(uintptr_t)thread->ring + (sequence & thread->ring_mask);
 }
 
-static inline __attribute__((always_inline)) void vmg_event_(unsigned kind, uintptr_t procedure, uintptr_t a, uintptr_t b, uintptr_t c) {
+static inline __attribute__((always_inline)) void
+vmg_event_(unsigned kind, uintptr_t procedure, uintptr_t a, uintptr_t b, uintptr_t c) {
     vmg_thread_record *thread = vmg_thread_;
     uint64_t commit;
     if (kind == VMG_EVENT_HEAP || VMG_TEST_(vmg_recorder_.slow, 1U << kind) || !thread->ring) {
@@ -228,7 +240,8 @@ static inline uint32_t vmg_allocator_index_(uint64_t key) {
     return (uint32_t)key * 0x61c88647U >> (32 - VMG_ALLOCATOR_BITS);
 }
 
-static inline __attribute__((always_inline)) void vmg_allocation_(unsigned kind, uint64_t bytes, uintptr_t procedure) {
+static inline __attribute__((always_inline)) void vmg_allocation_(unsigned kind, uint64_t bytes,
+                                                                  uintptr_t procedure) {
     vmg_thread_record *thread = vmg_thread_;
     uint64_t key = vmg_allocator_key_(kind, procedure);
     vmg_allocator_row *row = thread->allocators + vmg_allocator_index_(key);

@@ -33,13 +33,19 @@ enum {
     VMG_TRACE = 1 << 16,
     VMG_ALLOCS = 1 << 17,
     VMG_PROFILE = 1 << 18,
-    VMG_TIME = 1 << 19,       /* timestamps in the trace, and the latency of allocations */
-    VMG_SNAPSHOTS = 1 << 20,  /* registers in the trace */
-    VMG_STACKS = 1 << 21,     /* whole call stacks in the profile */
+    VMG_TIME = 1 << 19,        /* timestamps in the trace, and the latency of allocations */
+    VMG_SNAPSHOTS = 1 << 20,   /* registers in the trace */
+    VMG_STACKS = 1 << 21,      /* whole call stacks in the profile */
     VMG_SHOW_CHOICES = 1 << 22 /* every choice point in the stream, at each new one */
 };
 
-enum { VMG_CHOICE_ORDINARY, VMG_CHOICE_TEMP, VMG_CHOICE_DET_TEMP, VMG_CHOICE_CATCH, VMG_CHOICE_FOREIGN };
+enum {
+    VMG_CHOICE_ORDINARY,
+    VMG_CHOICE_TEMP,
+    VMG_CHOICE_DET_TEMP,
+    VMG_CHOICE_CATCH,
+    VMG_CHOICE_FOREIGN
+};
 
 enum {
     VMG_ALLOCATION_KINDS = 16,
@@ -83,7 +89,15 @@ typedef struct vmg_allocator_row {
 } vmg_allocator_row;
 
 enum { VMG_ROW_UNUSED, VMG_ROW_PROCEDURE, VMG_ROW_SITE, VMG_ROW_STACK };
-enum { VMG_CALL_COUNT, VMG_EXIT_COUNT, VMG_FAIL_COUNT, VMG_REDO_COUNT, VMG_CHOICE_COUNT, VMG_FRAME_COUNT, VMG_COUNTS };
+enum {
+    VMG_CALL_COUNT,
+    VMG_EXIT_COUNT,
+    VMG_FAIL_COUNT,
+    VMG_REDO_COUNT,
+    VMG_CHOICE_COUNT,
+    VMG_FRAME_COUNT,
+    VMG_COUNTS
+};
 
 typedef struct vmg_profile_row {
     uint64_t kind;
@@ -135,7 +149,7 @@ typedef struct vmg_store {
     uint64_t threads;
     uint64_t thread_count;
     uint64_t lost_threads;
-    uint64_t chains[VMG_NAME_CHAINS]; /* of names, by address modulo VMG_NAME_CHAINS - 3 */
+    uint64_t chains[VMG_NAME_CHAINS];    /* of names, by address modulo VMG_NAME_CHAINS - 3 */
     uint64_t spellings[VMG_NAME_CHAINS]; /* the recorder's own */
 } vmg_store;
 
@@ -163,10 +177,11 @@ typedef struct vmg_recorder {
     uint64_t step_mode;
     uint64_t step_thread;
     uint64_t step_argument; /* a depth, relative to where the serial changed */
-    uint64_t scope_serial; /* like a VMG_STEP_OUT that lasts through stops, until this changes */
+    uint64_t scope_serial;  /* like a VMG_STEP_OUT that lasts through stops, until this changes */
     uint64_t scope_thread;
     uint64_t scope_depth;
-    uint64_t stop_functions[VMG_BREAKS + 2]; /* one for each break, then the step's and the scope's */
+    uint64_t
+        stop_functions[VMG_BREAKS + 2]; /* one for each break, then the step's and the scope's */
     struct {
         uint64_t address;
         uint64_t size;

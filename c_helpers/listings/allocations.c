@@ -41,16 +41,24 @@ static void add_histogram(vmg_session *s, histogram *h, vmg_word buckets, vmg_wo
 
 static void add_thread(vmg_session *s, report *r, vmg_word thread) {
     for (unsigned i = 0; i < r->count; i++) {
-        vmg_word counts = thread + offsetof(vmg_thread_record, allocations) + i * sizeof(vmg_allocation_counts);
-        add_histogram(s, &r->kinds[i].of[0], counts + offsetof(vmg_allocation_counts, sizes), counts + offsetof(vmg_allocation_counts, bytes));
-        add_histogram(s, &r->kinds[i].of[1], counts + offsetof(vmg_allocation_counts, times), counts + offsetof(vmg_allocation_counts, nanoseconds));
+        vmg_word counts =
+            thread + offsetof(vmg_thread_record, allocations) + i * sizeof(vmg_allocation_counts);
+        add_histogram(s, &r->kinds[i].of[0], counts + offsetof(vmg_allocation_counts, sizes),
+                      counts + offsetof(vmg_allocation_counts, bytes));
+        add_histogram(s, &r->kinds[i].of[1], counts + offsetof(vmg_allocation_counts, times),
+                      counts + offsetof(vmg_allocation_counts, nanoseconds));
     }
     r->unattributed += vmg_counter(s, thread + offsetof(vmg_thread_record, unattributed));
     for (unsigned i = 0; i < 1U << VMG_ALLOCATOR_BITS; i++) {
-        vmg_word row = thread + offsetof(vmg_thread_record, allocators) + i * sizeof(vmg_allocator_row);
+        vmg_word row =
+            thread + offsetof(vmg_thread_record, allocators) + i * sizeof(vmg_allocator_row);
         vmg_word key = FIELD(s, row, vmg_allocator_row, key);
-        vmg_word count = key && key / 2 % 16 < r->count ? vmg_counter(s, row + offsetof(vmg_allocator_row, count)) : 0;
-        tally_row *sum = count ? vmg_tally(s, &r->procedures, vmg_procedure_key(s, key / 32), key / 2 % 16, 0) : NULL;
+        vmg_word count = key && key / 2 % 16 < r->count
+                             ? vmg_counter(s, row + offsetof(vmg_allocator_row, count))
+                             : 0;
+        tally_row *sum =
+            count ? vmg_tally(s, &r->procedures, vmg_procedure_key(s, key / 32), key / 2 % 16, 0)
+                  : NULL;
         if (sum) {
             sum->counts[COUNT] += count;
             sum->counts[BYTES] += vmg_counter(s, row + offsetof(vmg_allocator_row, bytes));
@@ -101,7 +109,8 @@ static void show_cell(vmg_session *s, size_t column, const char *text) {
     vmg_show(s, text);
 }
 
-static void show_bucket(vmg_session *s, const kind *const *kinds, unsigned count, unsigned which, unsigned bucket) {
+static void show_bucket(vmg_session *s, const kind *const *kinds, unsigned count, unsigned which,
+                        unsigned bucket) {
     char cell[80];
     vmg_text text = VMG_TEXT(cell);
     vmg_word occupied = 0;
@@ -132,7 +141,8 @@ static void show_table(vmg_session *s, const kind *const *kinds, unsigned count,
     static const struct {
         const char *title;
         unsigned percent;
-    } summaries[] = {{"count", 0}, {"total", 0}, {"50% at most", 50}, {"90% at most", 90}, {"99% at most", 99}};
+    } summaries[] = {
+        {"count", 0}, {"total", 0}, {"50% at most", 50}, {"90% at most", 90}, {"99% at most", 99}};
     vmg_put(s, which ? "Time" : "Size");
     for (unsigned i = 0; i < count; i++)
         show_cell(s, i, kinds[i]->name);
@@ -162,7 +172,9 @@ static void show_table(vmg_session *s, const kind *const *kinds, unsigned count,
 static void show_tables(vmg_session *s, const report *r, unsigned which) {
     const kind *kinds[VMG_ALLOCATION_KINDS];
     vmg_word width = s->request->width;
-    vmg_word most = !width ? VMG_ALLOCATION_KINDS : width > LABEL + COLUMN ? (width - LABEL) / COLUMN : 1;
+    vmg_word most = !width                   ? VMG_ALLOCATION_KINDS
+                    : width > LABEL + COLUMN ? (width - LABEL) / COLUMN
+                                             : 1;
     unsigned count = 0;
     for (unsigned i = 0; i < r->count; i++) {
         if (r->kinds[i].of[which].count)
@@ -174,7 +186,8 @@ static void show_tables(vmg_session *s, const report *r, unsigned which) {
     }
 }
 
-static void json_histogram(vmg_session *s, const char *key, const char *percentiles_key, const histogram *h) {
+static void json_histogram(vmg_session *s, const char *key, const char *percentiles_key,
+                           const histogram *h) {
     static const struct {
         const char *key;
         unsigned percent;
@@ -229,7 +242,8 @@ static void list_procedures(vmg_session *s, report *r) {
             vmg_json_count(s, "bytes", row->counts[BYTES]);
             vmg_json_close(s, "}");
         } else {
-            vmg_say(s, "%14llu %11llu  %s ", row->counts[BYTES], row->counts[COUNT], r->kinds[row->key[1]].name);
+            vmg_say(s, "%14llu %11llu  %s ", row->counts[BYTES], row->counts[COUNT],
+                    r->kinds[row->key[1]].name);
             vmg_pad_to(s, 46);
             vmg_show_styled(s, VMG_STYLE_FUNCTION, vmg_procedure_name(s, row->key[0]));
             vmg_end_line(s);
@@ -238,7 +252,8 @@ static void list_procedures(vmg_session *s, report *r) {
     vmg_end_list(s);
     vmg_show_omitted(s, r->procedures.count - shown);
     if (r->unattributed && !vmg_json(s))
-        vmg_line(s, "%llu allocations are under no procedure, because that table was full.", r->unattributed);
+        vmg_line(s, "%llu allocations are under no procedure, because that table was full.",
+                 r->unattributed);
 }
 
 void vmg_list_allocations(vmg_session *s) {
@@ -250,7 +265,8 @@ void vmg_list_allocations(vmg_session *s) {
     vmg_word count = FIELD(s, recorder, vmg_recorder, allocation_kinds);
     r->count = count < VMG_ALLOCATION_KINDS ? (unsigned)count : VMG_ALLOCATION_KINDS;
     for (unsigned i = 0; i < r->count; i++)
-        vmg_read(s, recorder + offsetof(vmg_recorder, kind_names) + i * sizeof r->kinds[i].name, r->kinds[i].name, sizeof r->kinds[i].name - 1);
+        vmg_read(s, recorder + offsetof(vmg_recorder, kind_names) + i * sizeof r->kinds[i].name,
+                 r->kinds[i].name, sizeof r->kinds[i].name - 1);
     for (record_cursor threads = {0}; vmg_next_thread_record(s, &threads);)
         add_thread(s, r, threads.record);
     for (unsigned i = 0; i < r->count; i++)
@@ -261,8 +277,11 @@ void vmg_list_allocations(vmg_session *s) {
         show_tables(s, r, 0);
         show_tables(s, r, 1);
     } else {
-        vmg_line(s, FIELD(s, recorder, vmg_recorder, switches) & VMG_ALLOCS
-                        ? "No allocations." : "Allocations are not tracked. Use `vm allocs on`, or run with VMGLASS=allocs.");
+        vmg_line(
+            s,
+            FIELD(s, recorder, vmg_recorder, switches) & VMG_ALLOCS
+                ? "No allocations."
+                : "Allocations are not tracked. Use `vm allocs on`, or run with VMGLASS=allocs.");
     }
     list_procedures(s, r);
 }

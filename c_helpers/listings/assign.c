@@ -13,25 +13,34 @@ static bool is_writable(vmg_session *s, const vmg_slot *slot, const vmg_location
     return true;
 }
 
-static bool encode_integer(vmg_session *s, const vmg_slot *slot, unsigned size, bool is_signed, bool either, vmg_word *word) {
+static bool encode_integer(vmg_session *s, const vmg_slot *slot, unsigned size, bool is_signed,
+                           bool either, vmg_word *word) {
     const vmg_request *request = s->request;
     if (!vmg_wants(s, VMG_HAS_WORD))
-        return vmg_refuse(s, "%s needs an integer of at most 64 bits, and \"%s\" is not one.", slot->name, request->text);
+        return vmg_refuse(s, "%s needs an integer of at most 64 bits, and \"%s\" is not one.",
+                          slot->name, request->text);
     bool negative = vmg_wants(s, VMG_WORD_IS_NEGATIVE);
     vmg_word mask = ~0ULL >> (64 - 8 * size);
     bool fits_signed = negative ? ~request->word <= mask / 2 : request->word <= mask / 2;
     bool fits_unsigned = !negative && request->word <= mask;
     *word = request->word & mask;
-    return (either ? fits_signed || fits_unsigned : is_signed ? fits_signed : fits_unsigned) ||
-           vmg_refuse(s, "%s does not fit in %s, which has %u %sbits.", request->text, slot->name, 8 * size,
-                      either ? "" : is_signed ? "signed " : "unsigned ");
+    return (either      ? fits_signed || fits_unsigned
+            : is_signed ? fits_signed
+                        : fits_unsigned) ||
+           vmg_refuse(s, "%s does not fit in %s, which has %u %sbits.", request->text, slot->name,
+                      8 * size,
+                      either      ? ""
+                      : is_signed ? "signed "
+                                  : "unsigned ");
 }
 
 static bool encode_real(vmg_session *s, const vmg_slot *slot, unsigned size, vmg_word *word) {
     *word = size == 4 ? s->request->real32 : s->request->real;
     if (!vmg_wants(s, VMG_HAS_REAL))
-        return vmg_refuse(s, "%s needs a number, and \"%s\" is not one.", slot->name, s->request->text);
-    return size != 4 || *word <= 0xffffffff || vmg_refuse(s, "%s does not fit in %s, which is a float.", s->request->text, slot->name);
+        return vmg_refuse(s, "%s needs a number, and \"%s\" is not one.", slot->name,
+                          s->request->text);
+    return size != 4 || *word <= 0xffffffff ||
+           vmg_refuse(s, "%s does not fit in %s, which is a float.", s->request->text, slot->name);
 }
 
 static bool encode_label(vmg_session *s, const vmg_slot *slot, unsigned size, vmg_word *word) {
@@ -39,7 +48,8 @@ static bool encode_label(vmg_session *s, const vmg_slot *slot, unsigned size, vm
     vmg_find_labels(s, s->request->text, &found);
     *word = found.address[0];
     if (found.count > 1)
-        return vmg_refuse(s, "\"%s\" is ambiguous. `vm label` lists what it may mean.", s->request->text);
+        return vmg_refuse(s, "\"%s\" is ambiguous. `vm label` lists what it may mean.",
+                          s->request->text);
     if (!found.count && !encode_integer(s, slot, size, false, false, word))
         return false;
     return vmg_label_kind_at(s, *word) != VMG_LABEL_UNKNOWN ||
@@ -48,7 +58,8 @@ static bool encode_label(vmg_session *s, const vmg_slot *slot, unsigned size, vm
 
 static bool encode_value(vmg_session *s, const vmg_slot *slot, vmg_word *word) {
     const char *typed = s->request->text;
-    if (s->runtime.decoder.encode ? s->runtime.decoder.encode(s, slot, typed, word) : vmg_encode_tagged(s, typed, word))
+    if (s->runtime.decoder.encode ? s->runtime.decoder.encode(s, slot, typed, word)
+                                  : vmg_encode_tagged(s, typed, word))
         return true;
     vmg_refuse(s, "Cannot build the value %s safely.", typed);
     vmg_text refusal = {s->refusal, vmg_length(s->refusal), sizeof s->refusal, false};
@@ -69,10 +80,12 @@ static bool encode(vmg_session *s, const vmg_slot *slot, vmg_word *word) {
         return encode_label(s, slot, size, word);
     if (slot->type == VMG_TYPE_VALUE || slot->type >= VMG_TYPE_DECODED)
         return encode_value(s, slot, word) &&
-               (size == 8 || !(*word >> 8 * size) || vmg_refuse(s, "%s does not fit in %s.", s->request->text, slot->name));
+               (size == 8 || !(*word >> 8 * size) ||
+                vmg_refuse(s, "%s does not fit in %s.", s->request->text, slot->name));
     return encode_integer(s, slot, size, slot->type == VMG_TYPE_INTEGER, false, word) &&
            (!slot->zone || !*word || vmg_segment_at(s, slot->zone, *word, &segment) ||
-            vmg_refuse(s, "0x%llx is outside zone %s. `vm set -raw` writes it anyway.", *word, slot->zone));
+            vmg_refuse(s, "0x%llx is outside zone %s. `vm set -raw` writes it anyway.", *word,
+                       slot->zone));
 }
 
 static void json_write(vmg_session *s, const vmg_location *where, vmg_word word) {
@@ -88,7 +101,8 @@ void vmg_list_assignment(vmg_session *s) {
     bool is_register;
     vmg_word word = 0;
     if (!vmg_find_variable(s, &w, &slot, &is_register) || !is_writable(s, &slot, &slot.where) ||
-        (slot.where_high.size && !is_writable(s, &slot, &slot.where_high)) || !encode(s, &slot, &word))
+        (slot.where_high.size && !is_writable(s, &slot, &slot.where_high)) ||
+        !encode(s, &slot, &word))
         return;
     if (!is_register && w.frame.flags & VMG_FRAME_IS_GUESS && !vmg_wants(s, VMG_RAW_WORD)) {
         vmg_refuse(s, "This frame is a guess. `vm set -raw` writes to it anyway.");

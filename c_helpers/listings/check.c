@@ -32,22 +32,25 @@ static checklist *checklist_for(const vmg_session *s, checker *c, int index) {
         return list;
     const layout *kind = &s->described.layouts[index];
     *list = (checklist){.layout = index};
-    for (const item *slot = kind->item; slot < kind->end && list->count < MOST_CHECKED_SLOTS; slot++)
+    for (const item *slot = kind->item; slot < kind->end && list->count < MOST_CHECKED_SLOTS;
+         slot++)
         if (can_be_wrong(slot) && slot->role != VMG_LINK)
             list->slots[list->count++].item = slot;
     return list;
 }
 
-static __attribute__((cold)) void report_word(vmg_session *s, const vmg_frame *frame, const char *what,
-                                         const char *name, vmg_word word, const char *zone_name) {
+static __attribute__((cold)) void report_word(vmg_session *s, const vmg_frame *frame,
+                                              const char *what, const char *name, vmg_word word,
+                                              const char *zone_name) {
     char owner[160];
     vmg_text text = VMG_TEXT(owner);
     if (frame) {
         vmg_print(&text, " of the %s at ", frame->name ? frame->name : "frame");
         vmg_print_address(s, &text, frame->address);
     }
-    vmg_problem(s, frame ? frame->address : word, "%s %s%s is 0x%llx, which is %s%s", what, name, owner, word,
-                zone_name ? "outside zone " : "not a label", zone_name ? zone_name : "");
+    vmg_problem(s, frame ? frame->address : word, "%s %s%s is 0x%llx, which is %s%s", what, name,
+                owner, word, zone_name ? "outside zone " : "not a label",
+                zone_name ? zone_name : "");
 }
 
 /* An empty stack's pointer may rest one word before its zone. */
@@ -57,7 +60,8 @@ static const vmg_segment *segment_near(vmg_session *s, int index, vmg_word addre
     return segment ? segment : vmg_segment_in(s, area, address + s->word_size);
 }
 
-static __attribute__((noinline)) void check_word(vmg_session *s, const vmg_frame *frame, struct checked_slot *slot, vmg_word word) {
+static __attribute__((noinline)) void check_word(vmg_session *s, const vmg_frame *frame,
+                                                 struct checked_slot *slot, vmg_word word) {
     const item *described = slot->item;
     if (described->type == VMG_TYPE_CODE) {
         if (word && vmg_label_kind_at(s, word) == VMG_LABEL_UNKNOWN)
@@ -97,11 +101,13 @@ static void check_registers(vmg_session *s) {
     for (unsigned i = 0; i < s->described.register_count; i++) {
         const item *described = s->described.registers[i];
         const vmg_slot *slot = &s->registers[i];
-        if (described->kind != VMG_ITEM_REGISTER || slot->missing || !slot->word || slot->flags & VMG_SLOT_IS_GUESS)
+        if (described->kind != VMG_ITEM_REGISTER || slot->missing || !slot->word ||
+            slot->flags & VMG_SLOT_IS_GUESS)
             continue;
         if (slot->zone && described->zone >= 0 && !segment_near(s, described->zone, slot->word))
             report_word(s, NULL, "register", slot->name, slot->word, slot->zone);
-        if (described->role == VMG_PC && slot->type == VMG_TYPE_CODE && vmg_label_kind_at(s, slot->word) == VMG_LABEL_UNKNOWN)
+        if (described->role == VMG_PC && slot->type == VMG_TYPE_CODE &&
+            vmg_label_kind_at(s, slot->word) == VMG_LABEL_UNKNOWN)
             report_word(s, NULL, "register", slot->name, slot->word, NULL);
     }
 }
@@ -110,7 +116,8 @@ static void check_registers(vmg_session *s) {
 static void check_calls(vmg_session *s, checker *c, walk *w) {
     while (vmg_walk_next(s, w)) {
         const vmg_frame *frame = &w->frame;
-        bool has_record = frame->address && frame->kind != VMG_INLINED && frame->kind != VMG_TRANSITION;
+        bool has_record =
+            frame->address && frame->kind != VMG_INLINED && frame->kind != VMG_TRANSITION;
         if (has_record && vmg_visit(s, &c->calls, frame->address) && w->cursor.choice)
             return;
         c->frames += has_record || !w->cursor.choice;
@@ -120,7 +127,8 @@ static void check_calls(vmg_session *s, checker *c, walk *w) {
 
 /* Where a choice point does not keep every register, its chain is known only in part. */
 static bool restores_calls(const vmg_session *s, const walk *restored) {
-    return !restored->ended && (!restored->cursor.unknown || (s->runtime.decoder.step && restored->cursor.choice->layout >= 0));
+    return !restored->ended && (!restored->cursor.unknown ||
+                                (s->runtime.decoder.step && restored->cursor.choice->layout >= 0));
 }
 
 static void check_stack(vmg_session *s, checker *c, const stack *chain) {
@@ -181,8 +189,13 @@ void vmg_list_checks(vmg_session *s) {
         vmg_json_close(s, "}");
         return;
     }
-    vmg_say(s, "Checked %llu choice point%s and %llu frame%s", c.choices, c.choices == 1 ? "" : "s", c.frames, c.frames == 1 ? "" : "s");
+    vmg_say(s, "Checked %llu choice point%s and %llu frame%s", c.choices, c.choices == 1 ? "" : "s",
+            c.frames, c.frames == 1 ? "" : "s");
     vmg_say(s, c.others ? ", and %llu more of other stacks" : "", c.others);
     vmg_say(s, engines == 1 ? "" : ", in %lld engines", engines);
-    vmg_line(s, !s->problems_seen ? ": no problems." : s->problems_seen == 1 ? ": 1 problem." : ": %llu problems.", s->problems_seen);
+    vmg_line(s,
+             !s->problems_seen       ? ": no problems."
+             : s->problems_seen == 1 ? ": 1 problem."
+                                     : ": %llu problems.",
+             s->problems_seen);
 }

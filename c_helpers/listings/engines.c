@@ -3,7 +3,8 @@
 
 static bool thread_number(vmg_session *s, vmg_word *number) {
     vmg_answer answer;
-    bool known = s->selected.thread >= 0 && vmg_ask(s, VMG_ASK_THREAD, (vmg_word)s->selected.thread, 0, NULL, &answer);
+    bool known = s->selected.thread >= 0 &&
+                 vmg_ask(s, VMG_ASK_THREAD, (vmg_word)s->selected.thread, 0, NULL, &answer);
     *number = known ? answer.number[2] : 0;
     return *number != 0;
 }
@@ -13,7 +14,10 @@ static void show_details(vmg_session *s) {
     vmg_word thread;
     if (*engine->name)
         vmg_say(s, " \"%s\"", engine->name);
-    vmg_say(s, " (%s", *engine->state ? engine->state : engine->is_suspended ? "suspended" : "running");
+    vmg_say(s, " (%s",
+            *engine->state         ? engine->state
+            : engine->is_suspended ? "suspended"
+                                   : "running");
     if (thread_number(s, &thread))
         vmg_say(s, ", thread %llu", thread);
     if (vmg_wants(s, VMG_RAW_ADDRESSES))
@@ -22,7 +26,8 @@ static void show_details(vmg_session *s) {
 }
 
 void vmg_show_engine(vmg_session *s) {
-    vmg_say(s, "%s %lld", s->selected.engine.is_suspended ? "Context" : "Engine", s->selected.number);
+    vmg_say(s, "%s %lld", s->selected.engine.is_suspended ? "Context" : "Engine",
+            s->selected.number);
     show_details(s);
     vmg_end_line(s);
 }
@@ -44,7 +49,8 @@ void vmg_json_engine(vmg_session *s) {
 static const char *newest_procedure(vmg_session *s) {
     walk w;
     s->quiet++;
-    vmg_start_walk(s, &w, s->runtime.decoder_missing ? NULL : vmg_stack_with_role(s, VMG_CALLS), NULL);
+    vmg_start_walk(s, &w, s->runtime.decoder_missing ? NULL : vmg_stack_with_role(s, VMG_CALLS),
+                   NULL);
     bool found = vmg_walk_next(s, &w);
     s->quiet--;
     return found ? vmg_site_of(s, &w.frame)->site.procedure : "";
@@ -60,7 +66,8 @@ static void list_engine(vmg_session *s, bool is_selected) {
         vmg_json_close(s, "}");
         return;
     }
-    vmg_say(s, "%c %lld  %s", is_selected ? '*' : ' ', s->selected.number, s->selected.engine.is_suspended ? "context" : "engine");
+    vmg_say(s, "%c %lld  %s", is_selected ? '*' : ' ', s->selected.number,
+            s->selected.engine.is_suspended ? "context" : "engine");
     show_details(s);
     vmg_put(s, *procedure ? "  in " : "");
     vmg_show_styled(s, VMG_STYLE_FUNCTION, procedure);

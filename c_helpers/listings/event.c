@@ -20,7 +20,8 @@ static void print_code(vmg_session *s, vmg_text *text, const char *before, vmg_w
 }
 
 /* What a recorded word points to may have changed since, so it is not followed. */
-static void print_recorded(vmg_session *s, vmg_text *text, unsigned type, unsigned size, vmg_word word) {
+static void print_recorded(vmg_session *s, vmg_text *text, unsigned type, unsigned size,
+                           vmg_word word) {
     vmg_segment segment;
     vmg_slot slot = {.type = type, .word = word, .where = {.size = size}};
     if (type != VMG_TYPE_VALUE && type != VMG_TYPE_STRING && type < VMG_TYPE_DECODED)
@@ -34,7 +35,8 @@ static void print_recorded(vmg_session *s, vmg_text *text, unsigned type, unsign
 }
 
 static void print_details(vmg_session *s, vmg_text *text, const traced_event *traced) {
-    static const char *const choice_kinds[] = {"", " (temp)", " (det-temp)", " (catch)", " (foreign)"};
+    static const char *const choice_kinds[] = {"", " (temp)", " (det-temp)", " (catch)",
+                                               " (foreign)"};
     const vmg_event *e = &traced->event;
     switch (e->kind) {
     case VMG_EVENT_CALL:
@@ -62,7 +64,11 @@ static void print_details(vmg_session *s, vmg_text *text, const traced_event *tr
     case VMG_EVENT_PUSH:
     case VMG_EVENT_HEAP:
         print_position(s, text, " at ", e->a);
-        vmg_print(text, e->kind == VMG_EVENT_POP ? "" : e->b == 1 ? ", 1 word" : ", %llu words", (vmg_word)e->b);
+        vmg_print(text,
+                  e->kind == VMG_EVENT_POP ? ""
+                  : e->b == 1              ? ", 1 word"
+                                           : ", %llu words",
+                  (vmg_word)e->b);
         for (unsigned i = 0; e->kind == VMG_EVENT_HEAP && i < 2 && i < e->b; i++) {
             vmg_add(text, i ? ", " : ": ");
             print_recorded(s, text, VMG_TYPE_VALUE, s->word_size, i ? e->d : e->c);
@@ -87,7 +93,9 @@ static void print_details(vmg_session *s, vmg_text *text, const traced_event *tr
 static void list_snapshot(vmg_session *s, const vmg_event_extra *extra) {
     vmg_slot slot;
     vmg_begin_list(s, "registers");
-    for (unsigned i = 0; i < VMG_SNAPSHOT_REGISTERS && extra->known >> i && vmg_register_at(s, i, true, &slot); i++) {
+    for (unsigned i = 0;
+         i < VMG_SNAPSHOT_REGISTERS && extra->known >> i && vmg_register_at(s, i, true, &slot);
+         i++) {
         char value[400];
         vmg_text text = VMG_TEXT(value);
         if (!(extra->known >> i & 1) || slot.role == VMG_HIDDEN)
@@ -109,7 +117,8 @@ static void list_snapshot(vmg_session *s, const vmg_event_extra *extra) {
         vmg_end_line(s);
 }
 
-static void json_event(vmg_session *s, const traced_event *traced, const char *name, const char *details) {
+static void json_event(vmg_session *s, const traced_event *traced, const char *name,
+                       const char *details) {
     const vmg_event *e = &traced->event;
     bool sound = e->kind < VMG_EVENT_KINDS;
     bool at_code = sound && (CALL_EVENTS | VMG_EVENT_BIT(GOTO)) >> e->kind & 1;
@@ -143,7 +152,8 @@ void vmg_list_event(vmg_session *s, const traced_event *traced, bool with_extras
         return;
     }
     if (e->kind >= VMG_EVENT_KINDS) {
-        vmg_line(s, "%7llu         ?  <torn: being written at the stop, or damaged>", traced->sequence);
+        vmg_line(s, "%7llu         ?  <torn: being written at the stop, or damaged>",
+                 traced->sequence);
         return;
     }
     long long depth = traced->depth < 0 ? 0 : traced->depth;
@@ -154,7 +164,8 @@ void vmg_list_event(vmg_session *s, const traced_event *traced, bool with_extras
     if (e->procedure)
         vmg_show_styled(s, VMG_STYLE_FUNCTION, vmg_procedure_name(s, e->procedure));
     vmg_show(s, details);
-    vmg_line(s, with_extras && traced->extra.time ? "  [%llu.%09llu s]" : "", (vmg_word)traced->extra.time / 1000000000, (vmg_word)traced->extra.time % 1000000000);
+    vmg_line(s, with_extras && traced->extra.time ? "  [%llu.%09llu s]" : "",
+             (vmg_word)traced->extra.time / 1000000000, (vmg_word)traced->extra.time % 1000000000);
     if (with_extras)
         list_snapshot(s, &traced->extra);
 }

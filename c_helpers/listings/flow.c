@@ -11,7 +11,8 @@ typedef struct block {
     long long entered;
     long long surplus; /* known flow in, less known flow out and what stays */
     unsigned open_count;
-    unsigned open_edges; /* the exclusive or of its unsolved edges: the last one, when it is alone */
+    unsigned
+        open_edges; /* the exclusive or of its unsolved edges: the last one, when it is alone */
 } block;
 
 typedef struct graph {
@@ -33,8 +34,10 @@ static void find_live_frames(vmg_session *s, positions *live) {
     for (long long number = 0; !vmg_halted(s) && vmg_select_engine(s, number); number++) {
         vmg_start_walk(s, &w, vmg_stack_with_role(s, VMG_CALLS), &seen);
         for (bool newest = true; vmg_walk_next(s, &w); newest = false) {
-            bool has_position = w.frame.pc && w.frame.kind != VMG_TRANSITION && w.frame.kind != VMG_INLINED;
-            tally_row *row = has_position ? vmg_tally(s, &live->at, w.frame.pc - !newest, 0, 0) : NULL;
+            bool has_position =
+                w.frame.pc && w.frame.kind != VMG_TRANSITION && w.frame.kind != VMG_INLINED;
+            tally_row *row =
+                has_position ? vmg_tally(s, &live->at, w.frame.pc - !newest, 0, 0) : NULL;
             live->complete &= (row || !has_position) && !(w.frame.flags & VMG_FRAME_IS_GUESS);
             if (row)
                 row->counts[0]++;
@@ -58,7 +61,8 @@ static bool read_graph(vmg_session *s, vmg_word address, graph *g) {
         if (!vmg_read_members(s, at, &g->blocks[i].record, sizeof(vmg_block_record)))
             return vmg_unreadable(s, at, "a flow graph");
     for (vmg_word i = 0; i < edges; i++, at += sizeof *g->edges)
-        if (!vmg_read_members(s, at, &g->edges[i], sizeof *g->edges) || g->edges[i].from > blocks || g->edges[i].to > blocks)
+        if (!vmg_read_members(s, at, &g->edges[i], sizeof *g->edges) || g->edges[i].from > blocks ||
+            g->edges[i].to > blocks)
             return vmg_problem(s, at, "a flow graph's edge is damaged");
     return true;
 }
@@ -109,7 +113,8 @@ static void solve(graph *g) {
         for (vmg_word leaf = start; leaf != outside && g->blocks[leaf].open_count == 1;) {
             unsigned index = g->blocks[leaf].open_edges;
             vmg_edge_record *edge = &g->edges[index];
-            edge->count = edge->from == leaf ? (vmg_word)g->blocks[leaf].surplus : 0 - (vmg_word)g->blocks[leaf].surplus;
+            edge->count = edge->from == leaf ? (vmg_word)g->blocks[leaf].surplus
+                                             : 0 - (vmg_word)g->blocks[leaf].surplus;
             toggle_open(g, index, -1);
             settle(g, edge);
             leaf = edge->from == leaf ? edge->to : edge->from;
@@ -126,7 +131,9 @@ static void judge(vmg_session *s, graph *g) {
     g->balanced = true;
     for (unsigned i = 0; i < g->header.edge_count; i++)
         if ((long long)g->edges[i].count < 0)
-            g->balanced = vmg_problem(s, 0, "the flow of %s does not balance: edge %u comes to %lld", name, i, (long long)g->edges[i].count);
+            g->balanced =
+                vmg_problem(s, 0, "the flow of %s does not balance: edge %u comes to %lld", name, i,
+                            (long long)g->edges[i].count);
     for (unsigned i = 0; i < g->header.block_count; i++) {
         const block *b = &g->blocks[i];
         if (b->surplus || b->open_count || (b->record.call_at && calls_made(b) < 0))
@@ -146,7 +153,8 @@ static void json_graph(vmg_session *s, const graph *g) {
         vmg_json_number(s, "entered", b->entered);
         vmg_json_number(s, "live", b->live);
         vmg_json_number(s, "abandoned", (long long)(b->record.left[0] + b->record.left[1]));
-        vmg_json_string(s, "callee", b->record.call_at ? vmg_procedure_name(s, b->record.callee) : NULL);
+        vmg_json_string(s, "callee",
+                        b->record.call_at ? vmg_procedure_name(s, b->record.callee) : NULL);
         vmg_json_optional(s, "calls", b->record.call_at != 0, calls_made(b));
         vmg_json_close(s, "}");
     }
@@ -168,24 +176,33 @@ static void show_edges_from(vmg_session *s, const graph *g, vmg_word from) {
     for (const vmg_edge_record *edge = g->edges; edge < g->edges + g->header.edge_count; edge++) {
         if (edge->from != from)
             continue;
-        vmg_say(s, edge->to == g->header.block_count ? "    -> return" : "    -> block %llu", (vmg_word)edge->to);
+        vmg_say(s, edge->to == g->header.block_count ? "    -> return" : "    -> block %llu",
+                (vmg_word)edge->to);
         vmg_pad_to(s, 18);
-        vmg_line(s, "%12lld  %s", (long long)edge->count, edge->is_counted ? "counted" : "inferred");
+        vmg_line(s, "%12lld  %s", (long long)edge->count,
+                 edge->is_counted ? "counted" : "inferred");
     }
 }
 
 static void show_graph(vmg_session *s, const graph *g) {
-    vmg_line(s, "Flow of %s%s:", vmg_procedure_name(s, g->header.procedure), g->balanced ? "" : " (not to be trusted)");
+    vmg_line(s, "Flow of %s%s:", vmg_procedure_name(s, g->header.procedure),
+             g->balanced ? "" : " (not to be trusted)");
     vmg_line(s, "  entry");
     show_edges_from(s, g, g->header.block_count);
     for (unsigned i = 0; i < g->header.block_count && !vmg_halted(s); i++) {
         const block *b = &g->blocks[i];
         long long left = (long long)(b->record.left[0] + b->record.left[1]);
-        vmg_say(s, "  block %u at %s: entered %lld", i, vmg_label_at(s, b->record.start)->name, b->entered);
+        vmg_say(s, "  block %u at %s: entered %lld", i, vmg_label_at(s, b->record.start)->name,
+                b->entered);
         vmg_say(s, b->live ? ", %lld live" : "", b->live);
-        vmg_say(s, left > 0 ? ", %llu abandoned" : left < 0 ? ", %llu resumed" : "", left < 0 ? 0 - (vmg_word)left : (vmg_word)left);
+        vmg_say(s,
+                left > 0   ? ", %llu abandoned"
+                : left < 0 ? ", %llu resumed"
+                           : "",
+                left < 0 ? 0 - (vmg_word)left : (vmg_word)left);
         if (b->record.call_at)
-            vmg_say(s, ", calls %s %lld times", vmg_procedure_name(s, b->record.callee), calls_made(b));
+            vmg_say(s, ", calls %s %lld times", vmg_procedure_name(s, b->record.callee),
+                    calls_made(b));
         vmg_end_line(s);
         show_edges_from(s, g, i);
     }
@@ -203,7 +220,8 @@ static bool next_graph(vmg_session *s, const char *name, graph_cursor *c, graph 
         c->next = FIELD(s, vmg_recorder_address(s), vmg_recorder, graphs);
         c->left = vmg_list_length(s, &older, c->next, MAX_ROWS, "flow graphs");
     }
-    while (c->left && !vmg_halted(s) && vmg_read_members(s, c->address = c->next, &g->header, sizeof g->header)) {
+    while (c->left && !vmg_halted(s) &&
+           vmg_read_members(s, c->address = c->next, &g->header, sizeof g->header)) {
         c->left--;
         c->next = g->header.older;
         if (!*name || vmg_name_match(name, vmg_label_at(s, g->header.procedure)->site.procedure))

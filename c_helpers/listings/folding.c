@@ -42,7 +42,8 @@ void vmg_plan_frame(fold_plan *plan, const vmg_frame *frame) {
     /* The longest-standing period, so that a pair of equal frames inside a cycle cannot hide it. */
     unsigned best = 0;
     for (unsigned period = 1; period <= MAX_PERIOD; period++)
-        if (plan->matches[period] > period && (!best || plan->matches[period] > plan->matches[best]))
+        if (plan->matches[period] > period &&
+            (!best || plan->matches[period] > plan->matches[best]))
             best = period;
     if (best)
         plan->open = (span){index, 1, best};

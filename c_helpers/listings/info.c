@@ -14,7 +14,8 @@ static void list_names(vmg_session *s, const char *title, unsigned kind, unsigne
         if (first)
             vmg_say(s, "  %s:", title);
         vmg_pad_to(s, 13);
-        vmg_say(s, "%s%s%s", first ? " " : ", ", next->name, next->kind == VMG_ITEM_REGISTERS ? "N" : "");
+        vmg_say(s, "%s%s%s", first ? " " : ", ", next->name,
+                next->kind == VMG_ITEM_REGISTERS ? "N" : "");
         first = false;
     }
     vmg_end_list(s);
@@ -46,9 +47,12 @@ static void list_runtime(vmg_session *s, const record *entry, unsigned index) {
         vmg_json_open(s, NULL, "{");
         json_runtime(s, entry, index, summary);
     } else {
-        vmg_line(s, "Runtime %u: %s%s%s (%u-bit, %s-endian, format %u)%s", index, entry->name, text.length ? ", " : "", summary,
-                 8 * entry->word_size, entry->big_endian ? "big" : "little", entry->version,
-                 index == s->request->runtime && vmg_record_of(s, VMG_RECORD_RUNTIME, NULL, 1) ? ", selected" : "");
+        vmg_line(s, "Runtime %u: %s%s%s (%u-bit, %s-endian, format %u)%s", index, entry->name,
+                 text.length ? ", " : "", summary, 8 * entry->word_size,
+                 entry->big_endian ? "big" : "little", entry->version,
+                 index == s->request->runtime && vmg_record_of(s, VMG_RECORD_RUNTIME, NULL, 1)
+                     ? ", selected"
+                     : "");
     }
     if (opened) {
         list_names(s, "zones", VMG_ITEM_ZONE, 0);
@@ -64,7 +68,8 @@ static void list_runtime(vmg_session *s, const record *entry, unsigned index) {
         vmg_json_close(s, "}");
     if (s->refused) {
         size_t length = vmg_length(s->refusal);
-        vmg_problem(s, 0, "%.*s", (int)(length - (length && s->refusal[length - 1] == '.')), s->refusal);
+        vmg_problem(s, 0, "%.*s", (int)(length - (length && s->refusal[length - 1] == '.')),
+                    s->refusal);
     }
     s->refused = false;
 }
@@ -95,12 +100,14 @@ void vmg_list_info(vmg_session *s) {
         return;
     if (!index) {
         vmg_line(s, "No described runtime was found in this program.");
-        vmg_line(s, "For a supported runtime, add what `vmglass flags RUNTIME` prints to its build.");
+        vmg_line(s,
+                 "For a supported runtime, add what `vmglass flags RUNTIME` prints to its build.");
         vmg_line(s, "For your own, describe it with vmglass.h; the tutorial shows how.");
         if (vmg_wants(s, VMG_NO_PROCESS))
             vmg_line(s, "A descriptor in a shared library appears once the program has loaded it.");
         return;
     }
-    vmg_line(s, "Helpers in the program: %s. Hooks: %s.", vmg_record_of(s, VMG_RECORD_HELPERS, NULL, 0) ? "yes" : "no",
+    vmg_line(s, "Helpers in the program: %s. Hooks: %s.",
+             vmg_record_of(s, VMG_RECORD_HELPERS, NULL, 0) ? "yes" : "no",
              vmg_record_of(s, VMG_RECORD_RECORDER, NULL, 0) ? "yes" : "no");
 }

@@ -16,7 +16,9 @@ static void list_slot(vmg_session *s, const vmg_slot *slot) {
 /* The request's `real` is the word's size, if that is not the target's own. */
 static void list_word(vmg_session *s, unsigned type, const char *zone_name) {
     unsigned size = s->request->real - 1 < 8 ? (unsigned)s->request->real : s->word_size;
-    vmg_slot slot = {.type = type, .word = s->request->word & ~0ULL >> (64 - 8 * size), .zone = zone_name,
+    vmg_slot slot = {.type = type,
+                     .word = s->request->word & ~0ULL >> (64 - 8 * size),
+                     .zone = zone_name,
                      .where = {.size = size}};
     list_slot(s, &slot);
 }
@@ -52,24 +54,30 @@ bool vmg_find_variable(vmg_session *s, walk *w, vmg_slot *slot, bool *is_registe
     bool has_frame = false;
     if (!vmg_wants(s, VMG_REGISTER_ONLY)) {
         s->quiet += !vmg_wants(s, VMG_SLOT_ONLY);
-        has_frame = vmg_start_requested_walk(s, w, NULL) && vmg_walk_to(s, w, s->request->frame, "frame");
+        has_frame =
+            vmg_start_requested_walk(s, w, NULL) && vmg_walk_to(s, w, s->request->frame, "frame");
         s->quiet -= !vmg_wants(s, VMG_SLOT_ONLY);
     }
     *is_register = false;
-    if (has_frame && (*name ? vmg_find_slot(s, &w->frame, name, slot) : find_numbered(s, &w->frame, s->request->word, slot)))
+    if (has_frame && (*name ? vmg_find_slot(s, &w->frame, name, slot)
+                            : find_numbered(s, &w->frame, s->request->word, slot)))
         return true;
     if (vmg_wants(s, VMG_SLOT_ONLY))
-        return *name ? vmg_refuse(s, "Frame %lld has no slot \"%s\".", (long long)s->request->frame, name)
-                     : vmg_refuse(s, "Frame %lld has no slot %lld.", (long long)s->request->frame, (long long)s->request->word);
+        return *name ? vmg_refuse(s, "Frame %lld has no slot \"%s\".", (long long)s->request->frame,
+                                  name)
+                     : vmg_refuse(s, "Frame %lld has no slot %lld.", (long long)s->request->frame,
+                                  (long long)s->request->word);
     s->refused = false;
     *is_register = true;
     return vmg_find_register(s, name, slot) ||
-           vmg_refuse(s, "There is no %s named \"%s\".", has_frame ? "slot or register" : "register", name);
+           vmg_refuse(s, "There is no %s named \"%s\".",
+                      has_frame ? "slot or register" : "register", name);
 }
 
 void vmg_json_location(vmg_session *s, const vmg_location *where) {
     static const char *const storages[] = {"nowhere", "memory", "machine", "constant", "dead"};
-    vmg_json_string(s, "storage", storages[where->storage <= VMG_IS_DEAD ? where->storage : VMG_NOWHERE]);
+    vmg_json_string(s, "storage",
+                    storages[where->storage <= VMG_IS_DEAD ? where->storage : VMG_NOWHERE]);
     vmg_json_word(s, "at", where->at);
     vmg_json_number(s, "size", where->size);
     vmg_json_number(s, "level", where->storage == VMG_IN_MACHINE ? where->level : 0);
@@ -106,7 +114,8 @@ static void list_frame_object(vmg_session *s, vmg_word address) {
     s->quiet--;
     if (live) {
         const char *procedure = vmg_site_of(s, &found.walk.frame)->site.procedure;
-        vmg_print(&text, "%s%s%s at ", found.walk.frame.name ? found.walk.frame.name : "frame", *procedure ? " of " : "", procedure);
+        vmg_print(&text, "%s%s%s at ", found.walk.frame.name ? found.walk.frame.name : "frame",
+                  *procedure ? " of " : "", procedure);
     }
     vmg_print_address(s, &text, address);
     vmg_add(&text, live || !address ? "" : " <not a live frame>");
@@ -115,7 +124,8 @@ static void list_frame_object(vmg_session *s, vmg_word address) {
         vmg_list_slots(s, &found.walk.frame, true);
 }
 
-static void print_segment(vmg_session *s, vmg_text *text, const zone *area, vmg_word record_address) {
+static void print_segment(vmg_session *s, vmg_text *text, const zone *area,
+                          vmg_word record_address) {
     vmg_segment segment = {.number = 0};
     if (!record_address)
         vmg_add(text, "null");
@@ -128,7 +138,8 @@ static void print_segment(vmg_session *s, vmg_text *text, const zone *area, vmg_
 static void print_segment_list(vmg_session *s, vmg_text *text, const zone *area, vmg_word node) {
     const item *next = vmg_zone_part(s, area, VMG_PART_NEXT);
     const item *head = vmg_zone_part(s, area, VMG_PART_NODE_SEGMENT);
-    vmg_word count = next && head ? vmg_list_length(s, &next->place, node, MAX_SEGMENTS, "segments") : 0;
+    vmg_word count =
+        next && head ? vmg_list_length(s, &next->place, node, MAX_SEGMENTS, "segments") : 0;
     vmg_add(text, "[");
     for (vmg_word i = 0; i < count && i < LIST_ELEMENTS; i++) {
         vmg_word segment;
@@ -160,7 +171,8 @@ static void list_printed(vmg_session *s, const item *printer, vmg_word word) {
         list_frame_object(s, word);
     } else if (printer->type == VMG_TYPE_SEGMENT || printer->type == VMG_TYPE_SEGMENT_LIST) {
         vmg_text text = vmg_value_text(s);
-        (printer->type == VMG_TYPE_SEGMENT ? print_segment : print_segment_list)(s, &text, &s->described.zones[printer->zone], word);
+        (printer->type == VMG_TYPE_SEGMENT ? print_segment : print_segment_list)(
+            s, &text, &s->described.zones[printer->zone], word);
         vmg_begin_document(s);
         vmg_json_string(s, "value", text.data);
     } else {
@@ -179,8 +191,11 @@ void vmg_list_object(vmg_session *s) {
         if (!*name) {
             vmg_json_open(s, NULL, "{");
             vmg_json_string(s, "name", next->name);
-            vmg_json_bool(s, "by_address", next->kind == VMG_ITEM_RECORD || (next->type >= VMG_TYPE_FRAME && next->type <= VMG_TYPE_SEGMENT_LIST));
-            vmg_json_bool(s, "has_slots", next->kind == VMG_ITEM_RECORD || next->type == VMG_TYPE_FRAME);
+            vmg_json_bool(s, "by_address",
+                          next->kind == VMG_ITEM_RECORD || (next->type >= VMG_TYPE_FRAME &&
+                                                            next->type <= VMG_TYPE_SEGMENT_LIST));
+            vmg_json_bool(s, "has_slots",
+                          next->kind == VMG_ITEM_RECORD || next->type == VMG_TYPE_FRAME);
             vmg_json_close(s, "}");
         } else if (vmg_same(next->name, name)) {
             if (next->kind == VMG_ITEM_PRINTER)

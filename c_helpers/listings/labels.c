@@ -5,7 +5,8 @@ static void list_label(vmg_session *s, vmg_word address) {
     static const char *const kinds[] = {"unknown", "unnamed", "internal", "entry"};
     vmg_symbol symbol;
     bool machine_code = vmg_is_code(s, address);
-    bool has_symbol = machine_code && vmg_symbol_at(s, address, &symbol) && symbol.address == address;
+    bool has_symbol =
+        machine_code && vmg_symbol_at(s, address, &symbol) && symbol.address == address;
     const vmg_label *label = vmg_label_at(s, address);
     if (vmg_json(s)) {
         vmg_json_open(s, NULL, "{");

@@ -51,8 +51,8 @@ void vmg_measure_frame(vmg_session *s, const vmg_frame *frame, columns *widths);
 /* Its variables, and if `saved`, its bookkeeping: a line each, or the two JSON arrays. */
 void vmg_list_slots(vmg_session *s, const vmg_frame *frame, bool saved);
 typedef enum detail { BRIEF, INLINE_SLOTS, EVERY_SLOT } detail;
-void vmg_list_frame(vmg_session *s, const vmg_frame *frame, const vmg_cursor *cursor, vmg_word index,
-                    columns *widths, detail level);
+void vmg_list_frame(vmg_session *s, const vmg_frame *frame, const vmg_cursor *cursor,
+                    vmg_word index, columns *widths, detail level);
 
 /* folding.c */
 enum { MAX_PERIOD = 8, HEAD_ROWS = 30, TAIL_ROWS = 10 };
@@ -120,7 +120,8 @@ void vmg_list_assignment(vmg_session *s);
 void vmg_list_unwinding(vmg_session *s);
 
 /* zones.c */
-void vmg_describe_segment(vmg_session *s, vmg_text *text, const zone *area, const vmg_segment *segment);
+void vmg_describe_segment(vmg_session *s, vmg_text *text, const zone *area,
+                          const vmg_segment *segment);
 /* inspect.c: the slot of the requested frame, or else the register, that the request names. */
 bool vmg_find_variable(vmg_session *s, walk *w, vmg_slot *slot, bool *is_register);
 
@@ -135,7 +136,13 @@ typedef struct found_frame {
 bool vmg_find_frame(vmg_session *s, vmg_word address, bool exactly, found_frame *found);
 
 /* run.c */
-typedef enum needs { NEEDS_NOTHING, NEEDS_RUNTIME, NEEDS_DECODER, PREFERS_ENGINE, NEEDS_ENGINE } needs;
+typedef enum needs {
+    NEEDS_NOTHING,
+    NEEDS_RUNTIME,
+    NEEDS_DECODER,
+    PREFERS_ENGINE,
+    NEEDS_ENGINE
+} needs;
 vmg_status vmg_run_listing(vmg_session *s, void (*listing)(vmg_session *s), needs need);
 
 #endif

@@ -36,8 +36,11 @@ const vmg_frame *vmg_next_mixed(vmg_session *s, mixed_walk *m) {
     }
     while (m->has_native_frame && !(m->has_vm_frame && runs_in_native_frame(m))) {
         bool replaced = m->stood_in;
-        m->native_frame = (vmg_frame){.kind = VMG_NATIVE, .layout = NATIVE_LAYOUT, .pc = m->native.pc,
-                                      .anchor = m->native.sp, .data = {m->level - 1}};
+        m->native_frame = (vmg_frame){.kind = VMG_NATIVE,
+                                      .layout = NATIVE_LAYOUT,
+                                      .pc = m->native.pc,
+                                      .anchor = m->native.sp,
+                                      .data = {m->level - 1}};
         next_native(s, m);
         if (!replaced)
             return &m->native_frame;
@@ -45,7 +48,9 @@ const vmg_frame *vmg_next_mixed(vmg_session *s, mixed_walk *m) {
     if (!m->has_vm_frame)
         return NULL;
     if (!m->has_native_frame && m->level)
-        vmg_problem(s, 0, "the last frames could not be placed among the C frames, and are listed after them");
+        vmg_problem(
+            s, 0,
+            "the last frames could not be placed among the C frames, and are listed after them");
     m->stood_in |= (m->vm.frame.flags & VMG_FRAME_ON_C_STACK) != 0;
     m->vm_frame_given = true;
     return &m->vm.frame;
@@ -54,7 +59,8 @@ const vmg_frame *vmg_next_mixed(vmg_session *s, mixed_walk *m) {
 void vmg_native_site(vmg_session *s, const vmg_frame *frame, named_site *named) {
     vmg_answer answer;
     clear(named);
-    if (!vmg_ask_thread(s, s->selected.thread, VMG_ASK_NATIVE_SITE, frame->data[0], 0, NULL, &answer))
+    if (!vmg_ask_thread(s, s->selected.thread, VMG_ASK_NATIVE_SITE, frame->data[0], 0, NULL,
+                        &answer))
         return;
     char *file = answer.text;
     while (*file && *file != '\n')

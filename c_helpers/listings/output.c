@@ -5,7 +5,8 @@
 
 void vmg_flush(vmg_session *s) {
     if (s->output_length && !s->aborted)
-        s->aborted = s->environment->write(s->environment->context, s->output, s->output_length) != VMG_YES;
+        s->aborted =
+            s->environment->write(s->environment->context, s->output, s->output_length) != VMG_YES;
     s->output_length = 0;
 }
 
@@ -36,7 +37,8 @@ void vmg_end_line(vmg_session *s) {
 void vmg_pad_to(vmg_session *s, size_t column) {
     static const char spaces[] = "                ";
     while (s->column < column) {
-        size_t part = column - s->column < sizeof spaces - 1 ? column - s->column : sizeof spaces - 1;
+        size_t part =
+            column - s->column < sizeof spaces - 1 ? column - s->column : sizeof spaces - 1;
         put_bytes(s, spaces, part);
         s->column += part;
     }
@@ -45,7 +47,12 @@ void vmg_pad_to(vmg_session *s, size_t column) {
 /* The length of the well-formed UTF-8 sequence at `bytes`, or 0. */
 static size_t decode(const unsigned char *bytes, size_t available, uint32_t *code_point) {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    size_t length = bytes[0] < 0x80 ? 1 : bytes[0] < 0xc0 ? 0 : bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : bytes[0] < 0xf8 ? 4 : 0;
+    size_t length = bytes[0] < 0x80   ? 1
+                    : bytes[0] < 0xc0 ? 0
+                    : bytes[0] < 0xe0 ? 2
+                    : bytes[0] < 0xf0 ? 3
+                    : bytes[0] < 0xf8 ? 4
+                                      : 0;
     if (!length || length > available)
         return 0;
     *code_point = length == 1 ? bytes[0] : bytes[0] & (0x7fU >> length);
@@ -99,7 +106,8 @@ void vmg_put_text(vmg_session *s, const char *text, size_t length) {
     bool json = vmg_json(s);
     while (text < end) {
         const char *plain = text;
-        while (text < end && (unsigned char)(*text - 0x20) < 0x5f && !(json && (*text == '"' || *text == '\\')))
+        while (text < end && (unsigned char)(*text - 0x20) < 0x5f &&
+               !(json && (*text == '"' || *text == '\\')))
             text++;
         put_bytes(s, plain, (size_t)(text - plain));
         s->column += (size_t)(text - plain);

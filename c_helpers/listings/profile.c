@@ -10,7 +10,8 @@ typedef struct profile {
     vmg_word dropped;
 } profile;
 
-static const char *const count_names[VMG_COUNTS] = {"calls", "exits", "fails", "redos", "choices", "frames"};
+static const char *const count_names[VMG_COUNTS] = {"calls", "exits",   "fails",
+                                                    "redos", "choices", "frames"};
 
 static void add_counts(tally_row *sum, const vmg_profile_row *row, vmg_word address) {
     if (!sum)
@@ -36,15 +37,18 @@ static bool next_row(vmg_session *s, size_t offset, row_cursor *c) {
         while (c->table.rows && c->index < c->table.capacity) {
             vmg_word kind;
             c->address = c->table.rows + c->index++ * sizeof c->row;
-            if (!vmg_read_unsigned(s, c->address, 8, &kind) || (kind && !vmg_read_members(s, c->address, &c->row, sizeof c->row)))
+            if (!vmg_read_unsigned(s, c->address, 8, &kind) ||
+                (kind && !vmg_read_members(s, c->address, &c->row, sizeof c->row)))
                 c->table.rows = vmg_unreadable(s, c->address, "the rest of a thread's profile");
             else if (kind)
                 return true;
         }
         if (!vmg_next_thread_record(s, &c->threads))
             return false;
-        if (!vmg_read_members(s, c->threads.record + offset, &c->table, sizeof c->table) || c->table.capacity > MOST_ROWS)
-            c->table = (vmg_profile_table){.rows = vmg_problem(s, c->threads.record, "a thread's profile is damaged")};
+        if (!vmg_read_members(s, c->threads.record + offset, &c->table, sizeof c->table) ||
+            c->table.capacity > MOST_ROWS)
+            c->table = (vmg_profile_table){
+                .rows = vmg_problem(s, c->threads.record, "a thread's profile is damaged")};
         c->dropped += c->table.dropped;
     }
 }
@@ -55,7 +59,9 @@ static void gather(vmg_session *s, profile *p) {
         vmg_word callee = vmg_procedure_key(s, c.row.procedure);
         add_counts(vmg_tally(s, &p->procedures, callee, 0, 0), &c.row, c.address);
         if (c.row.kind == VMG_ROW_SITE)
-            add_counts(vmg_tally(s, &p->sites, callee, vmg_procedure_key(s, c.row.caller), c.row.site), &c.row, c.address);
+            add_counts(
+                vmg_tally(s, &p->sites, callee, vmg_procedure_key(s, c.row.caller), c.row.site),
+                &c.row, c.address);
     }
     p->dropped = c.dropped;
     vmg_sort_tally(&p->procedures, VMG_CALL_COUNT);
@@ -70,7 +76,8 @@ static void json_row(vmg_session *s, const tally_row *row, bool is_site) {
     vmg_json_string(s, "file", site->file);
     vmg_json_optional(s, "line", site->line != 0, site->line);
     if (is_site) {
-        vmg_json_string(s, "caller", row->key[CALLER] ? vmg_procedure_name(s, row->key[CALLER]) : NULL);
+        vmg_json_string(s, "caller",
+                        row->key[CALLER] ? vmg_procedure_name(s, row->key[CALLER]) : NULL);
         vmg_json_address(s, "caller_id", row->key[CALLER]);
         vmg_json_string(s, "site", vmg_label_at(s, row->key[SITE])->name);
         vmg_json_word(s, "record", row->address);
@@ -82,14 +89,17 @@ static void json_row(vmg_session *s, const tally_row *row, bool is_site) {
 }
 
 static void show_heading(vmg_session *s, const char *last) {
-    vmg_line(s, "     calls      exits      fails      redos    choices     frames   depth  %s", last);
+    vmg_line(s, "     calls      exits      fails      redos    choices     frames   depth  %s",
+             last);
 }
 
 static void show_row(vmg_session *s, const tally_row *row, unsigned named) {
     for (unsigned i = 0; i < VMG_COUNTS; i++)
         vmg_say(s, "%10llu ", row->counts[i]);
     vmg_say(s, "%7llu  ", row->depth);
-    vmg_show_styled(s, VMG_STYLE_FUNCTION, named == CALLER && !row->key[CALLER] ? "<unknown caller>" : vmg_procedure_name(s, row->key[named]));
+    vmg_show_styled(s, VMG_STYLE_FUNCTION,
+                    named == CALLER && !row->key[CALLER] ? "<unknown caller>"
+                                                         : vmg_procedure_name(s, row->key[named]));
     const vmg_label *label = vmg_label_at(s, row->key[SITE] ? row->key[SITE] : row->key[named]);
     if (row->key[SITE] && *label->name)
         vmg_say(s, "  at %s", label->name);
@@ -99,10 +109,12 @@ static void show_row(vmg_session *s, const tally_row *row, unsigned named) {
 }
 
 static bool is_wanted(vmg_session *s, vmg_word procedure) {
-    return !*s->request->name || vmg_name_match(s->request->name, vmg_label_at(s, procedure)->site.procedure);
+    return !*s->request->name ||
+           vmg_name_match(s->request->name, vmg_label_at(s, procedure)->site.procedure);
 }
 
-static void show_neighbours(vmg_session *s, const profile *p, vmg_word procedure, unsigned own_end) {
+static void show_neighbours(vmg_session *s, const profile *p, vmg_word procedure,
+                            unsigned own_end) {
     bool first = true;
     for (const tally_row *row = p->sites.rows; row < p->sites.rows + p->sites.count; row++) {
         if (row->key[own_end] != procedure)
@@ -116,7 +128,8 @@ static void show_neighbours(vmg_session *s, const profile *p, vmg_word procedure
 
 static void show_profile(vmg_session *s, const profile *p) {
     bool named = *s->request->name;
-    size_t shown = named ? p->procedures.count : vmg_rows_to_show(s, p->procedures.count, USUAL_ROWS);
+    size_t shown =
+        named ? p->procedures.count : vmg_rows_to_show(s, p->procedures.count, USUAL_ROWS);
     for (size_t i = 0; i < shown; i++) {
         const tally_row *row = &p->procedures.rows[i];
         if (!is_wanted(s, row->key[CALLEE]))
@@ -132,9 +145,13 @@ static void show_profile(vmg_session *s, const profile *p) {
     vmg_show_omitted(s, p->procedures.count - shown);
     if (!p->procedures.count)
         vmg_line(s, FIELD(s, vmg_recorder_address(s), vmg_recorder, switches) & VMG_PROFILE
-                        ? "No calls have been counted." : "Profiling is off. Use `vm profile on`, or run with VMGLASS=profile.");
+                        ? "No calls have been counted."
+                        : "Profiling is off. Use `vm profile on`, or run with VMGLASS=profile.");
     if (p->dropped)
-        vmg_line(s, "%llu events found the table full, and are missing from their call sites. Raise VMGLASS_ROWS.", p->dropped);
+        vmg_line(s,
+                 "%llu events found the table full, and are missing from their call sites. Raise "
+                 "VMGLASS_ROWS.",
+                 p->dropped);
 }
 
 static void json_stacks(vmg_session *s) {
@@ -162,7 +179,8 @@ static void json_profile(vmg_session *s, const profile *p) {
     vmg_begin_list(s, "sites");
     for (size_t i = 0; i < p->sites.count; i++) {
         const tally_row *row = &p->sites.rows[i];
-        if ((s->request->type != CALLER + 1 && is_wanted(s, row->key[CALLEE])) || (s->request->type != CALLEE + 1 && is_wanted(s, row->key[CALLER])))
+        if ((s->request->type != CALLER + 1 && is_wanted(s, row->key[CALLEE])) ||
+            (s->request->type != CALLEE + 1 && is_wanted(s, row->key[CALLER])))
             json_row(s, row, true);
     }
     vmg_end_list(s);

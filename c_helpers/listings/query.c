@@ -31,7 +31,8 @@ static const struct {
     {"check", vmg_list_checks, NEEDS_DECODER},
 };
 
-vmg_status vmg_query(vmg_session *session, const vmg_environment *environment, const vmg_request *request) {
+vmg_status vmg_query(vmg_session *session, const vmg_environment *environment,
+                     const vmg_request *request) {
     vmg_begin(session, environment, request);
     for (size_t i = 0; i < LENGTH(queries); i++)
         if (vmg_same(request->query, queries[i].name))

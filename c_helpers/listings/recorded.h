@@ -21,7 +21,8 @@ typedef struct tally {
 } tally;
 /* Null, after a problem has been reported, if memory has run out. */
 tally_row *vmg_tally(vmg_session *s, tally *t, vmg_word a, vmg_word b, vmg_word c);
-/* Gathers the rows at the front, by falling counts[first] and then the others. No more can be added. */
+/* Gathers the rows at the front, by falling counts[first] and then the others. No more can be
+ * added. */
 void vmg_sort_tally(tally *t, unsigned first);
 /* One address for all those of a procedure. */
 vmg_word vmg_procedure_key(vmg_session *s, vmg_word address);

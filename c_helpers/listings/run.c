@@ -8,12 +8,14 @@ static bool prepare(vmg_session *s, needs need) {
         return false;
     if (need >= NEEDS_DECODER && !vmg_require_decoder(s))
         return false;
-    return need < PREFERS_ENGINE || vmg_select_requested_engine(s, need == NEEDS_ENGINE && !vmg_wants(s, VMG_EVERY_ENGINE));
+    return need < PREFERS_ENGINE ||
+           vmg_select_requested_engine(s, need == NEEDS_ENGINE && !vmg_wants(s, VMG_EVERY_ENGINE));
 }
 
 vmg_status vmg_run_listing(vmg_session *s, void (*listing)(vmg_session *s), needs need) {
-    if (prepare(s, need) && (!vmg_wants(s, VMG_OWN_THREAD) || s->selected.thread == s->request->thread ||
-                             vmg_refuse(s, "No engine runs on this thread."))) {
+    if (prepare(s, need) &&
+        (!vmg_wants(s, VMG_OWN_THREAD) || s->selected.thread == s->request->thread ||
+         vmg_refuse(s, "No engine runs on this thread."))) {
         /* Nobody should take another thread's stack for this one's. */
         if (need == NEEDS_ENGINE && !vmg_json(s) && !vmg_wants(s, VMG_EVERY_ENGINE) &&
             s->request->engine < 0 && s->selected.thread != s->request->thread)

@@ -26,7 +26,8 @@ static void plan_listing(vmg_session *s, listing *l) {
     long long count = s->request->count;
     bool to_the_end = count < 0 || (!count && !vmg_wants(s, VMG_ALL));
     const vmg_frame *frame;
-    while ((to_the_end || (l->plan.total < HEAD_ROWS && !vmg_json(s) && (!count || (long long)l->plan.total < count))) &&
+    while ((to_the_end || (l->plan.total < HEAD_ROWS && !vmg_json(s) &&
+                           (!count || (long long)l->plan.total < count))) &&
            (frame = vmg_next_mixed(s, &l->frames))) {
         if (l->plan.total < HEAD_ROWS && !vmg_json(s))
             vmg_measure_frame(s, frame, &l->widths);
@@ -52,7 +53,8 @@ static void show_gap(vmg_session *s, const listing *l, span hidden) {
         return;
     vmg_say(s, "    ... %llu %s%s left out", hidden.count, l->noun, hidden.count > 1 ? "s" : "");
     if (hidden.period)
-        vmg_say(s, hidden.period == 1 ? ", like the one above" : ", repeating the %u above", hidden.period);
+        vmg_say(s, hidden.period == 1 ? ", like the one above" : ", repeating the %u above",
+                hidden.period);
     vmg_line(s, " (-all lists them)");
 }
 
@@ -86,7 +88,8 @@ static void list_frames(vmg_session *s, listing *l) {
 }
 
 /* A null `chain` is the requested call chain. */
-static void list(vmg_session *s, const stack *chain, const char *key, const char *noun, detail level) {
+static void list(vmg_session *s, const stack *chain, const char *key, const char *noun,
+                 detail level) {
     listing l = {.chain = chain, .noun = noun, .level = level};
     if (!restart(s, &l))
         return;
@@ -100,7 +103,8 @@ static void list(vmg_session *s, const stack *chain, const char *key, const char
 
 static bool has_stack(vmg_session *s, unsigned role) {
     return vmg_stack_with_role(s, role) ||
-           vmg_refuse(s, "Runtime %s describes no %s.", s->described.record->name, role == VMG_CALLS ? "call stack" : "choice points");
+           vmg_refuse(s, "Runtime %s describes no %s.", s->described.record->name,
+                      role == VMG_CALLS ? "call stack" : "choice points");
 }
 
 static void list_selected_calls(vmg_session *s) {
@@ -143,21 +147,24 @@ void vmg_list_choices(vmg_session *s) {
 void vmg_list_stack(vmg_session *s) {
     char names[256];
     vmg_text text = VMG_TEXT(names);
-    for (const stack *chain = s->described.stacks; chain < s->described.stacks + s->described.stack_count; chain++) {
+    for (const stack *chain = s->described.stacks;
+         chain < s->described.stacks + s->described.stack_count; chain++) {
         if (vmg_same(chain->item->name, s->request->name)) {
             list(s, chain, "frames", "frame", slots_detail(s));
             return;
         }
         vmg_print(&text, "%s%s", text.length ? ", " : "", chain->item->name);
     }
-    vmg_refuse(s, "Name one of the stacks of %s: %s.", s->described.record->name, text.length ? names : "it has none");
+    vmg_refuse(s, "Name one of the stacks of %s: %s.", s->described.record->name,
+               text.length ? names : "it has none");
 }
 
 void vmg_list_one_frame(vmg_session *s) {
     walk w;
     visited seen;
     columns widths = {.index = 4};
-    if (!has_stack(s, VMG_CALLS) || !vmg_start_requested_walk(s, &w, &seen) || !vmg_walk_to(s, &w, s->request->frame, "frame"))
+    if (!has_stack(s, VMG_CALLS) || !vmg_start_requested_walk(s, &w, &seen) ||
+        !vmg_walk_to(s, &w, s->request->frame, "frame"))
         return;
     vmg_begin_list(s, "frames");
     vmg_list_frame(s, &w.frame, &w.cursor, (vmg_word)s->request->frame, &widths, slots_detail(s));

@@ -11,7 +11,8 @@ static tally_row *probe_tally(const tally *t, const vmg_word key[3]) {
 
 static bool grow_tally(vmg_session *s, tally *t) {
     tally larger = {.capacity = t->capacity ? 4 * t->capacity : 256, .count = t->count};
-    larger.rows = larger.capacity <= 1U << 22 ? vmg_scratch(s, larger.capacity * sizeof(tally_row)) : NULL;
+    larger.rows =
+        larger.capacity <= 1U << 22 ? vmg_scratch(s, larger.capacity * sizeof(tally_row)) : NULL;
     if (!larger.rows)
         return vmg_problem(s, 0, "there is not enough memory to sum every row");
     for (size_t i = 0; i < t->capacity; i++)
@@ -76,8 +77,10 @@ const char *vmg_procedure_name(vmg_session *s, vmg_word address) {
 
 bool vmg_require_recorder(vmg_session *s) {
     if (!vmg_recorder_address(s))
-        return vmg_refuse(s, "This program was built without hooks. See `vmglass flags RUNTIME --hooks`, or vmglass_hooks.h.");
-    vmg_word lost = FIELD(s, FIELD(s, vmg_recorder_address(s), vmg_recorder, store), vmg_store, lost_threads);
+        return vmg_refuse(s, "This program was built without hooks. See `vmglass flags RUNTIME "
+                             "--hooks`, or vmglass_hooks.h.");
+    vmg_word lost =
+        FIELD(s, FIELD(s, vmg_recorder_address(s), vmg_recorder, store), vmg_store, lost_threads);
     if (lost)
         vmg_problem(s, 0, "%llu threads found no memory to record in", lost);
     return true;
@@ -86,13 +89,16 @@ bool vmg_require_recorder(vmg_session *s) {
 vmg_word vmg_counter(vmg_session *s, vmg_word address) {
     vmg_answer marked;
     vmg_word value = vmg_member(s, address, 0);
-    if (value && vmg_wants(s, VMG_SINCE_MARK) && vmg_ask(s, VMG_ASK_MARK, address, 0, NULL, &marked))
+    if (value && vmg_wants(s, VMG_SINCE_MARK) &&
+        vmg_ask(s, VMG_ASK_MARK, address, 0, NULL, &marked))
         value -= marked.number[0];
     return value;
 }
 
 size_t vmg_rows_to_show(vmg_session *s, size_t count, size_t usual) {
-    size_t most = s->request->count > 0 ? (size_t)s->request->count : vmg_wants(s, VMG_ALL) || vmg_json(s) ? count : usual;
+    size_t most = s->request->count > 0                  ? (size_t)s->request->count
+                  : vmg_wants(s, VMG_ALL) || vmg_json(s) ? count
+                                                         : usual;
     size_t shown = count < most ? count : most;
     s->omitted += count - shown;
     return shown;

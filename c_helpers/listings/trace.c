@@ -38,8 +38,10 @@ static bool read_event(vmg_session *s, ring *r, vmg_word sequence, traced_event 
         return vmg_unreadable(s, at, "the rest of a thread's trace");
     if (traced->event.commit != sequence + 1 || traced->event.kind >= VMG_EVENT_KINDS)
         traced->event = (vmg_event){.kind = VMG_EVENT_KINDS};
-    else if (r->extras && vmg_member(s, extra, 0) == sequence + 1 && vmg_read_members(s, extra, &traced->extra, offsetof(vmg_event_extra, text)))
-        vmg_read(s, extra + offsetof(vmg_event_extra, text), traced->extra.text, sizeof traced->extra.text - 1);
+    else if (r->extras && vmg_member(s, extra, 0) == sequence + 1 &&
+             vmg_read_members(s, extra, &traced->extra, offsetof(vmg_event_extra, text)))
+        vmg_read(s, extra + offsetof(vmg_event_extra, text), traced->extra.text,
+                 sizeof traced->extra.text - 1);
     traced->depth = vmg_track_depth(&r->depths, &traced->event);
     return !vmg_halted(s);
 }
@@ -48,7 +50,8 @@ static bool read_event(vmg_session *s, ring *r, vmg_word sequence, traced_event 
 static bool passes(vmg_session *s, const ring *r, const vmg_event *event) {
     const char *name = s->request->name;
     return event->kind == VMG_EVENT_KINDS ||
-           (r->kinds >> event->kind & 1 && (!*name || vmg_name_match(name, vmg_label_at(s, event->procedure)->site.procedure)));
+           (r->kinds >> event->kind & 1 &&
+            (!*name || vmg_name_match(name, vmg_label_at(s, event->procedure)->site.procedure)));
 }
 
 static void list_ring(vmg_session *s, ring *r, long long count) {
@@ -84,12 +87,16 @@ static void list_ring(vmg_session *s, ring *r, long long count) {
 
 static vmg_word selected_thread_id(vmg_session *s) {
     vmg_answer answer;
-    return s->selected.thread >= 0 && vmg_ask(s, VMG_ASK_THREAD, (vmg_word)s->selected.thread, 0, NULL, &answer) ? answer.number[0] : 0;
+    return s->selected.thread >= 0 &&
+                   vmg_ask(s, VMG_ASK_THREAD, (vmg_word)s->selected.thread, 0, NULL, &answer)
+               ? answer.number[0]
+               : 0;
 }
 
 /* Zone offsets in a thread's events are those of its engine. */
 static bool select_engine_of(vmg_session *s, vmg_word thread_id) {
-    for (long long number = 0; thread_id && vmg_select_engine(s, number) && !s->selected.engine.is_suspended; number++)
+    for (long long number = 0;
+         thread_id && vmg_select_engine(s, number) && !s->selected.engine.is_suspended; number++)
         if (selected_thread_id(s) == thread_id || s->selected.engine.thread_id == thread_id)
             return true;
     vmg_select_engine(s, 0);
@@ -104,11 +111,16 @@ static void list_events(vmg_session *s, long long count, unsigned kinds) {
         ring r = {.kinds = kinds};
         vmg_word thread_id = FIELD(s, threads.record, vmg_thread_record, thread_id);
         bool has_engine = select_engine_of(s, thread_id);
-        if ((s->request->engine >= 0 && (!has_engine || s->selected.number != s->request->engine)) || !open_ring(s, threads.record, &r))
+        if ((s->request->engine >= 0 &&
+             (!has_engine || s->selected.number != s->request->engine)) ||
+            !open_ring(s, threads.record, &r))
             continue;
         s->recording = FIELD(s, threads.record, vmg_thread_record, number);
         if (threads.count > 1 && !vmg_json(s)) {
-            vmg_say(s, "Recording %llu: %s", s->recording, has_engine ? "" : thread_id ? "a thread with no engine" : "a thread that has ended");
+            vmg_say(s, "Recording %llu: %s", s->recording,
+                    has_engine  ? ""
+                    : thread_id ? "a thread with no engine"
+                                : "a thread that has ended");
             (has_engine ? vmg_show_engine : vmg_end_line)(s);
         }
         list_ring(s, &r, count);
@@ -120,7 +132,8 @@ static void list_events(vmg_session *s, long long count, unsigned kinds) {
         vmg_json_count(s, "overwritten", overwritten);
     else if (!any)
         vmg_line(s, FIELD(s, vmg_recorder_address(s), vmg_recorder, switches) & VMG_TRACE
-                        ? "No events have been recorded." : "Tracing is off. Use `vm trace on`, or run with VMGLASS=trace.");
+                        ? "No events have been recorded."
+                        : "Tracing is off. Use `vm trace on`, or run with VMGLASS=trace.");
 }
 
 void vmg_list_events(vmg_session *s, long long count) {
@@ -130,14 +143,16 @@ void vmg_list_events(vmg_session *s, long long count) {
 static bool parse_kinds(vmg_session *s, unsigned *kinds) {
     char message[400];
     vmg_text mistake = VMG_TEXT(message);
-    return vmg_parse_words(s->request->text, vmg_event_names, kinds, &mistake) || vmg_refuse(s, "The event %s.", message);
+    return vmg_parse_words(s->request->text, vmg_event_names, kinds, &mistake) ||
+           vmg_refuse(s, "The event %s.", message);
 }
 
 void vmg_list_trace(vmg_session *s) {
     unsigned kinds;
     long long count = s->request->count;
     if (vmg_require_recorder(s) && parse_kinds(s, &kinds))
-        list_events(s, count || vmg_wants(s, VMG_ALL) || vmg_json(s) ? count : -USUAL_COUNT, kinds ? kinds : VMG_ALL_EVENTS);
+        list_events(s, count || vmg_wants(s, VMG_ALL) || vmg_json(s) ? count : -USUAL_COUNT,
+                    kinds ? kinds : VMG_ALL_EVENTS);
 }
 
 static void json_thread(vmg_session *s, vmg_word thread) {
@@ -153,7 +168,8 @@ static void json_thread(vmg_session *s, vmg_word thread) {
     vmg_json_bool(s, "lost_depth", stopped == 2);
     vmg_begin_list(s, "stopped_at");
     if (stopped && thread_id == selected_thread_id(s) &&
-        vmg_read_members(s, thread + offsetof(vmg_thread_record, current), &current.event, sizeof current.event))
+        vmg_read_members(s, thread + offsetof(vmg_thread_record, current), &current.event,
+                         sizeof current.event))
         vmg_list_event(s, &current, false);
     vmg_end_list(s);
     vmg_json_close(s, "}");

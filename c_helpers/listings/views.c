@@ -3,7 +3,8 @@
 
 enum { INDENT = 6, WIDEST_COLUMN = 40, SLOTS_SHOWN = 200 };
 
-static const char *const kind_names[] = {"interpreted", "compiled", "inlined", "native", "transition"};
+static const char *const kind_names[] = {"interpreted", "compiled", "inlined", "native",
+                                         "transition"};
 
 void vmg_json_position(vmg_session *s, vmg_word address) {
     vmg_segment segment = {.zone = NULL};
@@ -17,7 +18,8 @@ void vmg_json_position(vmg_session *s, vmg_word address) {
 static void print_location(vmg_session *s, vmg_text *text, const vmg_location *where) {
     vmg_answer name;
     vmg_segment segment;
-    if (where->storage == VMG_IN_MACHINE && vmg_ask(s, VMG_ASK_REGISTER_NAME, where->at, 0, NULL, &name))
+    if (where->storage == VMG_IN_MACHINE &&
+        vmg_ask(s, VMG_ASK_REGISTER_NAME, where->at, 0, NULL, &name))
         vmg_add(text, name.text);
     else if (where->storage == VMG_IN_MACHINE)
         vmg_print(text, "machine register %llu", where->at);
@@ -26,7 +28,9 @@ static void print_location(vmg_session *s, vmg_text *text, const vmg_location *w
     else if (where->storage == VMG_IN_MEMORY)
         vmg_print(text, vmg_wants(s, VMG_RAW_ADDRESSES) ? "0x%llx" : "memory", where->at);
     else
-        vmg_add(text, where->storage == VMG_IN_CONSTANT ? "constant" : where->storage == VMG_IS_DEAD ? "dead" : "");
+        vmg_add(text, where->storage == VMG_IN_CONSTANT ? "constant"
+                      : where->storage == VMG_IS_DEAD   ? "dead"
+                                                        : "");
 }
 
 void vmg_print_place(vmg_session *s, vmg_text *text, const vmg_slot *slot) {
@@ -41,8 +45,10 @@ void vmg_print_place(vmg_session *s, vmg_text *text, const vmg_slot *slot) {
 }
 
 void vmg_json_slot(vmg_session *s, const vmg_slot *slot) {
-    static const char *const types[] = {"raw", "integer", "unsigned", "float", "string", "code", "value"};
-    static const char *const roles[VMG_ROLES_] = {"variable", "argument", "saved", "link", "return", "pc", "alternative"};
+    static const char *const types[] = {"raw",    "integer", "unsigned", "float",
+                                        "string", "code",    "value"};
+    static const char *const roles[VMG_ROLES_] = {"variable", "argument", "saved",      "link",
+                                                  "return",   "pc",       "alternative"};
     char place_name[160];
     vmg_text place_text = VMG_TEXT(place_name);
     vmg_text value = vmg_value_text(s);
@@ -54,8 +60,12 @@ void vmg_json_slot(vmg_session *s, const vmg_slot *slot) {
         vmg_json_string(s, "word", NULL);
     else
         vmg_json_word(s, "word", slot->word);
-    vmg_json_string(s, "type", slot->type < LENGTH(types) ? types[slot->type] : slot->type < VMG_TYPE_DECODED ? "pointer" : "value");
-    vmg_json_string(s, "role", slot->role < VMG_ROLES_ && roles[slot->role] ? roles[slot->role] : "saved");
+    vmg_json_string(s, "type",
+                    slot->type < LENGTH(types)      ? types[slot->type]
+                    : slot->type < VMG_TYPE_DECODED ? "pointer"
+                                                    : "value");
+    vmg_json_string(s, "role",
+                    slot->role < VMG_ROLES_ && roles[slot->role] ? roles[slot->role] : "saved");
     vmg_json_string(s, "place", place_name);
     vmg_json_address(s, "address", slot->where.storage == VMG_IN_MEMORY ? slot->where.at : 0);
     vmg_json_number(s, "size", slot->where.size + slot->where_high.size);
@@ -133,9 +143,12 @@ static void list_group(vmg_session *s, const vmg_frame *frame, bool variables, s
     }
 }
 
-static void list_slots(vmg_session *s, const vmg_frame *frame, bool saved, size_t indent, detail level) {
-    void (*show)(vmg_session *, const vmg_slot *, size_t) =
-        vmg_json(s) ? json_slot_object : level == INLINE_SLOTS ? show_slot_inline : show_slot_line;
+static void list_slots(vmg_session *s, const vmg_frame *frame, bool saved, size_t indent,
+                       detail level) {
+    void (*show)(vmg_session *, const vmg_slot *, size_t) = vmg_json(s) ? json_slot_object
+                                                            : level == INLINE_SLOTS
+                                                                ? show_slot_inline
+                                                                : show_slot_line;
     list_group(s, frame, true, indent, show);
     if (saved || vmg_json(s))
         list_group(s, frame, false, indent, show);
@@ -159,7 +172,8 @@ static void fill_cells(vmg_session *s, const vmg_frame *frame, cells *c) {
     vmg_segment segment;
     if (frame->kind == VMG_NATIVE && frame->layout == NATIVE_LAYOUT)
         vmg_native_site(s, frame, &c->native);
-    c->named = frame->kind == VMG_NATIVE && frame->layout == NATIVE_LAYOUT ? &c->native : vmg_site_of(s, frame);
+    c->named = frame->kind == VMG_NATIVE && frame->layout == NATIVE_LAYOUT ? &c->native
+                                                                           : vmg_site_of(s, frame);
     if (frame->address && vmg_segment_at(s, NULL, frame->address, &segment))
         vmg_print_in_segment(s, &address, &segment, frame->address);
     else if (frame->address && vmg_wants(s, VMG_RAW_ADDRESSES))
@@ -193,7 +207,8 @@ static void begin_cell(vmg_session *s, size_t column) {
     vmg_pad_to(s, column > s->column + 2 ? column : s->column + 2);
 }
 
-static void show_remark(vmg_session *s, size_t column, const char *before, const char *text, const char *after) {
+static void show_remark(vmg_session *s, size_t column, const char *before, const char *text,
+                        const char *after) {
     if (!text || !*text)
         return;
     begin_cell(s, column);
@@ -202,12 +217,14 @@ static void show_remark(vmg_session *s, size_t column, const char *before, const
     vmg_put(s, after);
 }
 
-static void show_remarks(vmg_session *s, const vmg_frame *frame, const vmg_site *site, unsigned role, size_t column) {
+static void show_remarks(vmg_session *s, const vmg_frame *frame, const vmg_site *site,
+                         unsigned role, size_t column) {
     char label[320];
     vmg_text text = VMG_TEXT(label);
     /* A frame that names its own position has no use for an address that nothing names. */
     bool unnamed_is_noise = *site->procedure && role != VMG_CHOICES;
-    if (frame->pc && frame->kind != VMG_NATIVE && !(unnamed_is_noise && vmg_label_kind_at(s, frame->pc) < VMG_LABEL_INTERNAL))
+    if (frame->pc && frame->kind != VMG_NATIVE &&
+        !(unnamed_is_noise && vmg_label_kind_at(s, frame->pc) < VMG_LABEL_INTERNAL))
         vmg_print_label(s, &text, frame->pc);
     show_remark(s, column, role == VMG_CHOICES ? "retry at " : "at ", label, "");
     show_remark(s, column, "", site->detail, "");
@@ -220,7 +237,8 @@ static void show_remarks(vmg_session *s, const vmg_frame *frame, const vmg_site 
     show_remark(s, column, "[", frame->flags & VMG_FRAME_IS_GUESS ? "guess" : NULL, "]");
 }
 
-static void show_frame(vmg_session *s, const vmg_frame *frame, const cells *c, unsigned role, vmg_word index, const columns *widths) {
+static void show_frame(vmg_session *s, const vmg_frame *frame, const cells *c, unsigned role,
+                       vmg_word index, const columns *widths) {
     const vmg_site *site = &c->named->site;
     size_t column = widths->index;
     vmg_say(s, "#%llu", index);
@@ -251,19 +269,23 @@ static void show_frame(vmg_session *s, const vmg_frame *frame, const cells *c, u
     }
 }
 
-static void json_frame(vmg_session *s, const vmg_frame *frame, const named_site *named, unsigned role, vmg_word index) {
+static void json_frame(vmg_session *s, const vmg_frame *frame, const named_site *named,
+                       unsigned role, vmg_word index) {
     const vmg_site *site = &named->site;
     vmg_json_count(s, "index", index);
-    vmg_json_string(s, "kind", kind_names[frame->kind <= VMG_TRANSITION ? frame->kind : VMG_TRANSITION]);
+    vmg_json_string(s, "kind",
+                    kind_names[frame->kind <= VMG_TRANSITION ? frame->kind : VMG_TRANSITION]);
     vmg_json_string(s, "procedure", site->procedure);
     vmg_json_string(s, "file", site->file);
     vmg_json_optional(s, "line", site->line != 0, site->line);
     vmg_json_string(s, "detail", site->detail);
     vmg_json_string(s, "source", named->source);
     vmg_json_position(s, frame->address);
-    vmg_json_optional(s, "words", frame->high > frame->low, (long long)((frame->high - frame->low) / s->word_size));
+    vmg_json_optional(s, "words", frame->high > frame->low,
+                      (long long)((frame->high - frame->low) / s->word_size));
     vmg_json_address(s, "pc", frame->pc);
-    vmg_json_string(s, role == VMG_CHOICES ? "alternative" : "label", frame->layout == NATIVE_LAYOUT ? NULL : vmg_label_at(s, frame->pc)->name);
+    vmg_json_string(s, role == VMG_CHOICES ? "alternative" : "label",
+                    frame->layout == NATIVE_LAYOUT ? NULL : vmg_label_at(s, frame->pc)->name);
     vmg_json_string(s, "layout", frame->name);
     vmg_json_string(s, "note", frame->note);
     vmg_json_bool(s, "guess", frame->flags & VMG_FRAME_IS_GUESS);
@@ -271,7 +293,8 @@ static void json_frame(vmg_session *s, const vmg_frame *frame, const named_site 
     vmg_json_bool(s, "on_c_stack", frame->flags & VMG_FRAME_ON_C_STACK);
 }
 
-void vmg_list_frame(vmg_session *s, const vmg_frame *frame, const vmg_cursor *cursor, vmg_word index, columns *widths, detail level) {
+void vmg_list_frame(vmg_session *s, const vmg_frame *frame, const vmg_cursor *cursor,
+                    vmg_word index, columns *widths, detail level) {
     cells c;
     fill_cells(s, frame, &c);
     if (vmg_json(s)) {

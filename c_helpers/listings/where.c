@@ -19,9 +19,11 @@ bool vmg_find_frame(vmg_session *s, vmg_word address, bool exactly, found_frame 
     walk choices;
     vmg_init_visited(&calls);
     found->choice = -1;
-    for (const stack *chain = s->described.stacks; chain < s->described.stacks + s->described.stack_count; chain++) {
+    for (const stack *chain = s->described.stacks;
+         chain < s->described.stacks + s->described.stack_count; chain++) {
         vmg_start_walk(s, &found->walk, chain, NULL);
-        if (search_walk(s, &found->walk, address, exactly, chain->item->role == VMG_CALLS ? &calls : NULL))
+        if (search_walk(s, &found->walk, address, exactly,
+                        chain->item->role == VMG_CALLS ? &calls : NULL))
             return true;
     }
     vmg_start_walk(s, &choices, vmg_stack_with_role(s, VMG_CHOICES), NULL);
@@ -58,9 +60,11 @@ static bool search_engine(vmg_session *s, vmg_word address, bool only_zones, own
     if (only_zones && !o->in_zone)
         return false;
     o->in_frame = vmg_find_frame(s, address, false, &o->frame);
-    for (unsigned i = 0; o->in_frame && !o->in_slot && vmg_slot_at(s, &o->frame.walk.frame, i, &o->slot); i++)
+    for (unsigned i = 0;
+         o->in_frame && !o->in_slot && vmg_slot_at(s, &o->frame.walk.frame, i, &o->slot); i++)
         o->in_slot = covers(&o->slot.where, address) || covers(&o->slot.where_high, address);
-    for (unsigned i = 0; !o->in_frame && !o->in_register && vmg_register_at(s, i, true, &o->slot); i++)
+    for (unsigned i = 0; !o->in_frame && !o->in_register && vmg_register_at(s, i, true, &o->slot);
+         i++)
         o->in_register = covers(&o->slot.where, address);
     return o->in_zone || o->in_frame || o->in_register;
 }
@@ -130,5 +134,6 @@ void vmg_list_owner(vmg_session *s) {
     else if (is_label)
         vmg_line(s, "code at %s", vmg_label_at(s, address)->name);
     else
-        vmg_line(s, "0x%llx is in no zone, frame or register of %s.", address, s->described.record->name);
+        vmg_line(s, "0x%llx is in no zone, frame or register of %s.", address,
+                 s->described.record->name);
 }

@@ -30,15 +30,19 @@ static void use_registers(vmg_session *s, const zone *area, const vmg_segment *s
         vmg_segment holder;
         if (vmg_segment_at(s, segment->zone, top, &holder) && holder.start != segment->start)
             continue;
-        long long bytes = (long long)(area->grows_down ? segment->origin - top : top - segment->origin);
+        long long bytes =
+            (long long)(area->grows_down ? segment->origin - top : top - segment->origin);
         vmg_word words = bytes > 0 ? (vmg_word)bytes / s->word_size : 0;
         u->used = words > u->used ? words : u->used;
         u->used_is_known = true;
     }
 }
 
-static usage usage_of(vmg_session *s, const zone *area, const vmg_segment *segment, bool is_selected_engines) {
-    usage u = {.size = (area->grows_down ? segment->origin - segment->start : segment->end - segment->origin) / s->word_size};
+static usage usage_of(vmg_session *s, const zone *area, const vmg_segment *segment,
+                      bool is_selected_engines) {
+    usage u = {.size = (area->grows_down ? segment->origin - segment->start
+                                         : segment->end - segment->origin) /
+                       s->word_size};
     vmg_word value;
     if (is_selected_engines)
         use_registers(s, area, segment, &u);
@@ -51,9 +55,11 @@ static usage usage_of(vmg_session *s, const zone *area, const vmg_segment *segme
     return u;
 }
 
-void vmg_describe_segment(vmg_session *s, vmg_text *text, const zone *area, const vmg_segment *segment) {
+void vmg_describe_segment(vmg_session *s, vmg_text *text, const zone *area,
+                          const vmg_segment *segment) {
     vmg_segment owned;
-    bool is_owned = vmg_segment_at(s, segment->zone, segment->start, &owned) && owned.start == segment->start;
+    bool is_owned =
+        vmg_segment_at(s, segment->zone, segment->start, &owned) && owned.start == segment->start;
     usage u = usage_of(s, area, segment, is_owned);
     vmg_segment_at(s, NULL, segment->start, &owned);
     if (owned.zone && owned.start == segment->start)
@@ -63,7 +69,8 @@ void vmg_describe_segment(vmg_session *s, vmg_text *text, const zone *area, cons
     vmg_print(text, "%llu words", u.size);
 }
 
-static void json_segment(vmg_session *s, const zone *area, const vmg_segment *segment, const usage *u) {
+static void json_segment(vmg_session *s, const zone *area, const vmg_segment *segment,
+                         const usage *u) {
     vmg_json_open(s, NULL, "{");
     vmg_json_string(s, "zone", segment->zone);
     vmg_json_number(s, "segment", segment->number);
@@ -77,7 +84,8 @@ static void json_segment(vmg_session *s, const zone *area, const vmg_segment *se
     vmg_json_close(s, "}");
 }
 
-static void show_segment(vmg_session *s, const vmg_segment *segment, const usage *u, size_t name_width) {
+static void show_segment(vmg_session *s, const vmg_segment *segment, const usage *u,
+                         size_t name_width) {
     vmg_say(s, segment->count > 1 ? "%s segment %u" : "%s", segment->zone, segment->number);
     vmg_pad_to(s, name_width);
     if (u->used_is_known) {
@@ -90,24 +98,32 @@ static void show_segment(vmg_session *s, const vmg_segment *segment, const usage
     vmg_say(s, " of %llu words", u->size);
     vmg_pad_to(s, name_width + 56);
     if (vmg_wants(s, VMG_RAW_ADDRESSES))
-        vmg_say(s, u->guard ? " 0x%llx..0x%llx, guard at 0x%llx" : " 0x%llx..0x%llx, no guard", segment->start, segment->end, u->guard);
+        vmg_say(s, u->guard ? " 0x%llx..0x%llx, guard at 0x%llx" : " 0x%llx..0x%llx, no guard",
+                segment->start, segment->end, u->guard);
     else
-        vmg_say(s, u->guard ? " %lld..%lld, guard at %lld" : " %lld..%lld, no guard", vmg_word_offset(s, segment, segment->start),
+        vmg_say(s, u->guard ? " %lld..%lld, guard at %lld" : " %lld..%lld, no guard",
+                vmg_word_offset(s, segment, segment->start),
                 vmg_word_offset(s, segment, segment->end), vmg_word_offset(s, segment, u->guard));
     vmg_end_line(s);
 }
 
 /* No register points into an older segment, so it is as full as its furthest frame says. The walks
  * move on with the listing, from newer segments to older. */
-static void use_frames(vmg_session *s, zone *area, const vmg_segment *segment, walk walks[2], usage *u) {
+static void use_frames(vmg_session *s, zone *area, const vmg_segment *segment, walk walks[2],
+                       usage *u) {
     for (walk *w = walks; w < walks + 2; w++) {
         for (bool more = !w->ended; more; more = vmg_walk_next(s, w)) {
             const vmg_frame *frame = &w->frame;
-            const vmg_segment *home = w->cursor.index && frame->high > frame->low ? vmg_segment_in(s, area, frame->low) : NULL;
+            const vmg_segment *home = w->cursor.index && frame->high > frame->low
+                                          ? vmg_segment_in(s, area, frame->low)
+                                          : NULL;
             if (!home || home->number > segment->number)
                 continue;
-            vmg_word words = (area->grows_down ? home->origin - frame->low : frame->high - home->origin) / s->word_size;
-            if (home->number == segment->number && words <= u->size && !(frame->flags & VMG_FRAME_IS_GUESS)) {
+            vmg_word words =
+                (area->grows_down ? home->origin - frame->low : frame->high - home->origin) /
+                s->word_size;
+            if (home->number == segment->number && words <= u->size &&
+                !(frame->flags & VMG_FRAME_IS_GUESS)) {
                 u->used = words > u->used ? words : u->used;
                 u->used_is_known = true;
             }
@@ -121,7 +137,8 @@ static void list_zone(vmg_session *s, zone *area, size_t name_width) {
     walk walks[2];
     bool more = vmg_first_segment(s, area, &cursor);
     for (unsigned role = VMG_CALLS; role <= VMG_CHOICES; role++)
-        vmg_start_walk(s, &walks[role], area->count > 1 ? vmg_stack_with_role(s, role) : NULL, NULL);
+        vmg_start_walk(s, &walks[role], area->count > 1 ? vmg_stack_with_role(s, role) : NULL,
+                       NULL);
     if (!more && !vmg_json(s)) {
         vmg_show(s, area->item->name);
         vmg_pad_to(s, name_width);
@@ -133,7 +150,8 @@ static void list_zone(vmg_session *s, zone *area, size_t name_width) {
                       segment->number + SEGMENTS_AT_EACH_END < segment->count;
         s->omitted += hidden;
         if (hidden && segment->number == SEGMENTS_AT_EACH_END && !vmg_json(s))
-            vmg_line(s, "    ... %u left out (-all lists them)", segment->count - 2 * SEGMENTS_AT_EACH_END);
+            vmg_line(s, "    ... %u left out (-all lists them)",
+                     segment->count - 2 * SEGMENTS_AT_EACH_END);
         if (hidden)
             continue;
         usage u = usage_of(s, area, segment, true);
@@ -155,7 +173,8 @@ void vmg_list_zones(vmg_session *s) {
         segment_cursor newest;
         size_t width = vmg_width_of(area->item->name) + 2;
         if (vmg_first_segment(s, area, &newest) && area->count > 1)
-            width += sizeof " segment" + 1 + (area->count > 10) + (area->count > 100) + 2 * (area->count > 1000);
+            width += sizeof " segment" + 1 + (area->count > 10) + (area->count > 100) +
+                     2 * (area->count > 1000);
         name_width = width > name_width ? width : name_width;
     }
     vmg_begin_list(s, "zones");

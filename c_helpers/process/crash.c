@@ -10,7 +10,11 @@
 static const struct {
     int number;
     const char *name;
-} fatal[] = {{SIGSEGV, "SIGSEGV"}, {SIGBUS, "SIGBUS"}, {SIGILL, "SIGILL"}, {SIGFPE, "SIGFPE"}, {SIGABRT, "SIGABRT"}};
+} fatal[] = {{SIGSEGV, "SIGSEGV"},
+             {SIGBUS, "SIGBUS"},
+             {SIGILL, "SIGILL"},
+             {SIGFPE, "SIGFPE"},
+             {SIGABRT, "SIGABRT"}};
 
 static struct sigaction previous[LENGTH(fatal)];
 static atomic_int dump_fd;
@@ -82,7 +86,8 @@ int vmg_install_crash_handler(int fd) {
     if (sigaltstack(NULL, &current) != 0)
         return -1;
     bool needs_stack = current.ss_flags & SS_DISABLE || current.ss_size < VMG_CRASH_STACK_SIZE / 2;
-    if (needs_stack && !atomic_exchange(&stack_taken, true) && vmg_use_crash_stack(own_stack, sizeof own_stack) != 0)
+    if (needs_stack && !atomic_exchange(&stack_taken, true) &&
+        vmg_use_crash_stack(own_stack, sizeof own_stack) != 0)
         return -1;
     dump_fd = fd;
     /* A closed pipe must not turn the crash into a death that leaves no core. */

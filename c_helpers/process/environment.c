@@ -56,7 +56,8 @@ static bool native_frame(workspace *w, vmg_word level, vmg_answer *answer) {
     vmg_unwind_once(&caller, &is_signal);
     answer->number[0] = w->frame.pc;
     answer->number[1] = w->frame.value[STACK_POINTER];
-    answer->number[2] = (w->frame.interrupted ? VMG_NATIVE_INTERRUPTED : 0) | (is_signal ? VMG_NATIVE_SIGNAL : 0);
+    answer->number[2] =
+        (w->frame.interrupted ? VMG_NATIVE_INTERRUPTED : 0) | (is_signal ? VMG_NATIVE_SIGNAL : 0);
     return true;
 }
 
@@ -87,7 +88,8 @@ static bool answer_question(workspace *w, const vmg_question *question, vmg_answ
     case VMG_ASK_NATIVE_FRAME:
         return question->thread == 0 && native_frame(w, question->a, answer);
     case VMG_ASK_REGISTER:
-        if (question->thread != 0 || question->b >= MACHINE_REGISTERS || !go_to_level(w, question->a))
+        if (question->thread != 0 || question->b >= MACHINE_REGISTERS ||
+            !go_to_level(w, question->a))
             return false;
         answer->number[0] = w->frame.value[question->b];
         return w->frame.known >> question->b & 1;
@@ -109,8 +111,12 @@ static vmg_reply own_ask(void *context, const vmg_question *question, vmg_answer
 void vmg_init_workspace(workspace *w, int fd, const machine_state *newest) {
     /* GDB's own defaults for `print elements` and `print max-depth`. */
     w->request = (vmg_request){.engine = -1, .choice = -1, .elements = 200, .depth = 20};
-    w->environment = (vmg_environment){.context = w, .read = own_read, .ask = own_ask, .write = own_write,
-                                       .pages = w->pages[0], .page_count = LENGTH(w->pages)};
+    w->environment = (vmg_environment){.context = w,
+                                       .read = own_read,
+                                       .ask = own_ask,
+                                       .write = own_write,
+                                       .pages = w->pages[0],
+                                       .page_count = LENGTH(w->pages)};
     w->fd = fd;
     w->saved_errno = errno;
     w->frame = w->newest = *newest;

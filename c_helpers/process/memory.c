@@ -13,7 +13,8 @@ static bool peek_through_pipe(const char *source, char *buffer, size_t size) {
         return false;
     while (size) {
         size_t part = size < VMG_PAGE_SIZE ? size : VMG_PAGE_SIZE;
-        if (write(ends[1], source, part) != (ssize_t)part || read(ends[0], buffer, part) != (ssize_t)part)
+        if (write(ends[1], source, part) != (ssize_t)part ||
+            read(ends[0], buffer, part) != (ssize_t)part)
             break;
         source += part;
         buffer += part;
@@ -30,7 +31,8 @@ bool vmg_peek(vmg_word address, void *buffer, size_t size) {
     if (address != (uintptr_t)address)
         return false;
     /* By thread id, which still works after the main thread has exited. */
-    long copied = syscall(SYS_process_vm_readv, syscall(SYS_gettid), &local, 1UL, &remote, 1UL, 0UL);
+    long copied =
+        syscall(SYS_process_vm_readv, syscall(SYS_gettid), &local, 1UL, &remote, 1UL, 0UL);
     if (copied >= 0 || errno == EFAULT)
         return copied == (long)size;
     return peek_through_pipe(remote.iov_base, buffer, size);

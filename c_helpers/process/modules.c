@@ -7,13 +7,16 @@
 enum { MAX_MODULES = 4096 };
 
 bool vmg_module_header(const module *m, unsigned index, ElfW(Phdr) * header) {
-    return index < m->header_count && vmg_peek(m->headers + index * sizeof *header, header, sizeof *header);
+    return index < m->header_count &&
+           vmg_peek(m->headers + index * sizeof *header, header, sizeof *header);
 }
 
 static uintptr_t loader_list(const module *m, const ElfW(Phdr) * dynamic) {
     ElfW(Dyn) entry;
     struct r_debug debug;
-    for (uintptr_t at = 0; at < dynamic->p_memsz && vmg_peek(m->bias + dynamic->p_vaddr + at, &entry, sizeof entry); at += sizeof entry)
+    for (uintptr_t at = 0;
+         at < dynamic->p_memsz && vmg_peek(m->bias + dynamic->p_vaddr + at, &entry, sizeof entry);
+         at += sizeof entry)
         if (entry.d_tag == DT_DEBUG)
             return vmg_peek(entry.d_un.d_ptr, &debug, sizeof debug) ? (uintptr_t)debug.r_map : 0;
     return 0;

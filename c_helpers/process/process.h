@@ -6,7 +6,8 @@
 
 #include "walker/session.h"
 
-/* memory.c: reads our own memory through the kernel, which reports a bad address and does not fault. */
+/* memory.c: reads our own memory through the kernel, which reports a bad address and does not
+ * fault. */
 bool vmg_peek(vmg_word address, void *buffer, size_t size);
 
 /* modules.c */

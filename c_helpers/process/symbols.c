@@ -21,19 +21,22 @@ static bool read_at(const symbol_file *file, size_t offset, void *buffer, size_t
 }
 
 static bool read_section(const symbol_file *file, unsigned index, ElfW(Shdr) * section) {
-    return index < file->header.e_shnum && read_at(file, file->header.e_shoff + index * sizeof *section, section, sizeof *section);
+    return index < file->header.e_shnum &&
+           read_at(file, file->header.e_shoff + index * sizeof *section, section, sizeof *section);
 }
 
 static bool open_symbols(const module *m, symbol_file *file) {
     ElfW(Shdr) section;
     clear(file);
     /* The kernel checks the path pointer for us. */
-    file->fd = open(m->path ? (const char *)m->path : "/proc/self/exe", O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    file->fd =
+        open(m->path ? (const char *)m->path : "/proc/self/exe", O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file->fd < 0)
         return false;
     read_at(file, 0, &file->header, sizeof file->header);
     for (unsigned i = 0; read_section(file, i, &section); i++)
-        if (section.sh_type == SHT_SYMTAB || (section.sh_type == SHT_DYNSYM && !file->symbols.sh_size))
+        if (section.sh_type == SHT_SYMTAB ||
+            (section.sh_type == SHT_DYNSYM && !file->symbols.sh_size))
             file->symbols = section;
     read_section(file, file->symbols.sh_link, &file->names);
     return true;
@@ -43,12 +46,14 @@ static const ElfW(Sym) * next_symbol(symbol_file *file) {
     size_t index = file->next++;
     size_t offset = index * sizeof(ElfW(Sym));
     if (offset >= file->symbols.sh_size ||
-        (index % LENGTH(file->batch) == 0 && !read_at(file, file->symbols.sh_offset + offset, file->batch, sizeof file->batch)))
+        (index % LENGTH(file->batch) == 0 &&
+         !read_at(file, file->symbols.sh_offset + offset, file->batch, sizeof file->batch)))
         return NULL;
     return &file->batch[index % LENGTH(file->batch)];
 }
 
-static void read_symbol_name(const symbol_file *file, const ElfW(Sym) * symbol, vmg_answer *answer) {
+static void read_symbol_name(const symbol_file *file, const ElfW(Sym) * symbol,
+                             vmg_answer *answer) {
     clear(&answer->text);
     read_at(file, file->names.sh_offset + symbol->st_name, answer->text, sizeof answer->text - 1);
 }
@@ -59,7 +64,8 @@ static bool is_better(const ElfW(Sym) * symbol, const ElfW(Sym) * best) {
         return symbol->st_value >= best->st_value;
     if (!symbol->st_size != !best->st_size)
         return symbol->st_size != 0;
-    return ELF64_ST_BIND(symbol->st_info) == STB_GLOBAL && ELF64_ST_BIND(best->st_info) != STB_GLOBAL;
+    return ELF64_ST_BIND(symbol->st_info) == STB_GLOBAL &&
+           ELF64_ST_BIND(best->st_info) != STB_GLOBAL;
 }
 
 bool vmg_own_symbol_at(uintptr_t address, vmg_answer *answer) {
@@ -72,10 +78,12 @@ bool vmg_own_symbol_at(uintptr_t address, vmg_answer *answer) {
         return false;
     address -= m.bias;
     while (read_section(&file, ++index, &section))
-        if ((section.sh_flags & (SHF_ALLOC | SHF_TLS)) == SHF_ALLOC && address - section.sh_addr < section.sh_size)
+        if ((section.sh_flags & (SHF_ALLOC | SHF_TLS)) == SHF_ALLOC &&
+            address - section.sh_addr < section.sh_size)
             break;
     for (const ElfW(Sym) * symbol; (symbol = next_symbol(&file));) {
-        if (symbol->st_shndx != index || symbol->st_value > address || !symbol->st_name || ELF64_ST_TYPE(symbol->st_info) > STT_FUNC ||
+        if (symbol->st_shndx != index || symbol->st_value > address || !symbol->st_name ||
+            ELF64_ST_TYPE(symbol->st_info) > STT_FUNC ||
             !(symbol->st_size || section.sh_flags & SHF_EXECINSTR) || !is_better(symbol, &best))
             continue;
         read_symbol_name(&file, symbol, answer);
@@ -94,7 +102,8 @@ static uintptr_t thread_local_block(const module *m) {
     ElfW(Phdr) header;
     for (unsigned i = 0; !m->path && vmg_module_header(m, i, &header); i++)
         if (header.p_type == PT_TLS && header.p_align)
-            return (uintptr_t)pthread_self() - ((header.p_memsz + header.p_align - 1) & ~(header.p_align - 1));
+            return (uintptr_t)pthread_self() -
+                   ((header.p_memsz + header.p_align - 1) & ~(header.p_align - 1));
 #endif
     (void)m;
     return 0;

@@ -10,7 +10,13 @@
 
 #include "process/process.h"
 
-enum { PROTOCOL = 1, MAX_OPEN_QUESTIONS = 128, MAX_FACTS = 16384, OUTPUT_SIZE = 128 << 20, SCRATCH_SIZE = 64 << 20 };
+enum {
+    PROTOCOL = 1,
+    MAX_OPEN_QUESTIONS = 128,
+    MAX_FACTS = 16384,
+    OUTPUT_SIZE = 128 << 20,
+    SCRATCH_SIZE = 64 << 20
+};
 enum { OPEN, RUN, CLOSE };
 
 typedef struct fact {
@@ -35,7 +41,8 @@ typedef struct exchange {
 } exchange;
 
 static bool same_question(const vmg_question *a, const vmg_question *b) {
-    return a->a == b->a && a->kind == b->kind && a->b == b->b && a->thread == b->thread && vmg_same(a->text, b->text);
+    return a->a == b->a && a->kind == b->kind && a->b == b->b && a->thread == b->thread &&
+           vmg_same(a->text, b->text);
 }
 
 static vmg_reply ask_facts(void *context, const vmg_question *question, vmg_answer *answer) {
@@ -77,7 +84,8 @@ static void *take_scratch(void *context, size_t size) {
 }
 
 static uintptr_t open_exchange(void) {
-    exchange *x = mmap(NULL, sizeof *x, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    exchange *x = mmap(NULL, sizeof *x, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (x == MAP_FAILED)
         return 0;
     x->request_address = (uintptr_t)&x->request;
@@ -89,9 +97,14 @@ static uintptr_t open_exchange(void) {
 }
 
 static uintptr_t run(exchange *x) {
-    const vmg_environment environment = {.context = x, .read = read_own, .ask = ask_facts, .write = keep_output,
-                                         .scratch = take_scratch, .may_call_printers = true,
-                                         .pages = x->pages[0], .page_count = LENGTH(x->pages)};
+    const vmg_environment environment = {.context = x,
+                                         .read = read_own,
+                                         .ask = ask_facts,
+                                         .write = keep_output,
+                                         .scratch = take_scratch,
+                                         .may_call_printers = true,
+                                         .pages = x->pages[0],
+                                         .page_count = LENGTH(x->pages)};
     x->question_count = x->output_length = x->scratch_used = 0;
     vmg_status status = vmg_query(&x->session, &environment, &x->request);
     if (status == VMG_REFUSED) {

@@ -46,7 +46,8 @@ static unsigned next_byte(stream *in) {
 static intptr_t next_fixed(stream *in, unsigned size) {
     vmg_word value = 0;
     for (unsigned i = 0; i < size; i++)
-        value |= (vmg_word)next_byte(in) << 8 * (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? size - 1 - i : i);
+        value |= (vmg_word)next_byte(in)
+                 << 8 * (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? size - 1 - i : i);
     return (intptr_t)vmg_sign_extend(value, size);
 }
 
@@ -67,7 +68,8 @@ static uintptr_t next_pointer(stream *in, unsigned encoding) {
     uintptr_t origin = (encoding & 0x70) == PC_RELATIVE ? in->at : 0;
     unsigned form = encoding & 7;
     in->failed |= form == 1 || form > 4;
-    return origin + (uintptr_t)next_fixed(in, form >= 2 && form <= 4 ? 1U << (form - 1) : sizeof(void *));
+    return origin +
+           (uintptr_t)next_fixed(in, form >= 2 && form <= 4 ? 1U << (form - 1) : sizeof(void *));
 }
 
 /* The entry whose range may hold `pc`, from the sorted table in .eh_frame_hdr. */
@@ -81,12 +83,14 @@ static uintptr_t find_entry(uintptr_t pc) {
     } index;
     int32_t pair[2];
     uintptr_t entry = 0;
-    for (unsigned i = 0; (i || vmg_module_at(pc, &m)) && header.p_type != PT_GNU_EH_FRAME && vmg_module_header(&m, i, &header);)
+    for (unsigned i = 0; (i || vmg_module_at(pc, &m)) && header.p_type != PT_GNU_EH_FRAME &&
+                         vmg_module_header(&m, i, &header);)
         i++;
     if (header.p_type != PT_GNU_EH_FRAME)
         return 0;
     uintptr_t base = m.bias + header.p_vaddr;
-    if (!vmg_peek(base, &index, sizeof index) || index.count_encoding != 0x03 || index.table_encoding != 0x3b)
+    if (!vmg_peek(base, &index, sizeof index) || index.count_encoding != 0x03 ||
+        index.table_encoding != 0x3b)
         return 0;
     for (uint32_t low = 0, high = index.count; low < high;) {
         uint32_t middle = low + (high - low) / 2;
@@ -152,8 +156,10 @@ static void run_operation(program *p, unsigned operation) {
         restore_rule(p, operation & 63);
     } else if (operation >= 0x02 && operation <= 0x04) { /* advance_loc1, 2 and 4 */
         unsigned size = 1U << (operation - 2);
-        p->position += (uintptr_t)((vmg_word)next_fixed(in, size) & ~(~0ULL << 8 * size)) * p->code_factor;
-    } else if ((operation >= 0x05 && operation <= 0x09) || operation == 0x0c || operation == 0x0d || operation == 0x10 || operation == 0x11) {
+        p->position +=
+            (uintptr_t)((vmg_word)next_fixed(in, size) & ~(~0ULL << 8 * size)) * p->code_factor;
+    } else if ((operation >= 0x05 && operation <= 0x09) || operation == 0x0c || operation == 0x0d ||
+               operation == 0x10 || operation == 0x11) {
         run_register_operation(p, operation);
     } else if (operation == 0x0a && p->depth < LENGTH(p->remembered)) {
         p->remembered[p->depth++] = p->now;
@@ -239,12 +245,14 @@ static bool evaluate(const machine_state *state, uintptr_t expression, uintptr_t
     return in.at == end && !in.failed;
 }
 
-static bool recover(const machine_state *state, const rules *r, unsigned number, uintptr_t base, uintptr_t *value) {
+static bool recover(const machine_state *state, const rules *r, unsigned number, uintptr_t base,
+                    uintptr_t *value) {
     uintptr_t operand = (uintptr_t)r->operand[number];
     if (r->kind[number] == SAME || r->kind[number] == IN_REGISTER)
         return register_value(state, r->kind[number] == SAME ? number : operand, value);
     *value = base + operand;
-    return r->kind[number] != UNDEFINED && (r->kind[number] == AT_OFFSET || evaluate(state, operand, value)) &&
+    return r->kind[number] != UNDEFINED &&
+           (r->kind[number] == AT_OFFSET || evaluate(state, operand, value)) &&
            vmg_peek(*value, value, sizeof *value);
 }
 
@@ -254,7 +262,8 @@ bool vmg_unwind_once(machine_state *state, bool *was_signal_frame) {
     uintptr_t base;
     *was_signal_frame = false;
     if (!state->pc || !find_rules(&p, state->pc - !state->interrupted) ||
-        !(p.now.base_expression ? evaluate(state, p.now.base_expression, &base) : register_value(state, p.now.base_register, &base)))
+        !(p.now.base_expression ? evaluate(state, p.now.base_expression, &base)
+                                : register_value(state, p.now.base_register, &base)))
         return false;
     base += p.now.base_expression ? 0 : (uintptr_t)p.now.base_offset;
     for (unsigned i = 0; i < MACHINE_REGISTERS; i++)

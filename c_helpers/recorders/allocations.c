@@ -7,7 +7,8 @@ static vmg_allocator_row *find_row(local *self, unsigned kind, uintptr_t procedu
     vmg_allocator_row *rows = self->record->allocators;
     uint64_t key = vmg_allocator_key_(kind, procedure);
     for (unsigned i = 0; i < PROBES; i++) {
-        vmg_allocator_row *row = &rows[(vmg_allocator_index_(key) + i) % LENGTH(self->record->allocators)];
+        vmg_allocator_row *row =
+            &rows[(vmg_allocator_index_(key) + i) % LENGTH(self->record->allocators)];
         if (!row->key) {
             vmg_keep_name(self, procedure);
             row->key = key;

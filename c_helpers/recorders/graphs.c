@@ -17,7 +17,8 @@ typedef struct ranked {
 static int heaviest_first(const void *a, const void *b) {
     const ranked *x = a;
     const ranked *y = b;
-    return x->weight != y->weight ? (x->weight < y->weight ? 1 : -1) : (x->edge > y->edge) - (x->edge < y->edge);
+    return x->weight != y->weight ? (x->weight < y->weight ? 1 : -1)
+                                  : (x->edge > y->edge) - (x->edge < y->edge);
 }
 
 static unsigned root_of(unsigned *parents, unsigned block) {
@@ -26,7 +27,8 @@ static unsigned root_of(unsigned *parents, unsigned block) {
     return block;
 }
 
-static bool choose_tree(vmg_edge *edges, vmg_edge_record *records, unsigned edge_count, unsigned block_count) {
+static bool choose_tree(vmg_edge *edges, vmg_edge_record *records, unsigned edge_count,
+                        unsigned block_count) {
     unsigned *parents = calloc(block_count + 1, sizeof *parents);
     ranked *order = calloc(edge_count, sizeof *order);
     bool enough = parents && order;
@@ -49,28 +51,33 @@ static bool choose_tree(vmg_edge *edges, vmg_edge_record *records, unsigned edge
     return enough;
 }
 
-static bool is_sound_graph(const vmg_block *blocks, unsigned block_count, const vmg_edge *edges, unsigned edge_count) {
+static bool is_sound_graph(const vmg_block *blocks, unsigned block_count, const vmg_edge *edges,
+                           unsigned edge_count) {
     bool sound = block_count && block_count < MAX_BLOCKS && edge_count && edge_count < MAX_BLOCKS;
     for (unsigned i = 0; sound && i < block_count; i++)
         sound = blocks[i].start < blocks[i].end;
     for (unsigned i = 0; sound && i < edge_count; i++)
-        sound = (edges[i].from < block_count || edges[i].from == VMG_OUTSIDE) && (edges[i].to < block_count || edges[i].to == VMG_OUTSIDE);
+        sound = (edges[i].from < block_count || edges[i].from == VMG_OUTSIDE) &&
+                (edges[i].to < block_count || edges[i].to == VMG_OUTSIDE);
     return sound;
 }
 
-vmg_graph *vmg_plan_counters(uintptr_t procedure, const vmg_block *blocks, unsigned block_count, vmg_edge *edges, unsigned edge_count) {
+vmg_graph *vmg_plan_counters(uintptr_t procedure, const vmg_block *blocks, unsigned block_count,
+                             vmg_edge *edges, unsigned edge_count) {
     for (unsigned i = 0; i < edge_count; i++)
         edges[i].counter = NULL;
     if (!is_sound_graph(blocks, block_count, edges, edge_count))
         return NULL;
     /* Never shared across fork: the flow balances only with one process's live frames. */
-    vmg_graph *graph = calloc(1, sizeof *graph + block_count * sizeof(vmg_block_record) + edge_count * sizeof(vmg_edge_record));
+    vmg_graph *graph = calloc(1, sizeof *graph + block_count * sizeof(vmg_block_record) +
+                                     edge_count * sizeof(vmg_edge_record));
     if (!graph)
         return NULL;
     vmg_edge_record *records = (vmg_edge_record *)(graph->blocks + block_count);
     graph->header = (vmg_graph_record){0, procedure, block_count, edge_count};
     for (unsigned i = 0; i < block_count; i++)
-        graph->blocks[i] = (vmg_block_record){blocks[i].start, blocks[i].end, blocks[i].call_at, blocks[i].callee, {0, 0}};
+        graph->blocks[i] = (vmg_block_record){
+            blocks[i].start, blocks[i].end, blocks[i].call_at, blocks[i].callee, {0, 0}};
     for (unsigned i = 0; i < edge_count; i++) {
         records[i].from = edges[i].from == VMG_OUTSIDE ? block_count : edges[i].from;
         records[i].to = edges[i].to == VMG_OUTSIDE ? block_count : edges[i].to;

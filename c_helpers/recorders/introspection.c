@@ -63,17 +63,23 @@ static void match(local *self, uintptr_t address, uint32_t *procedures, uint32_t
         return;
     const vmg_label *label = vmg_label_at(s, address);
     for (unsigned i = 0; i < self->selection.count; i++) {
-        *procedures |= (uint32_t)(vmg_name_match(self->selection.rules[i].name, label->site.procedure) > 0) << i;
+        *procedures |=
+            (uint32_t)(vmg_name_match(self->selection.rules[i].name, label->site.procedure) > 0)
+            << i;
         *sites |= (uint32_t)(vmg_name_match(self->selection.rules[i].name, label->name) > 0) << i;
     }
     for (unsigned i = 0; i < VMG_BREAKS; i++)
-        *procedures |= (uint32_t)(vmg_name_match(vmg_recorder_.breaks[i].procedure, label->site.procedure) > 0) << (MAX_RULES + i);
+        *procedures |=
+            (uint32_t)(vmg_name_match(vmg_recorder_.breaks[i].procedure, label->site.procedure) > 0)
+            << (MAX_RULES + i);
 }
 
 uint32_t vmg_matches(local *self, uintptr_t address, bool as_site) {
     size_t slot = vmg_hash(address) % LENGTH(self->matches);
     /* A miss costs a label lookup, so a few neighbours are tried before anything is evicted. */
-    for (int tries = 0; tries < 8 && self->matches[slot].address && self->matches[slot].address != address; tries++)
+    for (int tries = 0;
+         tries < 8 && self->matches[slot].address && self->matches[slot].address != address;
+         tries++)
         slot = (slot + 1) % LENGTH(self->matches);
     if (!address)
         return 0;

@@ -44,7 +44,8 @@ uintptr_t vmg_procedure(const char *name, const char *file, unsigned line) {
         hash = hash * 31 + (unsigned char)*c;
     uint64_t *head = &store->spellings[hash % VMG_NAME_CHAINS];
     for (uintptr_t first = LOAD(*head);;) {
-        for (const spelling *known = (const spelling *)first; known; known = (const spelling *)(uintptr_t)known->next)
+        for (const spelling *known = (const spelling *)first; known;
+             known = (const spelling *)(uintptr_t)known->next)
             if (spells(known, &site))
                 return (uintptr_t)known;
         if (!made) {
@@ -54,7 +55,8 @@ uintptr_t vmg_procedure(const char *name, const char *file, unsigned line) {
             vmg_push(chain_of(store, made->name.address), &made->name.next, &made->name);
         }
         made->next = first;
-        if (__atomic_compare_exchange_n(SHARED_WORD(*head), &first, (uintptr_t)made, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+        if (__atomic_compare_exchange_n(SHARED_WORD(*head), &first, (uintptr_t)made, false,
+                                        __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
             return (uintptr_t)made;
     }
 }
@@ -63,7 +65,8 @@ void vmg_keep_name(local *self, uintptr_t address) {
     vmg_store *store = vmg_the_store();
     if (!address || !vmg_configuration.shared)
         return;
-    for (const vmg_name *known = (const vmg_name *)LOAD(*chain_of(store, address)); known; known = (const vmg_name *)(uintptr_t)known->next)
+    for (const vmg_name *known = (const vmg_name *)LOAD(*chain_of(store, address)); known;
+         known = (const vmg_name *)(uintptr_t)known->next)
         if (known->address == address)
             return;
     vmg_session *s = vmg_introspect(self, false);

@@ -11,10 +11,13 @@
 
 #pragma GCC visibility push(hidden)
 
-/* Settings and lists are 64 bits wide, but 32-bit machines can share only a word between threads. */
-#define SHARED_WORD(field) ((uintptr_t *)&(field) + (sizeof(uintptr_t) == 4 && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__))
+/* Settings and lists are 64 bits wide, but 32-bit machines can share only a word between threads.
+ */
+#define SHARED_WORD(field)                                                                         \
+    ((uintptr_t *)&(field) + (sizeof(uintptr_t) == 4 && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__))
 #define LOAD(field) __atomic_load_n(SHARED_WORD(field), __ATOMIC_ACQUIRE)
-#define STORE(field, value) __atomic_store_n(SHARED_WORD(field), (uintptr_t)(value), __ATOMIC_RELEASE)
+#define STORE(field, value)                                                                        \
+    __atomic_store_n(SHARED_WORD(field), (uintptr_t)(value), __ATOMIC_RELEASE)
 
 typedef struct activation {
     vmg_profile_row *procedure;

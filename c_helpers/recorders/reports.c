@@ -70,7 +70,8 @@ static bool replace_file(const char *path, const char *temporary, bool json) {
     struct stat status;
     /* A device or a pipe is written to, not replaced. */
     bool in_place = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
-    int fd = in_place ? open(path, O_WRONLY | O_CLOEXEC) : open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    int fd = in_place ? open(path, O_WRONLY | O_CLOEXEC)
+                      : open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (fd < 0)
         return false;
     bool written = write_report(fd, json) == 0 && (in_place || fsync(fd) == 0);

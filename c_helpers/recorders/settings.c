@@ -41,7 +41,9 @@ void vmg_complain(const char *format, ...) {
 
 static unsigned stopping_events(local *self) {
     const vmg_recorder *r = &vmg_recorder_;
-    unsigned kinds = !r->step_mode ? 0 : r->emitted_kinds & CALL_EVENTS ? DEPTH_EVENTS : VMG_ALL_EVENTS;
+    unsigned kinds = !r->step_mode                    ? 0
+                     : r->emitted_kinds & CALL_EVENTS ? DEPTH_EVENTS
+                                                      : VMG_ALL_EVENTS;
     kinds |= r->scope_thread ? DEPTH_EVENTS : 0;
     self->quiet_until = kinds ? 0 : ~0ULL;
     for (const vmg_break *b = r->breaks; b < r->breaks + VMG_BREAKS; b++) {
@@ -56,13 +58,16 @@ static void read_settings(local *self) {
     char ignored[8];
     vmg_text mistake = VMG_TEXT(ignored);
     self->switches = (unsigned)LOAD(vmg_recorder_.switches);
-    self->traced = self->switches & VMG_TRACE ? (unsigned)LOAD(vmg_recorder_.traced_kinds) & VMG_ALL_EVENTS : 0;
+    self->traced = self->switches & VMG_TRACE
+                       ? (unsigned)LOAD(vmg_recorder_.traced_kinds) & VMG_ALL_EVENTS
+                       : 0;
     unsigned profiled = self->switches & VMG_PROFILE ? DEPTH_EVENTS | VMG_EVENT_BIT(PUSH) : 0;
     if (profiled && !self->profiled)
         vmg_forget_activations(self);
     self->profiled = profiled;
     self->stopping = stopping_events(self);
-    self->only_profiled = self->traced | self->stopping ? 0 : profiled & (VMG_EVENT_BIT(CALL) | LEAVING_EVENTS);
+    self->only_profiled =
+        self->traced | self->stopping ? 0 : profiled & (VMG_EVENT_BIT(CALL) | LEAVING_EVENTS);
     self->watching = false;
     for (unsigned i = 0; i < VMG_WATCHES; i++)
         self->watching |= self->traced && vmg_recorder_.watches[i].address;
@@ -80,10 +85,13 @@ static void read_settings(local *self) {
 
 static void publish_masks(const local *self) {
     bool streams = __atomic_load_n(&vmg_configuration.stream_fd, __ATOMIC_RELAXED) >= 0;
-    bool elaborate = streams || self->selection.count || self->switches & (VMG_TIME | VMG_SNAPSHOTS);
-    unsigned slow = self->stopping | self->profiled | (self->watching ? VMG_ALL_EVENTS : 0) | (elaborate ? self->traced : 0) |
+    bool elaborate =
+        streams || self->selection.count || self->switches & (VMG_TIME | VMG_SNAPSHOTS);
+    unsigned slow = self->stopping | self->profiled | (self->watching ? VMG_ALL_EVENTS : 0) |
+                    (elaborate ? self->traced : 0) |
                     (self->traced && self->selection.count ? CALL_EVENTS : 0);
-    __atomic_store_n(&vmg_recorder_.slow, slow | (VMG_ALL_EVENTS & ~self->traced), __ATOMIC_SEQ_CST);
+    __atomic_store_n(&vmg_recorder_.slow, slow | (VMG_ALL_EVENTS & ~self->traced),
+                     __ATOMIC_SEQ_CST);
     __atomic_store_n(&vmg_recorder_.wanted, slow | self->traced | self->switches, __ATOMIC_SEQ_CST);
 }
 
@@ -93,17 +101,20 @@ void vmg_refresh(local *self) {
         self->generation = LOAD(vmg_recorder_.generation);
         read_settings(self);
         publish_masks(self);
-    } while (self->generation != __atomic_load_n(SHARED_WORD(vmg_recorder_.generation), __ATOMIC_SEQ_CST));
+    } while (self->generation !=
+             __atomic_load_n(SHARED_WORD(vmg_recorder_.generation), __ATOMIC_SEQ_CST));
 }
 
 static void announce_change(void) {
     __atomic_fetch_add(SHARED_WORD(vmg_recorder_.generation), 1, __ATOMIC_SEQ_CST);
     __atomic_store_n(&vmg_recorder_.slow, VMG_ALL_EVENTS, __ATOMIC_SEQ_CST);
-    __atomic_store_n(&vmg_recorder_.wanted, VMG_ALL_EVENTS | (unsigned)LOAD(vmg_recorder_.switches), __ATOMIC_SEQ_CST);
+    __atomic_store_n(&vmg_recorder_.wanted, VMG_ALL_EVENTS | (unsigned)LOAD(vmg_recorder_.switches),
+                     __ATOMIC_SEQ_CST);
 }
 
 void vmg_switch_on(unsigned switches) {
-    __atomic_fetch_or(SHARED_WORD(vmg_recorder_.switches), switches & ~VMG_ALL_EVENTS, __ATOMIC_SEQ_CST);
+    __atomic_fetch_or(SHARED_WORD(vmg_recorder_.switches), switches & ~VMG_ALL_EVENTS,
+                      __ATOMIC_SEQ_CST);
     announce_change();
 }
 
@@ -173,11 +184,14 @@ static void configure_trace(void) {
     const char *stream = variable("VMGLASS_STREAM");
     if (kinds)
         vmg_trace_kinds(kinds);
-    if (variable("VMGLASS_SELECT") && vmg_trace_select(variable("VMGLASS_SELECT"), message, sizeof message) != 0)
+    if (variable("VMGLASS_SELECT") &&
+        vmg_trace_select(variable("VMGLASS_SELECT"), message, sizeof message) != 0)
         vmg_complain("VMGLASS_SELECT: %s; tracing every call", message);
     if (!stream)
         return;
-    int fd = vmg_same(stream, "-") ? STDERR_FILENO : open(stream, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
+    int fd = vmg_same(stream, "-")
+                 ? STDERR_FILENO
+                 : open(stream, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
     if (fd < 0)
         vmg_complain("VMGLASS_STREAM: cannot write %s: %s", stream, strerror(errno));
     vmg_trace_stream(fd);
@@ -186,13 +200,15 @@ static void configure_trace(void) {
 
 /* After priority 101, where an adapter can disown a process that is not its runtime. */
 __attribute__((constructor(200))) static void configure(void) {
-    static const char *const words[] = {"trace", "allocs", "profile", "time", "registers", "stacks", "choices", "shared", NULL};
+    static const char *const words[] = {"trace",  "allocs",  "profile", "time", "registers",
+                                        "stacks", "choices", "shared",  NULL};
     enum { SHARED = 1 << 7 };
     int saved_errno = errno;
     if (!vmg_setup_.runtime)
         return;
     vmg_recorder_.emitted_kinds = vmg_setup_.events;
-    for (unsigned i = 0; i < VMG_ALLOCATION_KINDS && vmg_setup_.kinds[i] && *vmg_setup_.kinds[i]; i++)
+    for (unsigned i = 0; i < VMG_ALLOCATION_KINDS && vmg_setup_.kinds[i] && *vmg_setup_.kinds[i];
+         i++)
         COPY(vmg_recorder_.kind_names[vmg_recorder_.allocation_kinds++], vmg_setup_.kinds[i]);
     unsigned chosen = words_in("VMGLASS", words);
     unsigned switches = (chosen & ~SHARED) * VMG_TRACE;

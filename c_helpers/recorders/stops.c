@@ -4,7 +4,9 @@
  * counts and commands need nothing from us. */
 #include "recorders/recorder.h"
 
-#define EACH_STOP(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15) X(16) X(17)
+#define EACH_STOP(X)                                                                               \
+    X(0)                                                                                           \
+    X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15) X(16) X(17)
 /* Their bodies differ, or the compiler and the linker would merge them. */
 #define DEFINE_STOP(n)                                                                             \
     __attribute__((noinline, visibility("protected"))) void vmg_stop_##n(void);                    \
@@ -23,7 +25,8 @@ void vmg_publish_stop_functions(void) {
 
 static void stop(local *self, const vmg_event *event, unsigned index) {
     self->record->current = *event;
-    self->record->stopped = 1 + (index == VMG_BREAKS ? &self->step_depth : &self->scope_depth)->lost;
+    self->record->stopped =
+        1 + (index == VMG_BREAKS ? &self->step_depth : &self->scope_depth)->lost;
     stop_functions[index]();
     self->record->stopped = 0;
 }
@@ -56,7 +59,9 @@ static bool ends_scope(local *self, const vmg_event *event) {
         clear(&self->scope_depth);
     self->scope_serial = r->scope_serial;
     long long depth = vmg_track_depth(&self->scope_depth, event);
-    return self->scope_depth.lost || ((LEAVING_EVENTS | VMG_EVENT_BIT(TAIL_CALL)) >> event->kind & 1 && depth <= (long long)r->scope_depth);
+    return self->scope_depth.lost ||
+           ((LEAVING_EVENTS | VMG_EVENT_BIT(TAIL_CALL)) >> event->kind & 1 &&
+            depth <= (long long)r->scope_depth);
 }
 
 void vmg_stop_if_asked(local *self, const vmg_event *event) {
@@ -69,7 +74,8 @@ void vmg_stop_if_asked(local *self, const vmg_event *event) {
     for (unsigned i = 0; i < VMG_BREAKS && generation == LOAD(vmg_recorder_.generation); i++) {
         const vmg_break *b = &vmg_recorder_.breaks[i];
         if (b->kinds >> event->kind & 1 && (!b->call || b->call == event->call) &&
-            (!*b->procedure || vmg_matches(self, (uintptr_t)event->procedure, false) >> (MAX_RULES + i) & 1))
+            (!*b->procedure ||
+             vmg_matches(self, (uintptr_t)event->procedure, false) >> (MAX_RULES + i) & 1))
             stop(self, event, i);
     }
 }

@@ -17,7 +17,8 @@ static arena *current;
 
 static void *map(size_t size, int sharing) {
     int saved_errno = errno;
-    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, sharing | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void *memory =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, sharing | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     errno = saved_errno;
     return memory == MAP_FAILED ? NULL : memory;
 }
@@ -29,7 +30,8 @@ void *vmg_map_private(size_t size) {
 static void *take_from(arena *from, size_t size) {
     size_t used = from ? __atomic_load_n(&from->used, __ATOMIC_RELAXED) : 0;
     while (from && size <= from->size - used)
-        if (__atomic_compare_exchange_n(&from->used, &used, used + size, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        if (__atomic_compare_exchange_n(&from->used, &used, used + size, false, __ATOMIC_RELAXED,
+                                        __ATOMIC_RELAXED))
             return from->memory + used;
     return NULL;
 }
@@ -50,7 +52,8 @@ void *vmg_take_store(size_t size) {
         if (!fresh)
             return NULL;
         fresh->size = bytes - sizeof *fresh;
-        if (!__atomic_compare_exchange_n(&current, &old, fresh, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+        if (!__atomic_compare_exchange_n(&current, &old, fresh, false, __ATOMIC_ACQ_REL,
+                                         __ATOMIC_ACQUIRE))
             munmap(fresh, bytes);
     }
 }
@@ -59,7 +62,8 @@ vmg_store *vmg_the_store(void) {
     uintptr_t store = LOAD(vmg_recorder_.store);
     if (!store) {
         uintptr_t fresh = (uintptr_t)vmg_take_store(sizeof(vmg_store));
-        if (__atomic_compare_exchange_n(SHARED_WORD(vmg_recorder_.store), &store, fresh, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+        if (__atomic_compare_exchange_n(SHARED_WORD(vmg_recorder_.store), &store, fresh, false,
+                                        __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
             store = fresh;
     }
     return (vmg_store *)store;
@@ -69,5 +73,6 @@ void vmg_push(uint64_t *head, uint64_t *link, const void *node) {
     uintptr_t first = LOAD(*head);
     do
         *link = first;
-    while (!__atomic_compare_exchange_n(SHARED_WORD(*head), &first, (uintptr_t)node, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE));
+    while (!__atomic_compare_exchange_n(SHARED_WORD(*head), &first, (uintptr_t)node, false,
+                                        __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE));
 }

@@ -7,7 +7,8 @@
 
 #include "recorders/recorder.h"
 
-/* Beyond this many, a new thread takes over an ended one's record: its trace goes, its counts stay. */
+/* Beyond this many, a new thread takes over an ended one's record: its trace goes, its counts stay.
+ */
 enum { RECORDS_KEPT = 32 };
 
 static vmg_thread_record unattached;
@@ -71,9 +72,11 @@ static vmg_thread_record *take_record(vmg_store *store, uintptr_t thread_id) {
     unsigned count = 0;
     for (vmg_thread_record *r = newest; r; r = (vmg_thread_record *)(uintptr_t)r->older)
         count++;
-    for (found = count < RECORDS_KEPT ? NULL : newest; found; found = (vmg_thread_record *)(uintptr_t)found->older) {
+    for (found = count < RECORDS_KEPT ? NULL : newest; found;
+         found = (vmg_thread_record *)(uintptr_t)found->older) {
         uintptr_t ended = 0;
-        if (__atomic_compare_exchange_n(SHARED_WORD(found->thread_id), &ended, thread_id, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) {
+        if (__atomic_compare_exchange_n(SHARED_WORD(found->thread_id), &ended, thread_id, false,
+                                        __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) {
             found->first_sequence = found->next_sequence;
             return found;
         }
@@ -99,7 +102,8 @@ local *vmg_attach(void) {
             __atomic_fetch_add(SHARED_WORD(store->lost_threads), 1, __ATOMIC_RELAXED);
         return NULL;
     }
-    self->record->number = __atomic_add_fetch(SHARED_WORD(store->thread_count), 1, __ATOMIC_RELAXED);
+    self->record->number =
+        __atomic_add_fetch(SHARED_WORD(store->thread_count), 1, __ATOMIC_RELAXED);
     self->record->calls_address = (uintptr_t)&vmg_calls_;
     pthread_setspecific(exit_key, self);
     vmg_thread_ = self->record;

@@ -1,4 +1,5 @@
-/* The flight recorder's full path: selection, timestamps, snapshots, watched words and streaming. */
+/* The flight recorder's full path: selection, timestamps, snapshots, watched words and streaming.
+ */
 #define _GNU_SOURCE
 #include <errno.h>
 #include <string.h>
@@ -14,7 +15,10 @@ static bool is_selected(local *self, const vmg_event *event) {
         if (!*rule->name)
             selected |= event->call >= rule->first && event->call <= rule->last;
         else if (is_call && event->call + rule->count >= self->selected_until &&
-                 vmg_matches(self, (uintptr_t)(rule->is_site ? event->a : event->procedure), rule->is_site) >> i & 1)
+                 vmg_matches(self, (uintptr_t)(rule->is_site ? event->a : event->procedure),
+                             rule->is_site) >>
+                         i &
+                     1)
             self->selected_until = event->call + rule->count + 1;
     }
     return selected || event->call < self->selected_until;
@@ -31,7 +35,8 @@ static bool has_ring(vmg_thread_record *thread) {
 static void take_snapshot(local *self, vmg_event_extra *extra) {
     vmg_session *s = vmg_introspect(self, true);
     vmg_slot slot;
-    for (unsigned i = 0; s && i < VMG_SNAPSHOT_REGISTERS && vmg_register_at(s, i, true, &slot); i++) {
+    for (unsigned i = 0; s && i < VMG_SNAPSHOT_REGISTERS && vmg_register_at(s, i, true, &slot);
+         i++) {
         extra->registers[i] = slot.word;
         extra->known |= (uint64_t)(!slot.missing && !(slot.flags & VMG_SLOT_IS_GUESS)) << i;
     }
@@ -51,14 +56,16 @@ static void store(vmg_thread_record *thread, vmg_event *event, vmg_event_extra *
     event->commit = slot->commit = commit;
 }
 
-static void stream_event(local *self, int fd, const vmg_event *event, const vmg_event_extra *extra) {
+static void stream_event(local *self, int fd, const vmg_event *event,
+                         const vmg_event_extra *extra) {
     vmg_session *s = vmg_introspect(self, true);
     if (!s)
         return;
     self->workspace->fd = fd;
     if (self->record->number > 1)
         vmg_say(s, "[recording %llu] ", (vmg_word)self->record->number);
-    traced_event traced = {*event, *extra, event->commit - 1, vmg_track_depth(&self->stream_depth, event)};
+    traced_event traced = {*event, *extra, event->commit - 1,
+                           vmg_track_depth(&self->stream_depth, event)};
     vmg_list_event(s, &traced, true);
     if (event->kind == VMG_EVENT_CHOICE && self->switches & VMG_SHOW_CHOICES)
         vmg_list_choices(s);
@@ -97,12 +104,17 @@ void vmg_log_watches(local *self, const vmg_event *cause) {
         uint64_t size = vmg_recorder_.watches[i].size;
         uintptr_t value = 0;
         if (!address || size > sizeof value ||
-            !vmg_peek(address, (char *)&value + (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof value - size : 0), (size_t)size))
+            !vmg_peek(address,
+                      (char *)&value +
+                          (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof value - size : 0),
+                      (size_t)size))
             continue;
-        uintptr_t old = __atomic_exchange_n(SHARED_WORD(vmg_recorder_.watches[i].value), value, __ATOMIC_RELAXED);
+        uintptr_t old = __atomic_exchange_n(SHARED_WORD(vmg_recorder_.watches[i].value), value,
+                                            __ATOMIC_RELAXED);
         /* A change is noticed at the next event, but was made during the call before it. */
-        vmg_event change = {0, VMG_EVENT_WATCH, cause->call - (CALL_EVENTS >> cause->kind & 1), 0, address, old, value,
-                            vmg_recorder_.watches[i].type << 8 | size};
+        vmg_event change = {
+            0,   VMG_EVENT_WATCH, cause->call - (CALL_EVENTS >> cause->kind & 1), 0, address,
+            old, value,           vmg_recorder_.watches[i].type << 8 | size};
         if (old != value)
             vmg_trace_event(self, &change, NULL);
     }

@@ -14,7 +14,8 @@ static void point_homes(vmg_session *s, unsigned bank, const item *part, vmg_wor
         first.storage = VMG_NOWHERE;
     for (unsigned i = 0; i < VMG_MAX_SAVED_REGISTERS; i++) {
         s->caller_homes[bank][i] = first;
-        s->caller_homes[bank][i].at += first.storage == VMG_IN_MACHINE ? i : (vmg_word)i * first.size;
+        s->caller_homes[bank][i].at +=
+            first.storage == VMG_IN_MACHINE ? i : (vmg_word)i * first.size;
     }
 }
 
@@ -29,7 +30,8 @@ static void find_registers(vmg_session *s, const item *fragments, vmg_word fragm
 static bool enter_fragment(vmg_session *s, const item *fragments, vmg_cursor *cursor, bool newest) {
     vmg_word *data = cursor->data;
     vmg_word fragment = data[FRAGMENT];
-    bool interpreted = vmg_part_value(s, fragments, VMG_PART_INTERPRETED, fragment, &cursor->pointer[0]);
+    bool interpreted =
+        vmg_part_value(s, fragments, VMG_PART_INTERPRETED, fragment, &cursor->pointer[0]);
     bool compiled = vmg_part_value(s, fragments, VMG_PART_COMPILED_SP, fragment, &data[SP]) &&
                     vmg_part_value(s, fragments, VMG_PART_COMPILED_PC, fragment, &data[PC]);
     if (!interpreted && !compiled)
@@ -61,10 +63,12 @@ static bool find_real_return(vmg_session *s, vmg_frame *frame, vmg_word *address
     /* Entries are usually in the order of their frames, so resume beside the last one found. */
     vmg_word hint = s->runtime.side_stack_hint;
     for (int pass = 0; pass < 2; pass++, cursor = (table_cursor){.table = side}) {
-        if (pass == 0 && hint > 2 && vmg_part(side, VMG_PART_STRIDE) && next_patch(s, &cursor, &patched))
+        if (pass == 0 && hint > 2 && vmg_part(side, VMG_PART_STRIDE) &&
+            next_patch(s, &cursor, &patched))
             cursor.index = hint - 2;
         while (next_patch(s, &cursor, &patched)) {
-            if (patched != frame->address || !real || !vmg_locate(s, &real->place, cursor.row, &where))
+            if (patched != frame->address || !real ||
+                !vmg_locate(s, &real->place, cursor.row, &where))
                 continue;
             s->runtime.side_stack_hint = cursor.index;
             frame->data[FRAME_RETURN_SLOT] = where.at;
@@ -73,7 +77,9 @@ static bool find_real_return(vmg_session *s, vmg_frame *frame, vmg_word *address
             return vmg_read_word(s, where.at, address);
         }
     }
-    return vmg_problem(s, frame->address, "a return address was replaced, but the side stack has no entry for its frame");
+    return vmg_problem(
+        s, frame->address,
+        "a return address was replaced, but the side stack has no entry for its frame");
 }
 
 static bool read_return(vmg_session *s, const method *m, vmg_frame *frame, vmg_word *address) {
@@ -82,7 +88,8 @@ static bool read_return(vmg_session *s, const method *m, vmg_frame *frame, vmg_w
     frame->data[FRAME_RETURN_SLOT] = frame->low + METHOD(m, return_offset);
     if (!vmg_read_word(s, frame->data[FRAME_RETURN_SLOT], address))
         return vmg_unreadable(s, frame->data[FRAME_RETURN_SLOT], "a return address");
-    bool replaced = side && vmg_part_value(s, side, VMG_PART_TRAMPOLINE, 0, &trampoline) && *address == trampoline;
+    bool replaced = side && vmg_part_value(s, side, VMG_PART_TRAMPOLINE, 0, &trampoline) &&
+                    *address == trampoline;
     return !replaced || find_real_return(s, frame, address);
 }
 
@@ -94,7 +101,8 @@ static vmg_word restore_saved(vmg_session *s, const method *m, vmg_word sp) {
         unsigned size = bank == GENERAL ? s->word_size : 8;
         for (unsigned i = 0; i < VMG_MAX_SAVED_REGISTERS && mask >> i; i++) {
             if (mask >> i & 1) {
-                s->caller_homes[bank][i] = (vmg_location){VMG_IN_MEMORY, size, SAVED_BY_CALLEE, sp + offset};
+                s->caller_homes[bank][i] =
+                    (vmg_location){VMG_IN_MEMORY, size, SAVED_BY_CALLEE, sp + offset};
                 offset += size;
             }
         }
@@ -104,15 +112,19 @@ static vmg_word restore_saved(vmg_session *s, const method *m, vmg_word sp) {
 
 static bool fits(vmg_session *s, const item *fragments, const method *m, vmg_word sp) {
     vmg_word size = METHOD(m, frame_size);
-    if (size < s->word_size || size % s->word_size || METHOD(m, return_offset) > size - s->word_size || sp + size < sp)
+    if (size < s->word_size || size % s->word_size ||
+        METHOD(m, return_offset) > size - s->word_size || sp + size < sp)
         return vmg_problem(s, m->row, "a method has the impossible frame size %llu", size);
-    const vmg_segment *segment = fragments->zone < 0 ? NULL : vmg_segment_in(s, &s->described.zones[fragments->zone], sp);
+    const vmg_segment *segment =
+        fragments->zone < 0 ? NULL : vmg_segment_in(s, &s->described.zones[fragments->zone], sp);
     if (fragments->zone >= 0 && (!segment || size > segment->end - sp))
-        return vmg_problem(s, sp, "a compiled frame of %llu bytes is outside zone %s", size, fragments->refers);
+        return vmg_problem(s, sp, "a compiled frame of %llu bytes is outside zone %s", size,
+                           fragments->refers);
     return true;
 }
 
-static vmg_step compiled_step(vmg_session *s, const item *fragments, vmg_word *data, vmg_frame *frame) {
+static vmg_step compiled_step(vmg_session *s, const item *fragments, vmg_word *data,
+                              vmg_frame *frame) {
     method m;
     vmg_word outer = 0;
     if (!vmg_method_at(s, data[PC], &m)) {
@@ -125,14 +137,21 @@ static vmg_step compiled_step(vmg_session *s, const item *fragments, vmg_word *d
         data[SCOPE] = vmg_scope_at(s, &m, data[PC]);
         copy_bytes(s->homes, s->caller_homes, sizeof s->homes);
     }
-    if ((data[SCOPE] && !vmg_read_word(s, data[SCOPE] + MEMBER(vmg_scope, inlined_into) * s->word_size, &outer)) ||
+    if ((data[SCOPE] &&
+         !vmg_read_word(s, data[SCOPE] + MEMBER(vmg_scope, inlined_into) * s->word_size, &outer)) ||
         data[INLINED] > MAX_INLINING) {
         vmg_problem(s, data[SCOPE], "a stack map's chain of inlined calls is unreadable or loops");
         return VMG_STEP_DAMAGED;
     }
-    *frame = (vmg_frame){.kind = outer ? VMG_INLINED : VMG_COMPILED, .address = data[SP], .low = data[SP],
-                         .high = data[SP] + METHOD(&m, frame_size), .pc = data[PC], .identity = data[SCOPE],
-                         .layout = MAPPED_LAYOUT, .note = data[SCOPE] ? NULL : "no stack map", .data = {m.row}};
+    *frame = (vmg_frame){.kind = outer ? VMG_INLINED : VMG_COMPILED,
+                         .address = data[SP],
+                         .low = data[SP],
+                         .high = data[SP] + METHOD(&m, frame_size),
+                         .pc = data[PC],
+                         .identity = data[SCOPE],
+                         .layout = MAPPED_LAYOUT,
+                         .note = data[SCOPE] ? NULL : "no stack map",
+                         .data = {m.row}};
     data[SCOPE] = outer;
     data[INLINED] = outer ? data[INLINED] + 1 : 0;
     if (outer)
@@ -149,9 +168,11 @@ static vmg_step compiled_step(vmg_session *s, const item *fragments, vmg_word *d
     return VMG_STEP_FRAME;
 }
 
-static vmg_step leave_fragment(vmg_session *s, const item *fragments, vmg_word *data, vmg_frame *frame) {
+static vmg_step leave_fragment(vmg_session *s, const item *fragments, vmg_word *data,
+                               vmg_frame *frame) {
     frame->kind = VMG_TRANSITION;
-    frame->name = data[PHASE] == INTERPRETING ? "entry to the interpreter" : "entry to compiled code";
+    frame->name =
+        data[PHASE] == INTERPRETING ? "entry to the interpreter" : "entry to compiled code";
     frame->identity = data[PHASE];
     if (data[FRAGMENTS_LEFT] <= 1)
         return VMG_STEP_END;
@@ -161,15 +182,18 @@ static vmg_step leave_fragment(vmg_session *s, const item *fragments, vmg_word *
     return VMG_STEP_FRAME;
 }
 
-vmg_step vmg_fragment_step(vmg_session *s, const stack *chain, vmg_cursor *cursor, vmg_frame *frame) {
+vmg_step vmg_fragment_step(vmg_session *s, const stack *chain, vmg_cursor *cursor,
+                           vmg_frame *frame) {
     const item *fragments = chain->fragments;
     vmg_word *data = cursor->data;
     bool newest = data[PHASE] == UNSTARTED;
     if (newest) {
         const item *next = vmg_part(fragments, VMG_PART_NEXT);
-        if (fragments->broken || !vmg_evaluate(s, &fragments->place, 0, &data[FRAGMENT]) || !data[FRAGMENT])
+        if (fragments->broken || !vmg_evaluate(s, &fragments->place, 0, &data[FRAGMENT]) ||
+            !data[FRAGMENT])
             return VMG_STEP_END;
-        data[FRAGMENTS_LEFT] = next ? vmg_list_length(s, &next->place, data[FRAGMENT], MAX_ROWS, "fragments") : 1;
+        data[FRAGMENTS_LEFT] =
+            next ? vmg_list_length(s, &next->place, data[FRAGMENT], MAX_ROWS, "fragments") : 1;
     }
     if (data[PHASE] <= ENTERING && !enter_fragment(s, fragments, cursor, newest))
         return VMG_STEP_DAMAGED;
@@ -185,7 +209,8 @@ vmg_step vmg_fragment_step(vmg_session *s, const stack *chain, vmg_cursor *curso
 void vmg_check_compiled(vmg_session *s, const vmg_frame *frame, bool is_newest) {
     vmg_slot slot;
     if (!frame->identity && !is_newest)
-        vmg_problem(s, frame->address, "return address %s has no stack map", vmg_label_at(s, frame->pc)->name);
+        vmg_problem(s, frame->address, "return address %s has no stack map",
+                    vmg_label_at(s, frame->pc)->name);
     /* Reading a variable is what finds a bad home. */
     for (unsigned i = 0; vmg_slot_at(s, frame, i, &slot);)
         i++;
@@ -197,6 +222,7 @@ void vmg_check_side_stack(vmg_session *s, const vmg_cursor *finished) {
     while (cursor.table && vmg_next_row(s, &cursor))
         entries++;
     if (cursor.table && entries != finished->data[PATCHED_COUNT])
-        vmg_problem(s, cursor.first, "the side stack has %llu entries, but %llu frames return to its trampoline",
+        vmg_problem(s, cursor.first,
+                    "the side stack has %llu entries, but %llu frames return to its trampoline",
                     entries, finished->data[PATCHED_COUNT]);
 }

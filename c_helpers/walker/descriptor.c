@@ -4,7 +4,8 @@
 enum { PLACE_OFFSET = offsetof(vmg_item, place), PLACE_TAIL = 8 };
 
 static void decode_item(const vmg_session *s, const unsigned char *bytes, item *decoded) {
-    *decoded = (item){.kind = bytes[0], .type = bytes[1], .role = bytes[2], .flags = bytes[3], .zone = -1};
+    *decoded =
+        (item){.kind = bytes[0], .type = bytes[1], .role = bytes[2], .flags = bytes[3], .zone = -1};
     copy_bytes(decoded->name, bytes + offsetof(vmg_item, text), sizeof(((vmg_item *)0)->text));
     decoded->refers = decoded->name + vmg_length(decoded->name) + 1;
     const unsigned char *tail = bytes + PLACE_OFFSET + s->word_size;
@@ -32,9 +33,11 @@ static bool is_well_formed(const item *decoded) {
 
 /* After damage, keeps what cannot have lost a part or a slot to it. */
 static unsigned whole_items(const item *items, unsigned count) {
-    while (count && (items[count - 1].kind == VMG_ITEM_PART || items[count - 1].kind == VMG_ITEM_SLOT ||
-                     items[count - 1].kind == VMG_ITEM_SLOTS || items[count - 1].kind == VMG_ITEM_FRAME ||
-                     items[count - 1].kind == VMG_ITEM_FRAGMENTS || items[count - 1].kind == VMG_ITEM_SIDE_STACK))
+    while (count &&
+           (items[count - 1].kind == VMG_ITEM_PART || items[count - 1].kind == VMG_ITEM_SLOT ||
+            items[count - 1].kind == VMG_ITEM_SLOTS || items[count - 1].kind == VMG_ITEM_FRAME ||
+            items[count - 1].kind == VMG_ITEM_FRAGMENTS ||
+            items[count - 1].kind == VMG_ITEM_SIDE_STACK))
         count--;
     return count ? count - 1 : 0;
 }
@@ -84,8 +87,8 @@ bool vmg_load_descriptor(vmg_session *s, const record *entry) {
     d->item_count = read_items(s, entry);
     d->items[d->item_count].kind = 0;
     if (!d->item_count)
-        return vmg_refuse(s, "The descriptor of %s is damaged or unreadable at 0x%llx.", entry->name,
-                          entry->payload);
+        return vmg_refuse(s, "The descriptor of %s is damaged or unreadable at 0x%llx.",
+                          entry->name, entry->payload);
     for (unsigned i = d->item_count; i-- > 0;)
         d->first[d->items[i].kind] = &d->items[i];
     vmg_link_descriptor(s);

@@ -138,8 +138,10 @@ void vmg_link_descriptor(vmg_session *s);
 bool vmg_locate(vmg_session *s, const place *where, vmg_word row, vmg_location *location);
 bool vmg_evaluate(vmg_session *s, const place *where, vmg_word row, vmg_word *value);
 /* False too when there is no such part. */
-bool vmg_part_value(vmg_session *s, const item *owner, unsigned part, vmg_word row, vmg_word *value);
-void vmg_part_string(vmg_session *s, const item *owner, unsigned part, vmg_word row, vmg_text *text);
+bool vmg_part_value(vmg_session *s, const item *owner, unsigned part, vmg_word row,
+                    vmg_word *value);
+void vmg_part_string(vmg_session *s, const item *owner, unsigned part, vmg_word row,
+                     vmg_text *text);
 /* Fills a slot or register, `skip` bytes past where `where` says. */
 void vmg_fill_slot(vmg_session *s, const item *described, const place *where, vmg_word row,
                    long long skip, vmg_slot *slot);

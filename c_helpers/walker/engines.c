@@ -41,7 +41,8 @@ static bool runs_on(vmg_session *s, const vmg_engine *engine, long long thread) 
     if ((engine->thread_id && engine->thread_id == answer.number[0]) ||
         (engine->thread_handle && engine->thread_handle == answer.number[1]))
         return true;
-    if (thread_local(s) && vmg_ask_thread(s, thread, VMG_ASK_SYMBOL_NAMED, 0, 0, thread_local(s)->name, &answer))
+    if (thread_local(s) &&
+        vmg_ask_thread(s, thread, VMG_ASK_SYMBOL_NAMED, 0, 0, thread_local(s)->name, &answer))
         return vmg_read_word(s, answer.number[0], &pointer) && pointer == engine->address;
     return holds_stack_address(s, thread, engine->thread_stack);
 }
@@ -64,7 +65,8 @@ bool vmg_offer_engine(vmg_session *s, const vmg_engine *engine) {
     }
     if (number >= r->engines_first && r->engines_count < r->engines_capacity)
         r->engines[r->engines_count++] = *engine;
-    if (number == r->engine_wanted || (r->engine_wanted == EVERY_ENGINE && r->engines_count == r->engines_capacity))
+    if (number == r->engine_wanted ||
+        (r->engine_wanted == EVERY_ENGINE && r->engines_count == r->engines_capacity))
         r->engines_end = false;
     return r->engines_end && number < MAX_ENGINES && !vmg_halted(s);
 }
@@ -86,7 +88,8 @@ static void read_engine(vmg_session *s, const table_cursor *cursor, vmg_engine *
     vmg_part_value(s, cursor->table, VMG_PART_THREAD_ID, cursor->row, &engine->thread_id);
     vmg_part_value(s, cursor->table, VMG_PART_THREAD_HANDLE, cursor->row, &engine->thread_handle);
     name_row(s, cursor, engine);
-    COPY(engine->state, vmg_part(cursor->table, VMG_PART_RUNNING) && !engine->context ? "idle" : "running");
+    COPY(engine->state,
+         vmg_part(cursor->table, VMG_PART_RUNNING) && !engine->context ? "idle" : "running");
     s->selected.engine = selected;
 }
 
@@ -117,7 +120,8 @@ static bool offer_described(vmg_session *s) {
     while (next_engine(s, &cursor, &engine))
         if (!vmg_offer_engine(s, &engine))
             return false;
-    for (const item *table = s->described.first[VMG_ITEM_CONTEXTS]; table; table = vmg_next_item(table)) {
+    for (const item *table = s->described.first[VMG_ITEM_CONTEXTS]; table;
+         table = vmg_next_item(table)) {
         for (cursor = (table_cursor){.table = table}; vmg_next_row(s, &cursor);) {
             engine = (vmg_engine){.context = cursor.row, .is_suspended = true};
             name_row(s, &cursor, &engine);
@@ -132,8 +136,12 @@ static bool offer_described(vmg_session *s) {
 static void fill_window(vmg_session *s, long long first, long long wanted) {
     struct per_runtime *r = &s->runtime;
     if (!r->engines || (wanted == EVERY_ENGINE && first)) {
-        vmg_engine *large = first && r->engines_capacity < LARGE_WINDOW ? vmg_scratch(s, LARGE_WINDOW * sizeof *large) : NULL;
-        r->engines_capacity = large ? LARGE_WINDOW : r->engines ? r->engines_capacity : ENGINE_WINDOW;
+        vmg_engine *large = first && r->engines_capacity < LARGE_WINDOW
+                                ? vmg_scratch(s, LARGE_WINDOW * sizeof *large)
+                                : NULL;
+        r->engines_capacity = large        ? LARGE_WINDOW
+                              : r->engines ? r->engines_capacity
+                                           : ENGINE_WINDOW;
         r->engines = large ? large : r->engines ? r->engines : s->engine_window;
     }
     r->engines_first = first;
@@ -157,7 +165,8 @@ static const vmg_engine *engine_at(vmg_session *s, long long number, bool listin
         return NULL;
     if (!in_window || (listing && !vmg_listing_engines(s)))
         fill_window(s, number, listing ? EVERY_ENGINE : number);
-    return number < r->engines_first + r->engines_count ? &r->engines[number - r->engines_first] : NULL;
+    return number < r->engines_first + r->engines_count ? &r->engines[number - r->engines_first]
+                                                        : NULL;
 }
 
 static void find_thread(vmg_session *s) {
@@ -167,11 +176,14 @@ static void find_thread(vmg_session *s) {
     selected->thread = s->request->thread;
     if (runs_on(s, engine, selected->thread))
         return;
-    selected->thread_is_assumed = !engine->is_suspended && !engine->thread_id && !engine->thread_handle && !engine->thread_stack &&
+    selected->thread_is_assumed = !engine->is_suspended && !engine->thread_id &&
+                                  !engine->thread_handle && !engine->thread_stack &&
                                   !thread_local(s) && selected->number == 0;
     if (selected->thread_is_assumed)
         return;
-    for (long long thread = 0; !engine->is_suspended && vmg_ask(s, VMG_ASK_THREAD, (vmg_word)thread, 0, NULL, &answer); thread++) {
+    for (long long thread = 0;
+         !engine->is_suspended && vmg_ask(s, VMG_ASK_THREAD, (vmg_word)thread, 0, NULL, &answer);
+         thread++) {
         selected->thread = thread;
         if (runs_on(s, engine, thread))
             return;
@@ -183,7 +195,8 @@ static bool select_engine(vmg_session *s, long long number, bool listing) {
     const vmg_engine *engine = engine_at(s, number, listing);
     if (!engine)
         return false;
-    s->selected = (selection){.engine = *engine, .number = number, .is_idle = vmg_same(engine->state, "idle")};
+    s->selected = (selection){
+        .engine = *engine, .number = number, .is_idle = vmg_same(engine->state, "idle")};
     for (unsigned i = 0; i < s->described.zone_count; i++) {
         zone *area = &s->described.zones[i];
         *area = (zone){.item = area->item, .grows_down = area->grows_down};
@@ -199,18 +212,22 @@ bool vmg_select_engine(vmg_session *s, long long number) {
 bool vmg_select_requested_engine(vmg_session *s, bool strictly) {
     if (s->request->engine >= 0)
         return select_engine(s, s->request->engine, false) ||
-               vmg_refuse(s, "There is no engine %lld. `vm engines` lists them.", (long long)s->request->engine);
+               vmg_refuse(s, "There is no engine %lld. `vm engines` lists them.",
+                          (long long)s->request->engine);
     fill_window(s, 0, THREADS_ENGINE);
     if (s->runtime.engine_found >= 0)
         return select_engine(s, s->runtime.engine_found, false);
     const vmg_engine *second = engine_at(s, 1, false);
     if (strictly && second && !second->is_suspended)
-        return vmg_refuse(s, "No engine is known to run on the current thread. Choose one with `vm engine N`.");
+        return vmg_refuse(
+            s, "No engine is known to run on the current thread. Choose one with `vm engine N`.");
     if (select_engine(s, 0, false) || !strictly)
         return true;
     if (s->problem_count)
-        return vmg_refuse(s, "No engine was found: %s (at 0x%llx).", s->problems[0].message, s->problems[0].address);
-    return vmg_refuse(s, "Runtime %s has no engine: it has not started yet, or has shut down.", s->described.record->name);
+        return vmg_refuse(s, "No engine was found: %s (at 0x%llx).", s->problems[0].message,
+                          s->problems[0].address);
+    return vmg_refuse(s, "Runtime %s has no engine: it has not started yet, or has shut down.",
+                      s->described.record->name);
 }
 
 const vmg_engine *vmg_selected_engine(const vmg_session *s) {

@@ -6,7 +6,8 @@ static const layout *layout_of(const vmg_session *s, const vmg_frame *frame) {
     return described ? &s->described.layouts[frame->layout] : NULL;
 }
 
-static void read_own_name(vmg_session *s, const vmg_frame *frame, const item *slot, char *buffer, size_t size) {
+static void read_own_name(vmg_session *s, const vmg_frame *frame, const item *slot, char *buffer,
+                          size_t size) {
     vmg_word address;
     if (!slot)
         return;
@@ -31,14 +32,17 @@ void vmg_described_site(vmg_session *s, const vmg_frame *frame, vmg_site *site) 
     read_own_name(s, frame, kind->by_role[VMG_FILE], site->file, sizeof site->file);
     site->line_is_of_procedure &= !kind->by_role[VMG_LINE];
     if (kind->by_role[VMG_LINE])
-        site->line = vmg_evaluate(s, &kind->by_role[VMG_LINE]->place, frame->address, &line) ? (long long)line : 0;
+        site->line = vmg_evaluate(s, &kind->by_role[VMG_LINE]->place, frame->address, &line)
+                         ? (long long)line
+                         : 0;
 }
 
 const named_site *vmg_site_of(vmg_session *s, const vmg_frame *frame) {
     struct site_key key = {frame->pc, frame->identity, frame->layout, (int)frame->kind + 1};
     for (unsigned i = 0; i < SITE_MEMO; i++) {
         const struct site_key *known = &s->runtime.site_keys[i];
-        if (known->pc == key.pc && known->identity == key.identity && known->layout == key.layout && known->kind == key.kind)
+        if (known->pc == key.pc && known->identity == key.identity && known->layout == key.layout &&
+            known->kind == key.kind)
             return &s->sites[i];
     }
     unsigned slot = s->runtime.next_site++ % SITE_MEMO;
@@ -49,9 +53,11 @@ const named_site *vmg_site_of(vmg_session *s, const vmg_frame *frame) {
     /* This is memoised, so its problems must not be lost to a quiet caller. */
     unsigned quiet = s->quiet;
     s->quiet = 0;
-    (s->runtime.decoder.site ? s->runtime.decoder.site : vmg_described_site)(s, frame, &named->site);
+    (s->runtime.decoder.site ? s->runtime.decoder.site : vmg_described_site)(s, frame,
+                                                                             &named->site);
     s->quiet = quiet;
-    if (vmg_wants(s, VMG_WITH_SOURCE) && *named->site.file && named->site.line > 0 && !named->site.line_is_of_procedure &&
+    if (vmg_wants(s, VMG_WITH_SOURCE) && *named->site.file && named->site.line > 0 &&
+        !named->site.line_is_of_procedure &&
         vmg_ask(s, VMG_ASK_SOURCE, (vmg_word)named->site.line, 0, named->site.file, &source))
         COPY(named->source, source.text);
     return named;
@@ -74,7 +80,8 @@ bool vmg_described_slot(vmg_session *s, const vmg_frame *frame, unsigned index, 
     if (!row || index >= frame->slot_count)
         return false;
     long long skip = (long long)index * row->place.size;
-    vmg_fill_slot(s, row, &row->place, frame->address, row->flags & VMG_GROWS_DOWN ? -skip : skip, slot);
+    vmg_fill_slot(s, row, &row->place, frame->address, row->flags & VMG_GROWS_DOWN ? -skip : skip,
+                  slot);
     vmg_text name = VMG_TEXT(slot->name);
     vmg_print(&name, "%s%u", row->name, row->role + index);
     slot->role = row->flags & VMG_ARE_ARGUMENTS ? VMG_ARGUMENT : VMG_PLAIN;
@@ -85,7 +92,8 @@ bool vmg_slot_at(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slo
     clear(slot);
     if (index >= MAX_SLOTS + MAX_ITEMS || vmg_halted(s))
         return false;
-    return (s->runtime.decoder.slot ? s->runtime.decoder.slot : vmg_described_slot)(s, frame, index, slot);
+    return (s->runtime.decoder.slot ? s->runtime.decoder.slot : vmg_described_slot)(s, frame, index,
+                                                                                    slot);
 }
 
 bool vmg_find_slot(vmg_session *s, const vmg_frame *frame, const char *name, vmg_slot *slot) {

@@ -8,7 +8,8 @@ typedef struct label_range {
     const item *table;
 } label_range;
 
-bool vmg_row_bounds(vmg_session *s, const item *table, vmg_word row, vmg_word *start, vmg_word *end) {
+bool vmg_row_bounds(vmg_session *s, const item *table, vmg_word row, vmg_word *start,
+                    vmg_word *end) {
     if (!vmg_part_value(s, table, VMG_PART_START, row, start))
         return false;
     if (vmg_part_value(s, table, VMG_PART_END, row, end))
@@ -25,7 +26,8 @@ static bool next_range(vmg_session *s, table_cursor *cursor, label_range *range)
             continue;
         }
         *range = (label_range){.row = cursor->row, .table = cursor->table};
-        if (vmg_row_bounds(s, cursor->table, cursor->row, &range->start, &range->end) && range->start < range->end)
+        if (vmg_row_bounds(s, cursor->table, cursor->row, &range->start, &range->end) &&
+            range->start < range->end)
             return true;
     }
     return false;
@@ -100,7 +102,8 @@ static bool find_range(vmg_session *s, vmg_word address, label_range *found) {
     label_range range;
     *found = (label_range){.end = ~0ULL};
     while (next_range(s, &cursor, &range))
-        if (address >= range.start && address < range.end && range.end - range.start < found->end - found->start)
+        if (address >= range.start && address < range.end &&
+            range.end - range.start < found->end - found->start)
             *found = range;
     return found->table != NULL;
 }
@@ -139,15 +142,17 @@ static void label_from_symbols(vmg_session *s, vmg_word address, vmg_label *labe
         return;
     label->kind = address == symbol.address ? VMG_LABEL_ENTRY : VMG_LABEL_INTERNAL;
     label->entry = symbol.address;
-    COPY(label->site.procedure,
-         vmg_ask(s, VMG_ASK_DEMANGLE, 0, 0, symbol.name, &demangled) ? demangled.text : symbol.name);
+    COPY(label->site.procedure, vmg_ask(s, VMG_ASK_DEMANGLE, 0, 0, symbol.name, &demangled)
+                                    ? demangled.text
+                                    : symbol.name);
 }
 
 static void look_up(vmg_session *s, vmg_word address, vmg_label *label) {
     clear(label);
     if (!address)
         return;
-    if (!label_from_tables(s, address, label) && !vmg_method_label(s, address, label) && !vmg_recorded_label(s, address, label) &&
+    if (!label_from_tables(s, address, label) && !vmg_method_label(s, address, label) &&
+        !vmg_recorded_label(s, address, label) &&
         !(s->runtime.decoder.label && s->runtime.decoder.label(s, address, label)))
         label_from_symbols(s, address, label);
     if (*label->name || !*label->site.procedure)
@@ -195,7 +200,8 @@ void vmg_print_label(vmg_session *s, vmg_text *text, vmg_word address) {
     if (!address)
         vmg_add(text, "null");
     else if (!*label->name)
-        vmg_print(text, "<%s 0x%llx>", label->kind == VMG_LABEL_UNKNOWN ? "unknown label" : "unnamed code", address);
+        vmg_print(text, "<%s 0x%llx>",
+                  label->kind == VMG_LABEL_UNKNOWN ? "unknown label" : "unnamed code", address);
     else if (vmg_wants(s, VMG_RAW_ADDRESSES))
         vmg_print(text, "%s (0x%llx)", label->name, address);
     else

@@ -3,11 +3,11 @@
 
 static bool mistake(vmg_session *s, const item *culprit, const char *complaint, const char *other) {
     static const char *const nouns[VMG_ITEM_KINDS_] = {
-        [VMG_ITEM_ZONE] = "zone",       [VMG_ITEM_LABELS] = "label table",
+        [VMG_ITEM_ZONE] = "zone",         [VMG_ITEM_LABELS] = "label table",
         [VMG_ITEM_REGISTER] = "register", [VMG_ITEM_REGISTERS] = "registers",
-        [VMG_ITEM_STACK] = "stack",     [VMG_ITEM_FRAME] = "frame",
-        [VMG_ITEM_RECORD] = "record",   [VMG_ITEM_SLOT] = "slot",
-        [VMG_ITEM_SLOTS] = "slots",     [VMG_ITEM_TAG] = "tag",
+        [VMG_ITEM_STACK] = "stack",       [VMG_ITEM_FRAME] = "frame",
+        [VMG_ITEM_RECORD] = "record",     [VMG_ITEM_SLOT] = "slot",
+        [VMG_ITEM_SLOTS] = "slots",       [VMG_ITEM_TAG] = "tag",
         [VMG_ITEM_PRINTER] = "printer"};
     descriptor *d = &s->described;
     d->items[culprit - d->items].broken = true;
@@ -123,7 +123,8 @@ static void add_layout_part(vmg_session *s, stack *chain, layout *kind, const it
     } else if (part->role == VMG_PART_RESTORES) {
         if (!has_room(s, kind->item, kind->restore_count, LENGTH(kind->restores)))
             return;
-        kind->restores[kind->restore_count].register_index = link_register(s, kind->item, part->name);
+        kind->restores[kind->restore_count].register_index =
+            link_register(s, kind->item, part->name);
         kind->restores[kind->restore_count++].slot = link_slot(s, kind, part->refers);
     } else {
         mistake(s, kind->item, "has a part that frames cannot have", NULL);
@@ -137,8 +138,10 @@ static void check_walkable(vmg_session *s, const layout *kind) {
     bool linked = kind->by_role[VMG_LINK] != NULL;
     bool zone_down = kind->item->zone >= 0 && s->described.zones[kind->item->zone].grows_down;
     bool toward_newer = kind->row && (kind->row->flags & VMG_GROWS_DOWN) == zone_down;
-    bool counted = kind->by_role[VMG_SLOT_COUNT] || (kind->when && kind->when->role == VMG_PART_WHEN_CLASS);
-    if (!linked && (kind->item->zone < 0 || toward_newer || (kind->when && kind->when->role == VMG_PART_WHEN_SIZE)))
+    bool counted =
+        kind->by_role[VMG_SLOT_COUNT] || (kind->when && kind->when->role == VMG_PART_WHEN_CLASS);
+    if (!linked && (kind->item->zone < 0 || toward_newer ||
+                    (kind->when && kind->when->role == VMG_PART_WHEN_SIZE)))
         mistake(s, kind->item, "needs a VMG_LINK slot", NULL);
     else if (kind->row && !counted && (!linked || toward_newer || kind->item->zone < 0))
         mistake(s, kind->item, "needs a VMG_SLOT_COUNT slot for", kind->row->name);

@@ -50,8 +50,9 @@ static unsigned load_run(vmg_session *s, vmg_word first, unsigned count) {
     memory_cache *cache = &s->cache;
     unsigned slot = cache->next + count <= s->environment->page_count ? cache->next : 0;
     s->window_size = 0;
-    bool readable = fetch(s, first * VMG_PAGE_SIZE, s->environment->pages + (size_t)slot * VMG_PAGE_SIZE,
-                          (size_t)count * VMG_PAGE_SIZE);
+    bool readable =
+        fetch(s, first * VMG_PAGE_SIZE, s->environment->pages + (size_t)slot * VMG_PAGE_SIZE,
+              (size_t)count * VMG_PAGE_SIZE);
     for (unsigned i = 0; i < count; i++) {
         /* A failed run says nothing about any one of its pages. */
         cache->page[slot + i] = readable || count == 1 ? first + i + 1 : 0;

@@ -20,7 +20,8 @@ static bool next_method(vmg_session *s, table_cursor *cursor, method *m) {
 
 bool vmg_method_at(vmg_session *s, vmg_word address, method *found) {
     table_cursor cursor = {.table = s->described.first[VMG_ITEM_METHODS]};
-    vmg_word *remembered = &s->runtime.method_rows[vmg_hash(address) % LENGTH(s->runtime.method_rows)];
+    vmg_word *remembered =
+        &s->runtime.method_rows[vmg_hash(address) % LENGTH(s->runtime.method_rows)];
     bool valid = read_method(s, *remembered, found);
     do {
         if (valid && address - METHOD(found, start) < METHOD(found, size)) {
@@ -38,7 +39,8 @@ vmg_word vmg_scope_at(vmg_session *s, const method *m, vmg_word address) {
     while (low < high) {
         vmg_word middle = low + (high - low) / 2;
         vmg_word map[WORDS(vmg_stack_map)];
-        if (!vmg_read_words(s, METHOD(m, maps) + middle * LENGTH(map) * s->word_size, map, LENGTH(map)))
+        if (!vmg_read_words(s, METHOD(m, maps) + middle * LENGTH(map) * s->word_size, map,
+                            LENGTH(map)))
             return vmg_unreadable(s, METHOD(m, maps), "a method's stack maps");
         if (map[MEMBER(vmg_stack_map, offset)] == offset)
             return map[MEMBER(vmg_stack_map, innermost)];
@@ -62,7 +64,9 @@ bool vmg_method_label(vmg_session *s, vmg_word address, vmg_label *label) {
         return false;
     read_name(s, METHOD(&m, name), label->site.procedure, sizeof label->site.procedure);
     label->entry = METHOD(&m, start);
-    label->kind = !*label->site.procedure ? VMG_LABEL_UNNAMED : address == label->entry ? VMG_LABEL_ENTRY : VMG_LABEL_INTERNAL;
+    label->kind = !*label->site.procedure   ? VMG_LABEL_UNNAMED
+                  : address == label->entry ? VMG_LABEL_ENTRY
+                                            : VMG_LABEL_INTERNAL;
     return true;
 }
 
@@ -105,7 +109,8 @@ static vmg_location low_bytes(const vmg_session *s, vmg_location home, unsigned 
     return home;
 }
 
-static vmg_location locate_home(vmg_session *s, const vmg_frame *frame, const vmg_word *home, unsigned size, vmg_text *place_name) {
+static vmg_location locate_home(vmg_session *s, const vmg_frame *frame, const vmg_word *home,
+                                unsigned size, vmg_text *place_name) {
     vmg_word where = home[MEMBER(vmg_home, where)];
     vmg_word at = home[MEMBER(vmg_home, at)];
     vmg_word frame_size = frame->high - frame->low;
@@ -119,10 +124,12 @@ static vmg_location locate_home(vmg_session *s, const vmg_frame *frame, const vm
     }
     if ((where == VMG_IN_GENERAL || where == VMG_IN_FLOATING) && at < VMG_MAX_SAVED_REGISTERS) {
         vmg_location found = s->homes[where == VMG_IN_FLOATING][at];
-        vmg_print(place_name, "%c%llu%s", where == VMG_IN_FLOATING ? 'f' : 'r', at, found.level == SAVED_BY_CALLEE ? ", saved" : "");
+        vmg_print(place_name, "%c%llu%s", where == VMG_IN_FLOATING ? 'f' : 'r', at,
+                  found.level == SAVED_BY_CALLEE ? ", saved" : "");
         return low_bytes(s, found, size);
     }
-    vmg_problem(s, frame->address, "a stack map puts a variable outside its frame or the registers");
+    vmg_problem(s, frame->address,
+                "a stack map puts a variable outside its frame or the registers");
     return (vmg_location){VMG_NOWHERE, size, 0, 0};
 }
 
@@ -131,13 +138,15 @@ static const char *load_half(vmg_session *s, const vmg_location *where, vmg_word
     if (where->storage == VMG_IS_DEAD || where->storage == VMG_NOWHERE)
         return where->storage == VMG_IS_DEAD ? "dead" : "unknown";
     if ((where->storage == VMG_IN_MEMORY && !vmg_read_unsigned(s, where->at, where->size, word)) ||
-        (where->storage == VMG_IN_MACHINE && !vmg_machine_register(s, where->level, (unsigned)where->at, word)))
+        (where->storage == VMG_IN_MACHINE &&
+         !vmg_machine_register(s, where->level, (unsigned)where->at, word)))
         return "unreadable";
     *word &= ~0ULL >> (64 - 8 * where->size);
     return NULL;
 }
 
-static bool read_variable(vmg_session *s, const vmg_frame *frame, vmg_word address, vmg_slot *slot) {
+static bool read_variable(vmg_session *s, const vmg_frame *frame, vmg_word address,
+                          vmg_slot *slot) {
     vmg_word v[WORDS(vmg_variable)];
     if (!vmg_read_words(s, address, v, LENGTH(v)))
         return vmg_unreadable(s, address, "a stack map's variables");
@@ -149,14 +158,17 @@ static bool read_variable(vmg_session *s, const vmg_frame *frame, vmg_word addre
     read_name(s, v[MEMBER(vmg_variable, name)], slot->name, sizeof slot->name);
     slot->type = (unsigned)v[MEMBER(vmg_variable, type)];
     slot->role = flags & (VMG_IS_ARGUMENT | VMG_IS_RECEIVER) ? VMG_ARGUMENT : VMG_PLAIN;
-    slot->flags = (flags & VMG_IS_REFERENCE ? VMG_SLOT_IS_REFERENCE : 0) | (flags & VMG_IS_RECEIVER ? VMG_SLOT_IS_RECEIVER : 0);
+    slot->flags = (flags & VMG_IS_REFERENCE ? VMG_SLOT_IS_REFERENCE : 0) |
+                  (flags & VMG_IS_RECEIVER ? VMG_SLOT_IS_RECEIVER : 0);
     vmg_text place_name = VMG_TEXT(slot->place);
-    slot->where = locate_home(s, frame, v + MEMBER(vmg_variable, home), (unsigned)size >> wide, &place_name);
+    slot->where =
+        locate_home(s, frame, v + MEMBER(vmg_variable, home), (unsigned)size >> wide, &place_name);
     slot->missing = load_half(s, &slot->where, &slot->word);
     if (wide) {
         vmg_word high;
         vmg_add(&place_name, " and ");
-        slot->where_high = locate_home(s, frame, v + MEMBER(vmg_variable, high), (unsigned)size / 2, &place_name);
+        slot->where_high =
+            locate_home(s, frame, v + MEMBER(vmg_variable, high), (unsigned)size / 2, &place_name);
         const char *missing = load_half(s, &slot->where_high, &high);
         slot->missing = slot->missing ? slot->missing : missing;
         slot->word |= high << (8 * slot->where.size);
@@ -170,7 +182,10 @@ bool vmg_compiled_slot(vmg_session *s, const vmg_frame *frame, unsigned index, v
     if (count > MAX_SLOTS)
         return vmg_problem(s, frame->identity, "a stack map claims %llu variables", count);
     if (index < count)
-        return read_variable(s, frame, scope[MEMBER(vmg_scope, variables)] + (vmg_word)index * WORDS(vmg_variable) * s->word_size, slot);
+        return read_variable(s, frame,
+                             scope[MEMBER(vmg_scope, variables)] +
+                                 (vmg_word)index * WORDS(vmg_variable) * s->word_size,
+                             slot);
     if (index > count || frame->kind != VMG_COMPILED)
         return false;
     COPY(slot->name, "return");

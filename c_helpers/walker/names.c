@@ -33,7 +33,10 @@ int vmg_name_match(const char *typed, const char *name) {
     for (const char *start = name; *start && *typed; start++) {
         bool after_qualifier = start > name && (start[-1] == '.' || start[-1] == ':');
         const char *rest = start == name || after_qualifier ? after_typed(typed, start) : NULL;
-        int match = !rest ? 0 : !*rest ? (start == name ? SAME_NAME : SAME_TAIL) : is_suffix(rest) ? SAME_STEM : 0;
+        int match = !rest             ? 0
+                    : !*rest          ? (start == name ? SAME_NAME : SAME_TAIL)
+                    : is_suffix(rest) ? SAME_STEM
+                                      : 0;
         best = match > best ? match : best;
     }
     return best;
@@ -52,7 +55,8 @@ bool vmg_offer_label(vmg_session *s, const char *name, vmg_word address) {
     candidates *found = s->runtime.wanted_labels;
     if (!found)
         return false;
-    int match = found->completing ? vmg_after(name, found->typed) != NULL : vmg_name_match(found->typed, name);
+    int match = found->completing ? vmg_after(name, found->typed) != NULL
+                                  : vmg_name_match(found->typed, name);
     if (match > found->best) {
         found->best = match;
         found->count = 0;
@@ -63,7 +67,8 @@ bool vmg_offer_label(vmg_session *s, const char *name, vmg_word address) {
 }
 
 static void offer_tables(vmg_session *s) {
-    for (const item *table = s->described.first[VMG_ITEM_LABELS]; table; table = vmg_next_item(table)) {
+    for (const item *table = s->described.first[VMG_ITEM_LABELS]; table;
+         table = vmg_next_item(table)) {
         table_cursor cursor = {.table = table};
         while (vmg_next_row(s, &cursor)) {
             char name[256];
@@ -88,7 +93,8 @@ static void search(vmg_session *s, const char *typed, candidates *found) {
         s->runtime.decoder.labels(s, typed);
     s->runtime.wanted_labels = NULL;
     vmg_word address;
-    if (!found->count && !found->completing && vmg_symbol_named(s, typed, &address) && vmg_is_code(s, address))
+    if (!found->count && !found->completing && vmg_symbol_named(s, typed, &address) &&
+        vmg_is_code(s, address))
         add_candidate(found, address);
 }
 
@@ -100,7 +106,8 @@ void vmg_find_labels(vmg_session *s, const char *typed, candidates *found) {
         plus--;
     long long offset;
     char procedure[512];
-    if (found->count || !plus || plus >= sizeof procedure || !vmg_parse_integer(typed + plus, &offset))
+    if (found->count || !plus || plus >= sizeof procedure ||
+        !vmg_parse_integer(typed + plus, &offset))
         return;
     vmg_copy(procedure, plus + 1, typed);
     search(s, procedure, found);

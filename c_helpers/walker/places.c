@@ -17,16 +17,18 @@ bool vmg_locate(vmg_session *s, const place *where, vmg_word row, vmg_location *
     if (where->origin == VMG_ORIGIN_MACHINE) {
         if (!indirect) {
             vmg_load_registers(s);
-            *location = (vmg_location){VMG_IN_MACHINE, where->size, s->selected.machine_level, address};
+            *location =
+                (vmg_location){VMG_IN_MACHINE, where->size, s->selected.machine_level, address};
             return s->selected.has_machine_level;
         }
         if (!machine_value(s, where->base, &address))
             return false;
     } else {
-        vmg_word origin = where->origin == VMG_ORIGIN_RECORD    ? row
-                          : where->origin == VMG_ORIGIN_ENGINE  ? engine->address
-                          : where->origin == VMG_ORIGIN_CONTEXT ? (engine->context_copy ? engine->context_copy : engine->context)
-                                                                : 0;
+        vmg_word origin = where->origin == VMG_ORIGIN_RECORD   ? row
+                          : where->origin == VMG_ORIGIN_ENGINE ? engine->address
+                          : where->origin == VMG_ORIGIN_CONTEXT
+                              ? (engine->context_copy ? engine->context_copy : engine->context)
+                              : 0;
         if (!origin && where->origin != VMG_ORIGIN_ABSOLUTE)
             return false;
         address = (origin + address) & s->word_mask;
@@ -49,8 +51,8 @@ static bool value_at(vmg_session *s, const vmg_location *location, vmg_word *val
     return true;
 }
 
-static __attribute__((noinline)) bool evaluate_slowly(vmg_session *s, const place *where, vmg_word row,
-                                                      vmg_word *value) {
+static __attribute__((noinline)) bool evaluate_slowly(vmg_session *s, const place *where,
+                                                      vmg_word row, vmg_word *value) {
     vmg_location location;
     *value = 0;
     return vmg_locate(s, where, row, &location) && value_at(s, &location, value);
@@ -58,21 +60,25 @@ static __attribute__((noinline)) bool evaluate_slowly(vmg_session *s, const plac
 
 bool vmg_evaluate(vmg_session *s, const place *where, vmg_word row, vmg_word *value) {
     bool plain_field = where->origin == VMG_ORIGIN_RECORD && !where->steps && row;
-    bool known = plain_field ? vmg_read_unsigned(s, (row + where->base) & s->word_mask, where->size, value)
-                             : evaluate_slowly(s, where, row, value);
+    bool known = plain_field
+                     ? vmg_read_unsigned(s, (row + where->base) & s->word_mask, where->size, value)
+                     : evaluate_slowly(s, where, row, value);
     *value *= where->scale;
     return known;
 }
 
-bool vmg_part_value(vmg_session *s, const item *owner, unsigned part, vmg_word row, vmg_word *value) {
+bool vmg_part_value(vmg_session *s, const item *owner, unsigned part, vmg_word row,
+                    vmg_word *value) {
     const item *found = vmg_part(owner, part);
     *value = 0;
     return found && vmg_evaluate(s, &found->place, row, value);
 }
 
-void vmg_part_string(vmg_session *s, const item *owner, unsigned part, vmg_word row, vmg_text *text) {
+void vmg_part_string(vmg_session *s, const item *owner, unsigned part, vmg_word row,
+                     vmg_text *text) {
     vmg_word address;
-    if (vmg_part_value(s, owner, part, row, &address) && address && !vmg_read_string(s, address, text))
+    if (vmg_part_value(s, owner, part, row, &address) && address &&
+        !vmg_read_string(s, address, text))
         vmg_unreadable(s, address, part == VMG_PART_FILE ? "a file name" : "a name");
 }
 

@@ -56,7 +56,7 @@ typedef struct vmg_request {
 /* Everything but memory is learnt by asking, so that GDB can answer for code in the target. */
 enum {
     VMG_ASK_REGISTRY = 1,  /* a: index -> start, end of memory that may hold records, and
- * whether it is the registry section itself */
+                            * whether it is the registry section itself */
     VMG_ASK_THREAD,        /* a: index -> thread id, handle, the number that users know it by */
     VMG_ASK_NATIVE_FRAME,  /* thread, a: level -> pc, sp, VMG_NATIVE_ flags */
     VMG_ASK_NATIVE_SITE,   /* thread, a: level -> line; text: function, a newline, file */
@@ -67,9 +67,9 @@ enum {
     VMG_ASK_SYMBOL_NAMED,  /* thread, text -> address */
     VMG_ASK_SYMBOL_SEARCH, /* text, a: index -> address; text */
     VMG_ASK_DEMANGLE,      /* text -> text */
-    VMG_ASK_SOURCE, /* text: file, a: line -> text */
-    VMG_ASK_MARK, /* a: the address of a counter -> its value at the mark */
-    VMG_ASK_CAVEAT /* a: index -> text: what is wrong with the files that GDB was given */
+    VMG_ASK_SOURCE,        /* text: file, a: line -> text */
+    VMG_ASK_MARK,          /* a: the address of a counter -> its value at the mark */
+    VMG_ASK_CAVEAT         /* a: index -> text: what is wrong with the files that GDB was given */
 };
 enum { VMG_NATIVE_INTERRUPTED = 1, VMG_NATIVE_SIGNAL = 2 };
 

@@ -26,10 +26,15 @@ bool vmg_read_members(vmg_session *s, vmg_word address, void *members, size_t si
 }
 
 bool vmg_next_thread_record(vmg_session *s, record_cursor *cursor) {
-    const place older = {.base = offsetof(vmg_thread_record, older), .origin = VMG_ORIGIN_RECORD, .size = 8, .scale = 1};
-    cursor->record = FIELD(s, FIELD(s, vmg_recorder_address(s), vmg_recorder, store), vmg_store, threads);
+    const place older = {.base = offsetof(vmg_thread_record, older),
+                         .origin = VMG_ORIGIN_RECORD,
+                         .size = 8,
+                         .scale = 1};
+    cursor->record =
+        FIELD(s, FIELD(s, vmg_recorder_address(s), vmg_recorder, store), vmg_store, threads);
     if (!cursor->index)
-        cursor->count = vmg_list_length(s, &older, cursor->record, MAX_THREADS / 16, "recording threads");
+        cursor->count =
+            vmg_list_length(s, &older, cursor->record, MAX_THREADS / 16, "recording threads");
     for (vmg_word i = ++cursor->index; i < cursor->count; i++)
         cursor->record = FIELD(s, cursor->record, vmg_thread_record, older);
     return cursor->index <= cursor->count && cursor->record && !vmg_halted(s);
@@ -44,9 +49,13 @@ static bool read_next_string(vmg_session *s, vmg_word *address, char *buffer, si
 
 bool vmg_recorded_label(vmg_session *s, vmg_word address, vmg_label *label) {
     vmg_word store = FIELD(s, vmg_recorder_address(s), vmg_recorder, store);
-    vmg_word at = store ? vmg_member(s, store, offsetof(vmg_store, chains) + address % (VMG_NAME_CHAINS - 3) * 8) : 0;
+    vmg_word at =
+        store ? vmg_member(s, store,
+                           offsetof(vmg_store, chains) + address % (VMG_NAME_CHAINS - 3) * 8)
+              : 0;
     vmg_name name;
-    for (unsigned i = 0; at && i < LONGEST_CHAIN && vmg_read_members(s, at, &name, sizeof name); i++, at = name.next) {
+    for (unsigned i = 0; at && i < LONGEST_CHAIN && vmg_read_members(s, at, &name, sizeof name);
+         i++, at = name.next) {
         if (name.address != address)
             continue;
         at += sizeof name;

@@ -18,7 +18,8 @@ static bool passes_checks(vmg_session *s, const item *described) {
         return false;
     if (equals && (!vmg_evaluate(s, &equals->place, 0, &expected) || value != expected))
         return false;
-    return !in_zone || vmg_segment_in(s, &s->described.zones[described->zone], vmg_as_address(s, described, value));
+    return !in_zone || vmg_segment_in(s, &s->described.zones[described->zone],
+                                      vmg_as_address(s, described, value));
 }
 
 static bool valid_at(vmg_session *s, unsigned level) {
@@ -60,7 +61,9 @@ static void find_pinned_registers(vmg_session *s) {
     vmg_answer answer;
     if (find_machine_level(s) || !selected->thread_is_assumed)
         return;
-    for (selected->thread = 0; vmg_ask(s, VMG_ASK_THREAD, (vmg_word)selected->thread, 0, NULL, &answer); selected->thread++)
+    for (selected->thread = 0;
+         vmg_ask(s, VMG_ASK_THREAD, (vmg_word)selected->thread, 0, NULL, &answer);
+         selected->thread++)
         if (selected->thread != current && find_machine_level(s))
             return;
     selected->thread = current;
@@ -70,13 +73,16 @@ static const place *place_of(const vmg_session *s, const item *described) {
     if (!s->selected.engine.is_suspended)
         return &described->place;
     const item *saved = vmg_part(described, VMG_PART_SUSPENDED);
-    return saved ? &saved->place : described->place.origin == VMG_ORIGIN_CONTEXT ? &described->place : NULL;
+    return saved                                           ? &saved->place
+           : described->place.origin == VMG_ORIGIN_CONTEXT ? &described->place
+                                                           : NULL;
 }
 
 static void fill_register(vmg_session *s, const item *described, unsigned index, vmg_slot *slot) {
     const place *where = place_of(s, described);
     clear(slot);
-    vmg_fill_slot(s, described, where ? where : &described->place, 0, where ? (long long)index * where->size : 0, slot);
+    vmg_fill_slot(s, described, where ? where : &described->place, 0,
+                  where ? (long long)index * where->size : 0, slot);
     if (!where) {
         slot->where.storage = VMG_NOWHERE;
         slot->word = 0;
@@ -120,7 +126,8 @@ bool vmg_machine_level(vmg_session *s, unsigned *level) {
 static int index_of(vmg_session *s, const char *name, unsigned kind) {
     vmg_load_registers(s);
     for (unsigned i = 0; i < s->described.register_count; i++)
-        if (s->described.registers[i]->kind == kind && vmg_same(s->described.registers[i]->name, name))
+        if (s->described.registers[i]->kind == kind &&
+            vmg_same(s->described.registers[i]->name, name))
             return (int)i;
     return -1;
 }

@@ -76,10 +76,13 @@ const record *vmg_record_of(const vmg_session *s, unsigned kind, const char *nam
 
 bool vmg_open_record(vmg_session *s, const record *entry) {
     if (entry->version != VMG_FORMAT_VERSION)
-        return vmg_refuse(s, "The descriptor of %s has format version %u, and this vmglass reads version %u.",
-                          entry->name, entry->version, VMG_FORMAT_VERSION);
+        return vmg_refuse(
+            s, "The descriptor of %s has format version %u, and this vmglass reads version %u.",
+            entry->name, entry->version, VMG_FORMAT_VERSION);
     if (!entry->relocated)
-        return vmg_refuse(s, "The descriptor of %s is not registered: the dynamic loader has not relocated it yet, or it is damaged.",
+        return vmg_refuse(s,
+                          "The descriptor of %s is not registered: the dynamic loader has not "
+                          "relocated it yet, or it is damaged.",
                           entry->name);
     vmg_set_format(s, entry->word_size, entry->big_endian);
     return true;

@@ -27,7 +27,8 @@ static bool copy_target_decoder(vmg_session *s, vmg_word address) {
     size = size < sizeof(vmg_decoder) ? size : sizeof(vmg_decoder);
     for (vmg_word offset = s->word_size; offset < size; offset += s->word_size) {
         vmg_word callback;
-        if (!vmg_read_word(s, address + offset, &callback) || (callback && !vmg_is_code(s, callback)))
+        if (!vmg_read_word(s, address + offset, &callback) ||
+            (callback && !vmg_is_code(s, callback)))
             return false;
     }
     return size && vmg_read(s, address, &s->runtime.decoder, (size_t)size);
@@ -67,7 +68,8 @@ bool vmg_require_decoder(vmg_session *s) {
         return true;
     const char *name = s->described.first[VMG_ITEM_DECODER]->name;
     if (!s->environment->find_decoder)
-        return vmg_refuse(s, "The decoder \"%s\" is not linked into the program, or is damaged.", name);
+        return vmg_refuse(s, "The decoder \"%s\" is not linked into the program, or is damaged.",
+                          name);
     return vmg_refuse(s,
                       "Runtime %s needs the decoder \"%s\", which GDB does not have. Use the "
                       "program's own copy with `set vm helpers target`, or load one with "

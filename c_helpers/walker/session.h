@@ -12,8 +12,8 @@
 #define LENGTH(array) VMG_LENGTH_(array)
 
 enum {
-    MAPPED_LAYOUT = -2, /* a frame described by a stack map */
-    NATIVE_LAYOUT = -3, /* a C frame in a mixed backtrace */
+    MAPPED_LAYOUT = -2,        /* a frame described by a stack map */
+    NATIVE_LAYOUT = -3,        /* a C frame in a mixed backtrace */
     SAVED_BY_CALLEE = 1 << 30, /* as the level of a home in memory */
     MAX_PROBLEMS = 32,
     MAX_NATIVE_FRAMES = 1 << 20,
@@ -218,7 +218,8 @@ const vmg_segment *vmg_search_segments(vmg_session *s, zone *area, vmg_word addr
 const item *vmg_zone_part(const vmg_session *s, const zone *area, unsigned part);
 bool vmg_zone_value(vmg_session *s, const zone *area, unsigned part, vmg_word row, vmg_word *value);
 long long vmg_word_offset(const vmg_session *s, const vmg_segment *segment, vmg_word address);
-void vmg_print_in_segment(vmg_session *s, vmg_text *text, const vmg_segment *segment, vmg_word address);
+void vmg_print_in_segment(vmg_session *s, vmg_text *text, const vmg_segment *segment,
+                          vmg_word address);
 
 /* Valid until the next search of the same zone. */
 static inline const vmg_segment *vmg_segment_in(vmg_session *s, zone *area, vmg_word address) {
@@ -231,7 +232,8 @@ static inline const vmg_segment *vmg_segment_in(vmg_session *s, zone *area, vmg_
 /* labels.c */
 const label_summary *vmg_label_summary(vmg_session *s, vmg_word address);
 void vmg_print_label(vmg_session *s, vmg_text *text, vmg_word address);
-bool vmg_row_bounds(vmg_session *s, const item *table, vmg_word row, vmg_word *start, vmg_word *end);
+bool vmg_row_bounds(vmg_session *s, const item *table, vmg_word row, vmg_word *start,
+                    vmg_word *end);
 
 /* names.c */
 enum { MAX_CANDIDATES = 64 };
@@ -312,7 +314,8 @@ bool vmg_encode_tagged(vmg_session *s, const char *typed, vmg_word *word);
 bool vmg_recorded_label(vmg_session *s, vmg_word address, vmg_label *label);
 
 /* compiled.c */
-vmg_step vmg_fragment_step(vmg_session *s, const stack *chain, vmg_cursor *cursor, vmg_frame *frame);
+vmg_step vmg_fragment_step(vmg_session *s, const stack *chain, vmg_cursor *cursor,
+                           vmg_frame *frame);
 void vmg_check_compiled(vmg_session *s, const vmg_frame *frame, bool is_newest);
 void vmg_check_side_stack(vmg_session *s, const vmg_cursor *finished);
 

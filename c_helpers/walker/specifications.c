@@ -2,7 +2,9 @@
 #include "walker/events.h"
 
 const char *const vmg_event_names[VMG_EVENT_KINDS + 1] = {
-    "call", "tail-call", "proceed", "succeed", "succeed-discard", "fail", "redo", "cut", "choice", "push", "pop", "goto", "heap", "log", "watch"};
+    "call", "tail-call", "proceed", "succeed", "succeed-discard",
+    "fail", "redo",      "cut",     "choice",  "push",
+    "pop",  "goto",      "heap",    "log",     "watch"};
 
 /* Copies the next comma-separated piece without its outer spaces; returns what follows, or null. */
 static const char *next_piece(const char *list, vmg_text *piece) {
@@ -18,7 +20,8 @@ static const char *next_piece(const char *list, vmg_text *piece) {
     return *end ? end + 1 : NULL;
 }
 
-bool vmg_parse_words(const char *list, const char *const *names, unsigned *bits, vmg_text *mistake) {
+bool vmg_parse_words(const char *list, const char *const *names, unsigned *bits,
+                     vmg_text *mistake) {
     bool valid = true;
     for (*bits = 0; list;) {
         char word[64];
@@ -72,7 +75,8 @@ static const char *parse_rule(const char *text, size_t length, call_rule *rule) 
     if (!length)
         return "is empty";
     if (text[colon] != ':')
-        return (*text >= '0' && *text <= '9') || *text == '-' ? parse_range(text, rule) : "needs :COUNT after the name";
+        return (*text >= '0' && *text <= '9') || *text == '-' ? parse_range(text, rule)
+                                                              : "needs :COUNT after the name";
     const char *end = parse_number(text + colon + 1, &rule->count);
     rule->is_site = *text == '@';
     if (!end || *end)
@@ -95,8 +99,9 @@ bool vmg_parse_selection(const char *specification, call_selection *parsed, vmg_
         char text[512];
         vmg_text piece = VMG_TEXT(text);
         rest = next_piece(rest, &piece);
-        const char *complaint = parsed->count == MAX_RULES ? "is one more than the limit of 16"
-                                                              : parse_rule(text, piece.length, &parsed->rules[parsed->count]);
+        const char *complaint = parsed->count == MAX_RULES
+                                    ? "is one more than the limit of 16"
+                                    : parse_rule(text, piece.length, &parsed->rules[parsed->count]);
         if (complaint) {
             vmg_print(mistake, "part %u, \"%s\", %s", parsed->count + 1, text, complaint);
             parsed->count = 0;

@@ -31,11 +31,13 @@ void vmg_set_slot_count(vmg_session *s, vmg_frame *frame, unsigned count) {
     frame->low = (frame->address + kind->item->place.base) & s->word_mask;
     frame->high = frame->low + fixed_size(kind);
     frame->slot_count = kind->row ? (count < MAX_SLOTS ? count : MAX_SLOTS) : 0;
-    if (!frame->slot_count || kind->row->place.steps || kind->row->place.origin != VMG_ORIGIN_RECORD)
+    if (!frame->slot_count || kind->row->place.steps ||
+        kind->row->place.origin != VMG_ORIGIN_RECORD)
         return;
     vmg_word size = kind->row->place.size;
     vmg_word first = (frame->address + kind->row->place.base) & s->word_mask;
-    vmg_word low = kind->row->flags & VMG_GROWS_DOWN ? first - (frame->slot_count - 1) * size : first;
+    vmg_word low =
+        kind->row->flags & VMG_GROWS_DOWN ? first - (frame->slot_count - 1) * size : first;
     vmg_word high = low + frame->slot_count * size;
     frame->low = low < frame->low ? low : frame->low;
     frame->high = high > frame->high ? high : frame->high;
@@ -52,8 +54,8 @@ static __attribute__((cold)) vmg_step bad_pointer(vmg_session *s, const vmg_curs
     vmg_add(&source_text, newer ? "the link of the frame at " : "the frame pointer");
     if (newer)
         vmg_print_address(s, &source_text, newer);
-    vmg_problem(s, newer ? newer : a->address, "stack %s: %s is %s, which %s %s", cursor->stack, source,
-                target, complaint, a->kind->item->refers);
+    vmg_problem(s, newer ? newer : a->address, "stack %s: %s is %s, which %s %s", cursor->stack,
+                source, target, complaint, a->kind->item->refers);
     return VMG_STEP_DAMAGED;
 }
 
@@ -85,7 +87,8 @@ static vmg_step place_in_zone(vmg_session *s, const vmg_cursor *cursor, attempt 
             return VMG_STEP_END;
         return bad_pointer(s, cursor, a, "leaves no room for a frame in zone");
     }
-    if ((a->address & (s->word_size - 1)) && !(fixed_size(a->kind) & (s->word_size - 1)) && !(a->origin & (s->word_size - 1)))
+    if ((a->address & (s->word_size - 1)) && !(fixed_size(a->kind) & (s->word_size - 1)) &&
+        !(a->origin & (s->word_size - 1)))
         return bad_pointer(s, cursor, a, "is misaligned in zone");
     vmg_word newer = cursor->newer[a->kind->pointer];
     if (newer && !is_older(s, a, number, newer))
@@ -114,7 +117,8 @@ static bool matches(vmg_session *s, const attempt *a) {
            vmg_evaluate(s, &a->kind->marker->place, a->address, &marker) && marker == wanted;
 }
 
-static bool count_slots(vmg_session *s, const vmg_cursor *cursor, const attempt *a, vmg_word *count) {
+static bool count_slots(vmg_session *s, const vmg_cursor *cursor, const attempt *a,
+                        vmg_word *count) {
     const layout *kind = a->kind;
     *count = 0;
     if (!kind->row)
@@ -137,11 +141,13 @@ static bool count_slots(vmg_session *s, const vmg_cursor *cursor, const attempt 
     return true;
 }
 
-static bool read_position(vmg_session *s, const vmg_cursor *cursor, const layout *kind, vmg_frame *frame) {
+static bool read_position(vmg_session *s, const vmg_cursor *cursor, const layout *kind,
+                          vmg_frame *frame) {
     const item *own_pc = kind->by_role[kind->by_role[VMG_ALTERNATIVE] ? VMG_ALTERNATIVE : VMG_PC];
     frame->pc = cursor->role == VMG_CALLS ? cursor->pc : 0;
     /* The newest frame's own copy lags behind the register. */
-    if (own_pc && !(cursor->index == 0 && frame->pc) && !read_slot(s, own_pc, frame->address, &frame->pc))
+    if (own_pc && !(cursor->index == 0 && frame->pc) &&
+        !read_slot(s, own_pc, frame->address, &frame->pc))
         return false;
     for (unsigned role = VMG_PROCEDURE; kind->names_itself && role <= VMG_LINE; role++) {
         vmg_word value = 0;
@@ -149,7 +155,8 @@ static bool read_position(vmg_session *s, const vmg_cursor *cursor, const layout
             vmg_evaluate(s, &kind->by_role[role]->place, frame->address, &value);
         frame->identity = (frame->identity ^ value) * 0x9e3779b97f4a7c15ULL + 1;
     }
-    return !kind->by_role[VMG_ANCHOR] || read_slot(s, kind->by_role[VMG_ANCHOR], frame->address, &frame->anchor);
+    return !kind->by_role[VMG_ANCHOR] ||
+           read_slot(s, kind->by_role[VMG_ANCHOR], frame->address, &frame->anchor);
 }
 
 static vmg_word adjacent_frame(const attempt *a, const vmg_frame *frame) {
@@ -173,11 +180,13 @@ static vmg_step take(vmg_session *s, vmg_cursor *cursor, const attempt *a, vmg_f
     vmg_set_slot_count(s, frame, (unsigned)count);
     bool overhangs = a->area && (frame->low < a->start || frame->high > a->end);
     if (count > MAX_SLOTS || (overhangs && !s->runtime.decoder.step)) {
-        vmg_problem(s, a->address, "stack %s: a %s frame of %llu slots does not fit", cursor->stack, frame->name, count);
+        vmg_problem(s, a->address, "stack %s: a %s frame of %llu slots does not fit", cursor->stack,
+                    frame->name, count);
         return VMG_STEP_DAMAGED;
     }
     cursor->pc = 0;
-    if (kind->by_role[VMG_RETURN] && !read_slot(s, kind->by_role[VMG_RETURN], a->address, &cursor->pc))
+    if (kind->by_role[VMG_RETURN] &&
+        !read_slot(s, kind->by_role[VMG_RETURN], a->address, &cursor->pc))
         return VMG_STEP_DAMAGED;
     cursor->pointer[kind->pointer] = kind->by_role[VMG_LINK] ? a->link : adjacent_frame(a, frame);
     cursor->newer[kind->pointer] = a->address;
@@ -198,7 +207,9 @@ static __attribute__((cold)) vmg_step unknown_pointer(vmg_session *s, const stac
     const char *why = index < 0 ? NULL : s->registers[index].missing;
     vmg_problem(s, 0, "stack %s cannot be followed further: register %s is %s", cursor->stack,
                 index < 0 ? "\"\"" : s->described.registers[index]->name,
-                cursor->choice ? "not saved in the choice point" : why ? why : "unknown");
+                cursor->choice ? "not saved in the choice point"
+                : why          ? why
+                               : "unknown");
     return VMG_STEP_DAMAGED;
 }
 
@@ -209,7 +220,8 @@ static __attribute__((cold)) vmg_step no_kind_fits(vmg_session *s, const vmg_cur
     if (cursor->choice && !cursor->index && !cursor->pc)
         vmg_problem(s, cursor->choice->address, "that choice point saves no place to resume at");
     else if (cursor->pc)
-        vmg_problem(s, cursor->pc, "stack %s: no kind of frame fits code at %s", cursor->stack, label);
+        vmg_problem(s, cursor->pc, "stack %s: no kind of frame fits code at %s", cursor->stack,
+                    label);
     else
         vmg_problem(s, cursor->pointer[0], "stack %s: no kind of frame fits", cursor->stack);
     return VMG_STEP_DAMAGED;
@@ -231,7 +243,8 @@ vmg_step vmg_linked_step(vmg_session *s, const stack *chain, vmg_cursor *cursor,
         if (!a.address || a.address == stop)
             return VMG_STEP_END;
         /* A kind that is too large to fit here may yet be followed by one that is not. */
-        bool may_give_way = kind->when && kind + 1 < kinds + chain->layout_count && kind->when->role != VMG_PART_WHEN_CLASS;
+        bool may_give_way = kind->when && kind + 1 < kinds + chain->layout_count &&
+                            kind->when->role != VMG_PART_WHEN_CLASS;
         s->quiet += may_give_way;
         vmg_step placed = kind->item->zone < 0 ? VMG_STEP_FRAME : place_in_zone(s, cursor, &a);
         s->quiet -= may_give_way;
@@ -244,12 +257,16 @@ vmg_step vmg_linked_step(vmg_session *s, const stack *chain, vmg_cursor *cursor,
         if (matches(s, &a))
             return take(s, cursor, &a, frame);
     }
-    return !chain->layout_count || (!cursor->pc && !cursor->pointer[0] && !cursor->unknown) ? VMG_STEP_END : no_kind_fits(s, cursor);
+    return !chain->layout_count || (!cursor->pc && !cursor->pointer[0] && !cursor->unknown)
+               ? VMG_STEP_END
+               : no_kind_fits(s, cursor);
 }
 
 vmg_step vmg_described_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
-    for (const stack *chain = s->described.stacks; chain < s->described.stacks + s->described.stack_count; chain++)
+    for (const stack *chain = s->described.stacks;
+         chain < s->described.stacks + s->described.stack_count; chain++)
         if (chain->item->name == cursor->stack)
-            return chain->fragments ? vmg_fragment_step(s, chain, cursor, frame) : vmg_linked_step(s, chain, cursor, frame);
+            return chain->fragments ? vmg_fragment_step(s, chain, cursor, frame)
+                                    : vmg_linked_step(s, chain, cursor, frame);
     return VMG_STEP_END;
 }

@@ -7,8 +7,8 @@ static vmg_word follow(vmg_session *s, const place *next, vmg_word row) {
 }
 
 /* How many rows come before the first repeat, given the length of the loop. */
-static vmg_word rows_before_repeat(vmg_session *s, const place *next, vmg_word first, vmg_word period,
-                                   vmg_word limit, const char *what) {
+static vmg_word rows_before_repeat(vmg_session *s, const place *next, vmg_word first,
+                                   vmg_word period, vmg_word limit, const char *what) {
     vmg_word ahead = first;
     for (vmg_word i = 0; i < period; i++)
         ahead = follow(s, next, ahead);

@@ -33,7 +33,8 @@ static const item *dereference(vmg_session *s, vmg_word *word) {
     const item *tag = tag_of(s, *word);
     vmg_word next;
     for (unsigned i = 0; i < MAX_REFERENCES && tag && tag->type == VMG_TAG_IS_REFERENCE &&
-                         vmg_read_word(s, *word & ~mask_of(tag), &next) && next != *word; i++)
+                         vmg_read_word(s, *word & ~mask_of(tag), &next) && next != *word;
+         i++)
         tag = tag_of(s, *word = next);
     return tag;
 }
@@ -42,7 +43,8 @@ static bool read_symbol(vmg_session *s, const item *tag, vmg_word index, vmg_tex
     vmg_word count;
     vmg_word name;
     return vmg_part_value(s, tag, VMG_PART_COUNT, 0, &count) && index < count &&
-           vmg_read_word(s, tag->place.base + index * s->word_size, &name) && name && vmg_read_string(s, name, text);
+           vmg_read_word(s, tag->place.base + index * s->word_size, &name) && name &&
+           vmg_read_string(s, name, text);
 }
 
 static bool is_empty_list(vmg_session *s, const item *tag, vmg_word word) {
@@ -64,7 +66,8 @@ static void print_list(printer *p, const item *tag, vmg_word word, unsigned dept
             vmg_add(p->text, "...]");
             return;
         }
-        if (!vmg_read_word(p->s, cell, &head) || !vmg_read_word(p->s, cell + p->s->word_size, &word)) {
+        if (!vmg_read_word(p->s, cell, &head) ||
+            !vmg_read_word(p->s, cell + p->s->word_size, &word)) {
             vmg_print(p->text, "<unreadable 0x%llx>]", cell);
             return;
         }
@@ -86,7 +89,10 @@ static void print_tagged_pointer(printer *p, const item *tag, vmg_word word) {
         vmg_print(p->text, "<unreadable 0x%llx>", address);
         return;
     }
-    vmg_print(p->text, "%s(", content != word ? "<looping reference>" : tag->type == VMG_TAG_IS_REFERENCE ? "_" : tag->name);
+    vmg_print(p->text, "%s(",
+              content != word                     ? "<looping reference>"
+              : tag->type == VMG_TAG_IS_REFERENCE ? "_"
+                                                  : tag->name);
     vmg_print_address(p->s, p->text, address);
     vmg_add(p->text, ")");
 }
@@ -145,10 +151,12 @@ bool vmg_encode_tagged(vmg_session *s, const char *typed, vmg_word *word) {
         if (tag->type == VMG_TAG_IS_INTEGER && vmg_parse_integer(typed, &number)) {
             *word = ((vmg_word)number << tag->role | bits_of(tag)) & s->word_mask;
             return vmg_sign_extend(*word, s->word_size) >> tag->role == number ||
-                   vmg_refuse(s, "%s does not fit in an integer of %u bits.", typed, 8 * s->word_size - tag->role);
+                   vmg_refuse(s, "%s does not fit in an integer of %u bits.", typed,
+                              8 * s->word_size - tag->role);
         }
-        if (tag->type == VMG_TAG_IS_CONSTANT ? vmg_same(tag->name, typed)
-                                             : tag->type == VMG_TAG_IS_SYMBOL && encode_symbol(s, tag, typed, word))
+        if (tag->type == VMG_TAG_IS_CONSTANT
+                ? vmg_same(tag->name, typed)
+                : tag->type == VMG_TAG_IS_SYMBOL && encode_symbol(s, tag, typed, word))
             return true;
     }
     return false;

@@ -6,14 +6,16 @@ enum { LARGE_VALUE = 8 << 20, DEFAULT_ELEMENTS = 200 };
 vmg_limits vmg_value_limits(const vmg_session *s) {
     vmg_word elements = s->request->elements;
     vmg_word depth = s->request->depth;
-    return (vmg_limits){elements && elements < MAX_VALUE_ELEMENTS ? (unsigned)elements : MAX_VALUE_ELEMENTS,
+    return (vmg_limits){elements && elements < MAX_VALUE_ELEMENTS ? (unsigned)elements
+                                                                  : MAX_VALUE_ELEMENTS,
                         depth && depth < MAX_VALUE_DEPTH ? (unsigned)depth : MAX_VALUE_DEPTH};
 }
 
 vmg_text vmg_value_text(vmg_session *s) {
     if (!s->value_buffer && vmg_value_limits(s).elements > DEFAULT_ELEMENTS)
         s->value_buffer = vmg_scratch(s, LARGE_VALUE);
-    return s->value_buffer ? vmg_text_over(s->value_buffer, LARGE_VALUE) : VMG_TEXT(s->small_value_buffer);
+    return s->value_buffer ? vmg_text_over(s->value_buffer, LARGE_VALUE)
+                           : VMG_TEXT(s->small_value_buffer);
 }
 
 static void print_string(vmg_session *s, vmg_text *text, vmg_word address) {
@@ -24,7 +26,8 @@ static void print_string(vmg_session *s, vmg_text *text, vmg_word address) {
         return;
     }
     vmg_add(text, "\"");
-    for (; !text->cut && vmg_read_unsigned(s, address, 1, &byte) && byte && limit; address++, limit--)
+    for (; !text->cut && vmg_read_unsigned(s, address, 1, &byte) && byte && limit;
+         address++, limit--)
         vmg_print(text, byte == '"' || byte == '\\' ? "\\%c" : "%c", (char)byte);
     vmg_add(text, "\"");
     if (!vmg_read_unsigned(s, address, 1, &byte))
@@ -44,7 +47,8 @@ static uint64_t widen(uint32_t bits) {
 
 static bool print_by_runtime(vmg_session *s, vmg_text *text, vmg_word word) {
     const record *entry = s->environment->may_call_printers
-                              ? vmg_record_of(s, VMG_RECORD_PRINTER, s->described.record->name, 0) : NULL;
+                              ? vmg_record_of(s, VMG_RECORD_PRINTER, s->described.record->name, 0)
+                              : NULL;
     if (!entry || !vmg_is_code(s, entry->payload))
         return false;
     char *buffer = text->data + text->length;
@@ -92,6 +96,7 @@ void vmg_print_slot(vmg_session *s, vmg_text *text, const vmg_slot *slot) {
 }
 
 void vmg_print_word(vmg_session *s, vmg_text *text, unsigned type, vmg_word word) {
-    vmg_slot slot = {.type = type, .word = word, .where = {.size = type == VMG_TYPE_FLOAT ? 8 : s->word_size}};
+    vmg_slot slot = {
+        .type = type, .word = word, .where = {.size = type == VMG_TYPE_FLOAT ? 8 : s->word_size}};
     vmg_print_slot(s, text, &slot);
 }

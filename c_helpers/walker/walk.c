@@ -59,7 +59,8 @@ vmg_word vmg_restored_frame(vmg_session *s, const vmg_frame *choice) {
         return 0;
     const layout *kind = &s->described.layouts[choice->layout];
     for (unsigned i = 0; !frame && i < kind->restore_count; i++)
-        if (kind->restores[i].slot && kind->restores[i].slot->type != VMG_TYPE_CODE && kind->restores[i].slot->zone >= 0)
+        if (kind->restores[i].slot && kind->restores[i].slot->type != VMG_TYPE_CODE &&
+            kind->restores[i].slot->zone >= 0)
             vmg_evaluate(s, &kind->restores[i].slot->place, choice->address, &frame);
     return frame;
 }
@@ -71,7 +72,8 @@ static bool loops(vmg_session *s, walk *w) {
     if (!frame->address || frame->kind == VMG_INLINED || frame->kind == VMG_TRANSITION)
         return ++w->without_address > MAX_WITHOUT_ADDRESS;
     w->without_address = 0;
-    if (frame->address == w->landmark || (w->seen && !s->step_was_ordered && vmg_visit(s, w->seen, frame->address)))
+    if (frame->address == w->landmark ||
+        (w->seen && !s->step_was_ordered && vmg_visit(s, w->seen, frame->address)))
         return true;
     if (w->cursor.index >= w->next_landmark) {
         w->landmark = frame->address;
@@ -91,11 +93,13 @@ bool vmg_walk_next(vmg_session *s, walk *w) {
     s->step_was_ordered |= (w->frame.flags & VMG_FRAME_IS_ORDERED) != 0;
     if (step == VMG_STEP_FRAME) {
         if (loops(s, w)) {
-            vmg_problem(s, w->frame.address, "stack %s loops after %llu frames", w->cursor.stack, w->cursor.index);
+            vmg_problem(s, w->frame.address, "stack %s loops after %llu frames", w->cursor.stack,
+                        w->cursor.index);
         } else if (w->cursor.index++ < MAX_FRAMES) {
             return true;
         } else {
-            vmg_problem(s, w->frame.address, "stack %s has more than the limit of %llu frames", w->cursor.stack, MAX_FRAMES);
+            vmg_problem(s, w->frame.address, "stack %s has more than the limit of %llu frames",
+                        w->cursor.stack, MAX_FRAMES);
         }
     } else if (step == VMG_STEP_DAMAGED && !s->problem_count && s->problems_seen == problems) {
         vmg_problem(s, 0, "stack %s cannot be followed further", w->cursor.stack);
@@ -111,7 +115,8 @@ bool vmg_walk_to(vmg_session *s, walk *w, long long index, const char *what) {
             return true;
     if (w->damaged && s->problem_count) {
         const problem *last = &s->problems[s->problem_count - 1];
-        return vmg_refuse(s, "No %s %lld: %s (at 0x%llx).", what, index, last->message, last->address);
+        return vmg_refuse(s, "No %s %lld: %s (at 0x%llx).", what, index, last->message,
+                          last->address);
     }
     if (!w->cursor.index)
         return vmg_refuse(s, "No %s %lld: there are none.", what, index);

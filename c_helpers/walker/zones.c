@@ -12,7 +12,8 @@ const item *vmg_zone_part(const vmg_session *s, const zone *area, unsigned part)
     }
 }
 
-bool vmg_zone_value(vmg_session *s, const zone *area, unsigned part, vmg_word row, vmg_word *value) {
+bool vmg_zone_value(vmg_session *s, const zone *area, unsigned part, vmg_word row,
+                    vmg_word *value) {
     const item *found = vmg_zone_part(s, area, part);
     *value = 0;
     return found && vmg_evaluate(s, &found->place, row, value);
@@ -37,7 +38,8 @@ bool vmg_read_segment(vmg_session *s, const zone *area, vmg_word row, vmg_segmen
     segment->end = size || !segment->end ? segment->start + size : segment->end;
     if (!vmg_zone_value(s, area, VMG_PART_ORIGIN, row, &segment->origin))
         segment->origin = area->grows_down ? segment->end : segment->start;
-    if (segment->end < segment->start || segment->origin < segment->start || segment->origin > segment->end)
+    if (segment->end < segment->start || segment->origin < segment->start ||
+        segment->origin > segment->end)
         return vmg_problem(s, row ? row : segment->start, "zone %s has impossible bounds", name);
     return true;
 }
@@ -45,7 +47,8 @@ bool vmg_read_segment(vmg_session *s, const zone *area, vmg_word row, vmg_segmen
 static bool read_newest(vmg_session *s, const zone *area, segment_cursor *cursor) {
     vmg_word row = 0;
     cursor->node = 0;
-    if (vmg_zone_part(s, area, VMG_PART_SEGMENT) && (!vmg_zone_value(s, area, VMG_PART_SEGMENT, 0, &row) || !row))
+    if (vmg_zone_part(s, area, VMG_PART_SEGMENT) &&
+        (!vmg_zone_value(s, area, VMG_PART_SEGMENT, 0, &row) || !row))
         return false;
     cursor->segment.count = area->count;
     cursor->segment.number = area->count - 1;
@@ -59,7 +62,8 @@ bool vmg_older_segment(vmg_session *s, const zone *area, segment_cursor *cursor)
     if (!vmg_zone_part(s, area, VMG_PART_OLDER))
         return vmg_zone_value(s, area, VMG_PART_NEXT, cursor->segment.record, &row) &&
                vmg_read_segment(s, area, row, &cursor->segment);
-    return vmg_zone_value(s, area, cursor->node ? VMG_PART_NEXT : VMG_PART_OLDER, cursor->node, &cursor->node) &&
+    return vmg_zone_value(s, area, cursor->node ? VMG_PART_NEXT : VMG_PART_OLDER, cursor->node,
+                          &cursor->node) &&
            vmg_zone_value(s, area, VMG_PART_NODE_SEGMENT, cursor->node, &row) &&
            vmg_read_segment(s, area, row, &cursor->segment);
 }
@@ -75,7 +79,8 @@ static unsigned count_segments(vmg_session *s, const zone *area, vmg_word newest
     bool has_nodes = vmg_zone_part(s, area, VMG_PART_OLDER) != NULL;
     if (has_nodes)
         vmg_zone_value(s, area, VMG_PART_OLDER, 0, &first);
-    unsigned count = has_nodes + (unsigned)vmg_list_length(s, &next->place, first, MAX_SEGMENTS, what);
+    unsigned count =
+        has_nodes + (unsigned)vmg_list_length(s, &next->place, first, MAX_SEGMENTS, what);
     return count ? count : 1;
 }
 
@@ -91,7 +96,8 @@ static void survey(vmg_session *s, zone *area) {
         area->recent[0] = area->recent[1] = cursor;
         area->lowest = ~0ULL;
         do {
-            area->lowest = cursor.segment.start < area->lowest ? cursor.segment.start : area->lowest;
+            area->lowest =
+                cursor.segment.start < area->lowest ? cursor.segment.start : area->lowest;
             area->highest = cursor.segment.end > area->highest ? cursor.segment.end : area->highest;
         } while (vmg_older_segment(s, area, &cursor));
     }
@@ -126,7 +132,8 @@ const vmg_segment *vmg_search_segments(vmg_session *s, zone *area, vmg_word addr
     if (vmg_older_segment(s, area, &cursor) && holds(&cursor.segment, address))
         return remember(area, cursor);
     segment_cursor ends_there = {.segment = {.zone = NULL}};
-    for (bool more = read_newest(s, area, &cursor); more; more = vmg_older_segment(s, area, &cursor)) {
+    for (bool more = read_newest(s, area, &cursor); more;
+         more = vmg_older_segment(s, area, &cursor)) {
         if (holds(&cursor.segment, address))
             return remember(area, cursor);
         if (cursor.segment.end == address)
@@ -137,7 +144,8 @@ const vmg_segment *vmg_search_segments(vmg_session *s, zone *area, vmg_word addr
 
 bool vmg_segment_at(vmg_session *s, const char *name, vmg_word address, vmg_segment *segment) {
     clear(segment);
-    for (zone *area = s->described.zones; area < s->described.zones + s->described.zone_count; area++) {
+    for (zone *area = s->described.zones; area < s->described.zones + s->described.zone_count;
+         area++) {
         const vmg_segment *found =
             !name || vmg_same(name, area->item->name) ? vmg_segment_in(s, area, address) : NULL;
         if (found)
@@ -162,7 +170,8 @@ long long vmg_word_offset(const vmg_session *s, const vmg_segment *segment, vmg_
     return (bytes - (long long)((vmg_word)bytes % s->word_size)) / (long long)s->word_size;
 }
 
-void vmg_print_in_segment(vmg_session *s, vmg_text *text, const vmg_segment *segment, vmg_word address) {
+void vmg_print_in_segment(vmg_session *s, vmg_text *text, const vmg_segment *segment,
+                          vmg_word address) {
     long long offset = vmg_word_offset(s, segment, address);
     unsigned spare = (unsigned)((address - segment->origin) % s->word_size);
     if (segment->count > 1)
@@ -183,7 +192,8 @@ void vmg_print_address(vmg_session *s, vmg_text *text, vmg_word address) {
     } else if (vmg_segment_at(s, NULL, address, &segment)) {
         vmg_print_in_segment(s, text, &segment, address);
     } else if (vmg_symbol_at(s, address, &symbol)) {
-        vmg_print(text, address == symbol.address ? "&%s" : "&%s+%llu", symbol.name, address - symbol.address);
+        vmg_print(text, address == symbol.address ? "&%s" : "&%s+%llu", symbol.name,
+                  address - symbol.address);
         if (vmg_wants(s, VMG_RAW_ADDRESSES))
             vmg_print(text, " (0x%llx)", address);
     } else {

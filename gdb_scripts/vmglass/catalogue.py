@@ -9,92 +9,237 @@ LISTING = "json all"
 
 # name: (module, options, what its argument completes as, help)
 COMMANDS: dict[str, tuple[str, str, str, str]] = {
-    "info": ("look", LISTING, "", """List the runtimes in the program, and what each describes.
-Usage: vm info [-json]"""),
-    "runtime": ("look", "", "", """Select one of a program's several runtimes.
-Usage: vm runtime [NAME | NUMBER]"""),
-    "zones": ("look", LISTING, "", """List each zone and segment, with its bounds, guard and use.
+    "info": (
+        "look",
+        LISTING,
+        "",
+        """List the runtimes in the program, and what each describes.
+Usage: vm info [-json]""",
+    ),
+    "runtime": (
+        "look",
+        "",
+        "",
+        """Select one of a program's several runtimes.
+Usage: vm runtime [NAME | NUMBER]""",
+    ),
+    "zones": (
+        "look",
+        LISTING,
+        "",
+        """List each zone and segment, with its bounds, guard and use.
 Usage: vm zones [-json] [-all]
-Bounds are offsets in words; with `set vm raw-addresses on` they are addresses."""),
-    "regs": ("look", LISTING, "", """List the virtual machine's registers, decoded.
+Bounds are offsets in words; with `set vm raw-addresses on` they are addresses.""",
+    ),
+    "regs": (
+        "look",
+        LISTING,
+        "",
+        """List the virtual machine's registers, decoded.
 Usage: vm regs [-json] [-all]
--all adds the hidden registers, and those that are not known to be live."""),
-    "choices": ("look", LISTING + " full", "", """List the choice points, newest first.
+-all adds the hidden registers, and those that are not known to be live.""",
+    ),
+    "choices": (
+        "look",
+        LISTING + " full",
+        "",
+        """List the choice points, newest first.
 Usage: vm choices [-json] [-all] [-full] [COUNT]
--full gives each slot a line, with its place. A negative COUNT lists the oldest."""),
-    "bt": ("look", LISTING + " full mixed engines choice=", "", """List the virtual machine's call chain, newest first.
+-full gives each slot a line, with its place. A negative COUNT lists the oldest.""",
+    ),
+    "bt": (
+        "look",
+        LISTING + " full mixed engines choice=",
+        "",
+        """List the virtual machine's call chain, newest first.
 Usage: vm bt [-json] [-all] [-full] [-mixed] [-engines] [-choice N] [COUNT]
   -full      add each frame's slots
   -mixed     interleave the C frames
   -engines   every engine's chain
   -choice N  the chain that backtracking to choice point N would restore
-A long chain is folded, unless -all or a COUNT is given. A negative COUNT lists the oldest."""),
-    "stack": ("look", LISTING + " full", "", """List any of the runtime's stacks, such as a trail.
-Usage: vm stack [-json] [-all] [-full] NAME [COUNT]"""),
-    "frame": ("look", LISTING + " full choice=", "", """Select and show a frame of `vm bt`.
-Usage: vm frame [-json] [-full] [-choice N] [NUMBER]"""),
-    "up": ("look", LISTING, "", """Select and show an older frame.
-Usage: vm up [COUNT]"""),
-    "down": ("look", LISTING, "", """Select and show a newer frame.
-Usage: vm down [COUNT]"""),
-    "locals": ("look", LISTING, "", """List the selected frame's slots, with their values and places.
+A long chain is folded, unless -all or a COUNT is given. A negative COUNT lists the oldest.""",
+    ),
+    "stack": (
+        "look",
+        LISTING + " full",
+        "",
+        """List any of the runtime's stacks, such as a trail.
+Usage: vm stack [-json] [-all] [-full] NAME [COUNT]""",
+    ),
+    "frame": (
+        "look",
+        LISTING + " full choice=",
+        "",
+        """Select and show a frame of `vm bt`.
+Usage: vm frame [-json] [-full] [-choice N] [NUMBER]""",
+    ),
+    "up": (
+        "look",
+        LISTING,
+        "",
+        """Select and show an older frame.
+Usage: vm up [COUNT]""",
+    ),
+    "down": (
+        "look",
+        LISTING,
+        "",
+        """Select and show a newer frame.
+Usage: vm down [COUNT]""",
+    ),
+    "locals": (
+        "look",
+        LISTING,
+        "",
+        """List the selected frame's slots, with their values and places.
 Usage: vm locals [-json] [-all]
--all adds its links and saved registers."""),
-    "print": ("look", LISTING, "expression", """Show a word as a value of the language.
+-all adds its links and saved registers.""",
+    ),
+    "print": (
+        "look",
+        LISTING,
+        "expression",
+        """Show a word as a value of the language.
 Usage: vm print [-json] EXPRESSION | SLOT | REGISTER
-It obeys `set print elements` and `set print max-depth`."""),
-    "label": ("look", LISTING, "label", """Name a code address, or find the address of a name.
-Usage: vm label [-json] NAME | SYMBOL | EXPRESSION"""),
-    "where": ("look", LISTING, "expression", """Say which engine, zone, frame and slot hold an address.
-Usage: vm where [-json] EXPRESSION"""),
-    "engines": ("look", LISTING, "", """List the engines and suspended contexts.
-Usage: vm engines [-json] [-all]"""),
-    "engine": ("look", LISTING, "", """Select an engine or a context.
+It obeys `set print elements` and `set print max-depth`.""",
+    ),
+    "label": (
+        "look",
+        LISTING,
+        "label",
+        """Name a code address, or find the address of a name.
+Usage: vm label [-json] NAME | SYMBOL | EXPRESSION""",
+    ),
+    "where": (
+        "look",
+        LISTING,
+        "expression",
+        """Say which engine, zone, frame and slot hold an address.
+Usage: vm where [-json] EXPRESSION""",
+    ),
+    "engines": (
+        "look",
+        LISTING,
+        "",
+        """List the engines and suspended contexts.
+Usage: vm engines [-json] [-all]""",
+    ),
+    "engine": (
+        "look",
+        LISTING,
+        "",
+        """Select an engine or a context.
 Usage: vm engine [NUMBER]
-The choice lasts until the program stops again or another thread is selected."""),
-    "check": ("look", LISTING, "", """Validate every link, size, zone and label of every stack.
-Usage: vm check [-json]"""),
-    "graph": ("drawing", "all", "file", """Draw choice points, frames and their links.
+The choice lasts until the program stops again or another thread is selected.""",
+    ),
+    "check": (
+        "look",
+        LISTING,
+        "",
+        """Validate every link, size, zone and label of every stack.
+Usage: vm check [-json]""",
+    ),
+    "graph": (
+        "drawing",
+        "all",
+        "file",
+        """Draw choice points, frames and their links.
 Usage: vm graph [-all] [FILE]
 It writes SVG to a FILE that ends in .svg, and DOT otherwise. Without -all it draws both ends of a
-deep stack."""),
-    "decoder": ("look", "", "file", """Load a runtime's decoder into GDB. This runs the library's code.
-Usage: vm decoder FILE"""),
-    "set": ("assign", "raw register", "", """Write a slot of the selected frame, or a register.
+deep stack.""",
+    ),
+    "decoder": (
+        "look",
+        "",
+        "file",
+        """Load a runtime's decoder into GDB. This runs the library's code.
+Usage: vm decoder FILE""",
+    ),
+    "set": (
+        "assign",
+        "raw register",
+        "",
+        """Write a slot of the selected frame, or a register.
 Usage: vm set [-raw] [-register] NAME = VALUE
 NAME may be `return`, for the frame's return address.
   -raw       VALUE is a GDB expression, written as it is
-  -register  NAME is a register, even if a slot has that name"""),
-    "break": ("breaking", "event= call=", "label", """Stop at a procedure, an event or a call number.
+  -register  NAME is a register, even if a slot has that name""",
+    ),
+    "break": (
+        "breaking",
+        "event= call=",
+        "label",
+        """Stop at a procedure, an event or a call number.
 Usage: vm break [-event KINDS] [-call N] [PROCEDURE] [if CONDITION]
 These are GDB breakpoints: see `info breakpoints` and `delete`. With no argument, list them.
--event, -call, and procedures that are not machine code need hooks."""),
-    "step": ("stepping", "", "", """Run to the next call, exit, failure or redo.
-Usage: vm step [COUNT]"""),
-    "next": ("stepping", "", "", """Like `vm step`, but run a call that has just begun to its end.
-Usage: vm next [COUNT]"""),
-    "finish": ("stepping", "", "", """Run until the selected frame's call returns, fails or is abandoned.
-Usage: vm finish"""),
-    "redo": ("stepping", "", "", """Run until the machine backtracks into a choice point, or cuts it away.
-Usage: vm redo [NUMBER]"""),
-    "watch": ("watching", "log site", "expression", """Stop when a slot, a register, a word or a record changes.
+-event, -call, and procedures that are not machine code need hooks.""",
+    ),
+    "step": (
+        "stepping",
+        "",
+        "",
+        """Run to the next call, exit, failure or redo.
+Usage: vm step [COUNT]""",
+    ),
+    "next": (
+        "stepping",
+        "",
+        "",
+        """Like `vm step`, but run a call that has just begun to its end.
+Usage: vm next [COUNT]""",
+    ),
+    "finish": (
+        "stepping",
+        "",
+        "",
+        """Run until the selected frame's call returns, fails or is abandoned.
+Usage: vm finish""",
+    ),
+    "redo": (
+        "stepping",
+        "",
+        "",
+        """Run until the machine backtracks into a choice point, or cuts it away.
+Usage: vm redo [NUMBER]""",
+    ),
+    "watch": (
+        "watching",
+        "log site",
+        "expression",
+        """Stop when a slot, a register, a word or a record changes.
 Usage: vm watch [-log] SLOT | REGISTER | EXPRESSION
        vm watch -site PROCEDURE [from SITE]
 A slot's watch ends with its call. -site watches a call site's counts in the profile.
--log puts a word's changes into the trace and does not stop; `vm watch -log off` ends that."""),
-    "trace": ("recorded", LISTING + " full event= procedure= engine= chrome= time registers", "", """List the recorded events, oldest first, or control the recorder.
+-log puts a word's changes into the trace and does not stop; `vm watch -log off` ends that.""",
+    ),
+    "trace": (
+        "recorded",
+        LISTING + " full event= procedure= engine= chrome= time registers",
+        "",
+        """List the recorded events, oldest first, or control the recorder.
 Usage: vm trace [-json] [-all] [-full] [-event KINDS] [-procedure NAME] [-engine N] [COUNT]
        vm trace -chrome FILE
        vm trace on [-time] [-registers] | off | clear | events [KINDS] | select [CALLS]
 -full adds the recorded times and registers. A negative COUNT lists the newest.
-CALLS is like 100-200,5000- or NAME:COUNT or @SITE:COUNT."""),
-    "allocs": ("recorded", LISTING + " since time", "", """Show allocations by kind, size, latency and procedure.
+CALLS is like 100-200,5000- or NAME:COUNT or @SITE:COUNT.""",
+    ),
+    "allocs": (
+        "recorded",
+        LISTING + " since time",
+        "",
+        """Show allocations by kind, size, latency and procedure.
 Usage: vm allocs [-json] [-all] [-since] [COUNT]
        vm allocs on [-time] | off | reset | mark
--since shows the change since `vm allocs mark`."""),
-    "profile": ("recorded", LISTING + " callers callees callgrind= folded= dot= stacks", "label", """Show calls, exits, failures and redos by procedure and call site.
+-since shows the change since `vm allocs mark`.""",
+    ),
+    "profile": (
+        "recorded",
+        LISTING + " callers callees callgrind= folded= dot= stacks",
+        "label",
+        """Show calls, exits, failures and redos by procedure and call site.
 Usage: vm profile [-json] [-all] [[-callers | -callees] PROCEDURE]
        vm profile -callgrind FILE | -folded FILE | -dot FILE [PROCEDURE]
        vm profile on [-stacks] | off | reset
-For one procedure, it shows callers, callees and the flow graph's edge counts."""),
+For one procedure, it shows callers, callees and the flow graph's edge counts.""",
+    ),
 }

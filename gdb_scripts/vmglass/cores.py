@@ -56,7 +56,9 @@ class Core:
         return [Range(s.address, s.address + self.present_size(s)) for s in self.loads]
 
     def cut_off(self) -> list[Range]:
-        return [Range(s.address + self.present_size(s), s.address + s.file_size) for s in self.loads]
+        return [
+            Range(s.address + self.present_size(s), s.address + s.file_size) for s in self.loads
+        ]
 
     def code(self) -> list[Range]:
         return [Range(s.address, s.address + s.size) for s in self.loads if s.flags & EXECUTABLE]

@@ -50,12 +50,19 @@ def target_arguments(options: argparse.Namespace) -> list[str]:
 def dump(arguments: list[str], gdb: list[str], version: str) -> int:
     options = parse(arguments, version)
     with tempfile.NamedTemporaryFile("r", encoding="utf-8") as result:
-        settings = ["-iex", "set debuginfod enabled off", "-iex", "set auto-load python-scripts off"]
+        settings = [
+            "-iex",
+            "set debuginfod enabled off",
+            "-iex",
+            "set auto-load python-scripts off",
+        ]
         action = ["-ex", "python import vmglass.report; vmglass.report.save()"]
         command = [*gdb, "-nx", "-q", "-batch", *settings, *target_arguments(options), *action]
         environment = {**os.environ, "VMGLASS_DUMP_TO": result.name}
         try:
-            ran = subprocess.run(command, env=environment, capture_output=True, stdin=subprocess.DEVNULL)
+            ran = subprocess.run(
+                command, env=environment, capture_output=True, stdin=subprocess.DEVNULL
+            )
         except OSError as error:
             raise Error(f"cannot run {gdb[0]}: {error.strerror}") from error
         saved = result.read()
@@ -64,5 +71,7 @@ def dump(arguments: list[str], gdb: list[str], version: str) -> int:
         raise Error(f"GDB could not open it: {printable(''.join(complaint) or 'no reason given')}")
     report = json.loads(saved)
     text = report.pop("text")
-    sys.stdout.write(json.dumps(report) + "\n" if options.json else encodable(text, sys.stdout.encoding))
+    sys.stdout.write(
+        json.dumps(report) + "\n" if options.json else encodable(text, sys.stdout.encoding)
+    )
     return DAMAGED if report["problems"] else SOUND if report["runtimes"] else NO_RUNTIME

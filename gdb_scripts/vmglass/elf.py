@@ -72,7 +72,9 @@ class ElfFile:
 
     @cached_property
     def symbols(self) -> list[Symbol]:
-        tables = sorted((s for s in self.sections if s.type in (SYMTAB, DYNSYM)), key=lambda s: s[1])
+        tables = sorted(
+            (s for s in self.sections if s.type in (SYMTAB, DYNSYM)), key=lambda s: s[1]
+        )
         if not tables or tables[0].link >= len(self.sections):
             return []
         names = self.contents(self.sections[tables[0].link])

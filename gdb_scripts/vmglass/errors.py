@@ -16,9 +16,11 @@ def describe(failure: Exception) -> str:
         import traceback
 
         traceback.print_exc()
-    return terminal.showable(printable(
-        f"vmglass failed: {type(failure).__name__}: {failure}. `set vm tracebacks on` says where."
-    ))
+    return terminal.showable(
+        printable(
+            f"vmglass failed: {type(failure).__name__}: {failure}. `set vm tracebacks on` says where."
+        )
+    )
 
 
 @contextmanager

@@ -62,7 +62,10 @@ def callgrind(profile: Document, _one_procedure: bool = False) -> str:
         shared = namesakes[row["procedure"], row["file"]] > 1
         name = f"{row['procedure']}:{row['line']}" if shared else row["procedure"]
         file_key = "cfi" if prefix else "fl"
-        return [f"{file_key}={named('fl', row['file'] or '???')}", f"{prefix}fn={named('fn', name)}"]
+        return [
+            f"{file_key}={named('fl', row['file'] or '???')}",
+            f"{prefix}fn={named('fn', name)}",
+        ]
 
     def costs(line: int, row: Document) -> str:
         return " ".join(map(str, [line, *(row[name] for name in COUNTS)]))
@@ -85,7 +88,9 @@ def folded(profile: Document, _one_procedure: bool = False) -> str:
     """One line a stack, with the number of calls that ended in it."""
     rows = {row["id"]: row for row in profile["stacks"]}
     if not rows:
-        raise Error("The profile holds no stacks. Use `vm profile on -stacks`, or VMGLASS=profile,stacks.")
+        raise Error(
+            "The profile holds no stacks. Use `vm profile on -stacks`, or VMGLASS=profile,stacks."
+        )
     totals: Counter[str] = Counter()
     for row in rows.values():
         names: list[str] = []
@@ -114,7 +119,9 @@ def flow_graph(graph: Document, prefix: str) -> Iterator[str]:
 
 
 def call_graph(profile: Document) -> Iterator[str]:
-    nodes = {row["id"]: [row["procedure"], f"{row['calls']} calls"] for row in profile["procedures"]}
+    nodes = {
+        row["id"]: [row["procedure"], f"{row['calls']} calls"] for row in profile["procedures"]
+    }
     edges: Counter[tuple[str, str]] = Counter()
     for site in profile["sites"]:
         caller = site["caller_id"] or "unknown"

@@ -88,7 +88,9 @@ def vm_frames(runtime: int) -> Iterator[Document]:
     while True:
         try:
             flags = Flag.FULL | Flag.NO_COUNTING | Flag.OWN_THREAD
-            wanted = queries.request("bt", flags, runtime=runtime, engine=-1, choice=-1, limit=batch)
+            wanted = queries.request(
+                "bt", flags, runtime=runtime, engine=-1, choice=-1, limit=batch
+            )
             found = queries.document(wanted, on_host=True, may_switch=False)
         except (Error, gdb.error):
             return

@@ -81,7 +81,9 @@ class Modules:
             self.examine_core(core_file[1], by_path.get(executable))
         sections = [item for module in self.modules for item in module.sections.items()]
         self.registries = [extent for name, extent in sections if name == "vmglass"]
-        self.found_records = [r for r in self.found_records if not touches(merged(self.registries), *r)]
+        self.found_records = [
+            r for r in self.found_records if not touches(merged(self.registries), *r)
+        ]
         code = [extent for name, extent in sections if CODE_SECTION.match(name)]
         self.code = merged(self.code + code, gap=64)
 
@@ -95,7 +97,9 @@ class Modules:
         except (OSError, ValueError, IndexError, struct.error):
             return
         if len(core.data) < core.expected_size:
-            self.caveats.append(f"the core is cut off after {len(core.data)} of its {core.expected_size} bytes")
+            self.caveats.append(
+                f"the core is cut off after {len(core.data)} of its {core.expected_size} bytes"
+            )
         if not executable or not matches:
             fault = "is not the one that made this core" if executable else "is missing"
             self.caveats.append(f"the executable {fault}, so its symbols and constants are unknown")
@@ -104,7 +108,10 @@ class Modules:
             self.code = core.code()
         if self.caveats or not placed:
             self.found_records = list(islice(core.records(), MOST_RECORDS))
-        spans = [Range(min(m.sections.values()).start, max(m.sections.values()).end) for m in self.modules]
+        spans = [
+            Range(min(m.sections.values()).start, max(m.sections.values()).end)
+            for m in self.modules
+        ]
         self.readable = merged(core.present() + spans)
         self.cut_off = merged(core.cut_off())
 

@@ -97,7 +97,9 @@ class PrinterWithSlots(Printer):
         found = self.found()
         for slot in found.get("saved", []) + found.get("slots", []):
             text = slot["value"] + (" (guess)" if slot["guess"] else "")
-            yield terminal.showable(printable(slot["name"] or "?")), terminal.showable(printable(text))
+            yield terminal.showable(printable(slot["name"] or "?")), terminal.showable(
+                printable(text)
+            )
 
 
 class TextPrinter:

@@ -42,12 +42,16 @@ def request(query: str, flags: int = 0, **fields: Any) -> Request:
 
 def helpers_entry() -> tuple[int, int]:
     if native.is_core():
-        raise Error("Target mode runs code in the process, and a core file cannot run. "
-                    "Use `set vm helpers host`.")
+        raise Error(
+            "Target mode runs code in the process, and a core file cannot run. "
+            "Use `set vm helpers host`."
+        )
     helpers = document(request("info"), on_host=True)["helpers"]
     if not helpers or not helpers[0]["address"]:
-        raise Error("The program has no helpers for target mode. Link it with libvmglass.a and "
-                    "`-u vmg_target_query`, or use `set vm helpers host`.")
+        raise Error(
+            "The program has no helpers for target mode. Link it with libvmglass.a and "
+            "`-u vmg_target_query`, or use `set vm helpers host`."
+        )
     return int(helpers[0]["address"], 16), helpers[0]["count"]
 
 

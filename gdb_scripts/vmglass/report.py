@@ -40,7 +40,10 @@ class Report:
             if title:
                 queries.run(wanted, self.text.append)
         except Error as error:
-            found = {"problems": [{"message": str(error).rstrip("."), "address": None}], "omitted": 0}
+            found = {
+                "problems": [{"message": str(error).rstrip("."), "address": None}],
+                "omitted": 0,
+            }
             self.text.append(f"Problem: {error}\n")
         self.note(found["problems"])
         self.omitted += found["omitted"]
@@ -49,7 +52,9 @@ class Report:
     def engine(self, runtime: Document, engine: Document) -> Document:
         thread = f", thread {engine['thread']}" if engine["thread"] else ""
         name = f' "{engine["name"]}"' if engine["name"] else ""
-        heading = f"== {engine['kind'].capitalize()} {engine['index']}{name} ({engine['state']}{thread})"
+        heading = (
+            f"== {engine['kind'].capitalize()} {engine['index']}{name} ({engine['state']}{thread})"
+        )
         self.text.append(printable(heading) + "\n")
         for query, key, title in SECTIONS:
             lacks = {"bt": not runtime["has_calls"], "choices": not runtime["has_choices"]}
@@ -90,7 +95,9 @@ def native_functions() -> list[str]:
             library = os.path.basename(gdb.solib_name(frame.pc()) or "")
             if frame.type() == gdb.SIGTRAMP_FRAME:
                 names.clear()  # What a handler did next is not what went wrong.
-            elif frame.type() == gdb.NORMAL_FRAME and not library.startswith(("libc.", "libpthread")):
+            elif frame.type() == gdb.NORMAL_FRAME and not library.startswith(
+                ("libc.", "libpthread")
+            ):
                 names.append(frame.name() or "")
             frame = frame.older()
     except gdb.error:

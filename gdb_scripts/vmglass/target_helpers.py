@@ -53,7 +53,9 @@ def call(function: int, *arguments: int) -> int:
     parameters = ", ".join("unsigned long" for _ in arguments)
     words = ", ".join(hex(argument) for argument in arguments)
     try:
-        return int(gdb.parse_and_eval(f"((unsigned long (*)({parameters})) {function:#x})({words})"))
+        return int(
+            gdb.parse_and_eval(f"((unsigned long (*)({parameters})) {function:#x})({words})")
+        )
     except gdb.error as error:
         reason = " ".join(str(error).splitlines()[:2])
         raise Error(f"The call into the program failed. {reason}") from error

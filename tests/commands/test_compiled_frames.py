@@ -44,7 +44,9 @@ def test_variables_are_what_the_program_goes_on_to_print(tmp_path):
     shared = expected.keys() & slots.keys()
     assert len(shared) == 9
     assert {name: slots[name]["value"] for name in shared} == {n: expected[n] for n in shared}
-    assert slots["this"]["receiver"] and slots["this"]["reference"] and not slots["count"]["reference"]
+    assert (
+        slots["this"]["receiver"] and slots["this"]["reference"] and not slots["count"]["reference"]
+    )
     places = [slots[name]["place"] for name in ("last", "count", "spilled", "limit", "unused")]
     assert places == ["r3", "r3, saved", "sp+0", "constant", "dead"]
 
@@ -117,7 +119,8 @@ def test_native_and_vm_frames_interleave():
         assert "[vm] Shape.outer (this=&the_object, count=30) at shapes.src:11" in plain
         assert "ratio = 2.5" in gdb("bt full")
         assert 'func="[vm] Shape.middle"' in gdb(
-            'interpreter-exec mi "-enable-frame-filters" "-stack-list-frames"')
+            'interpreter-exec mi "-enable-frame-filters" "-stack-list-frames"'
+        )
         assert "[vm]" not in gdb("bt -no-filters") + gdb("set vm frame-filter off", "bt")
 
 

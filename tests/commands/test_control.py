@@ -47,7 +47,9 @@ def test_break_in_a_stripped_program():
 
 
 def test_break_on_events():
-    redos = [e for e in whole_trace("queens 4") if (e["event"], e["procedure"]) == ("redo", "place/4")]
+    redos = [
+        e for e in whole_trace("queens 4") if (e["event"], e["procedure"]) == ("redo", "place/4")
+    ]
     with Gdb(twostack(), env=ENVIRONMENT) as gdb:
         gdb("vm break -event redo place", "run queens 4")
         for expected in redos[:3]:
@@ -78,17 +80,24 @@ def test_step_visits_every_port():
     assert seen == expected
 
 
-@pytest.mark.parametrize("arguments, call", [("fib 6", 3), ("queens 4", 2), ("queens 4", 5), ("sum 3", 2)])
+@pytest.mark.parametrize(
+    "arguments, call", [("fib 6", 3), ("queens 4", 2), ("queens 4", 5), ("sum 3", 2)]
+)
 def test_next_and_finish_reach_the_end_of_that_call(arguments, call):
     events = whole_trace(arguments)
     start = next(e for e in events if e["call"] == call and "call" in e["event"])
-    later = [e for e in events if e["sequence"] > start["sequence"] and e["depth"] <= start["depth"]]
+    later = [
+        e for e in events if e["sequence"] > start["sequence"] and e["depth"] <= start["depth"]
+    ]
     with at_call(call, arguments) as gdb:
         gdb("vm next")
         assert last_event(gdb)["sequence"] == later[0]["sequence"]
     with at_call(call, arguments) as gdb:
         gdb("vm finish")
-        assert last_event(gdb)["sequence"] == next(e for e in later if e["event"] in LEAVING)["sequence"]
+        assert (
+            last_event(gdb)["sequence"]
+            == next(e for e in later if e["event"] in LEAVING)["sequence"]
+        )
 
 
 def test_finish_of_an_older_frame_in_a_recursion():
@@ -154,7 +163,9 @@ def test_watching_registers_words_and_records():
 def test_watching_a_call_sites_counts():
     with stopped(twostack(), "sum 3", "vm profile on") as gdb:
         printed = gdb("delete", "vm watch -site between from pick/2", "continue")
-        assert re.search(r"calls of between from pick/2\+\d+ changed in call 3.\n  redos: 0 -> 1", printed)
+        assert re.search(
+            r"calls of between from pick/2\+\d+ changed in call 3.\n  redos: 0 -> 1", printed
+        )
 
 
 def test_logging_a_word_without_stopping():

@@ -44,7 +44,13 @@ def test_frame_kinds_and_segments():
         choices = gdb.json("vm choices")["choices"]
         kinds = [choice["layout"] for choice in choices]
         assert kinds == ["ordinary", "sentinel", "temp", "ordinary", "det-temp"]
-        assert [(c["segment"], c["offset"]) for c in choices] == [(1, 10), (1, 2), (0, 12), (0, 9), (0, 3)]
+        assert [(c["segment"], c["offset"]) for c in choices] == [
+            (1, 10),
+            (1, 2),
+            (0, 12),
+            (0, 9),
+            (0, 3),
+        ]
         assert "nondet segment 1, offset 10" in gdb("vm choices")
         used = [zone["used"] for zone in gdb.json("vm zones")["zones"] if zone["zone"] == "nondet"]
         assert used[1] == 13
@@ -87,7 +93,11 @@ def test_engines_follow_threads(options):
     with stopped(twostack(*options), "-t 2 -c 1 deep 3") as gdb:
         engines = gdb.json("vm engines")["engines"]
         assert [(e["kind"], e["thread"]) for e in engines] == [
-            ("engine", 1), ("engine", 2), ("engine", 3), ("context", None)]
+            ("engine", 1),
+            ("engine", 2),
+            ("engine", 3),
+            ("context", None),
+        ]
         for thread in (3, 2, 1):
             gdb(f"thread {thread}")
             assert len(procedures(gdb)) == 3 + thread
@@ -128,7 +138,9 @@ def test_printers_and_functions():
         assert 'name = "safe/4"' in gdb("print procedures[1]")
         assert gdb("info args") == "first = 0\n"
         assert "r[2] = [3,1,4,2]" in gdb("display this_engine->now.r[2]")
-        assert 'value="[3,1,4,2]"' in gdb('interpreter-exec mi -enable-pretty-printing "-var-create - * this_engine->now.r[2]"')
+        assert 'value="[3,1,4,2]"' in gdb(
+            'interpreter-exec mi -enable-pretty-printing "-var-create - * this_engine->now.r[2]"'
+        )
         assert gdb('print $vm_reg("sp") == (long) this_engine->now.sp').endswith("= 1\n")
         assert gdb("print $vm_procedure(5)").endswith('= "queens/2"\n')
         assert gdb('print $vm_label($vm_label("safe"))').endswith('= "safe/4"\n')
@@ -144,7 +156,9 @@ def test_functions_in_a_breakpoint_condition():
 def test_looking_changes_nothing(tmp_path):
     with stopped(twostack(), "queens 4") as gdb:
         gdb("set may-call-functions off", "python gdb.events.memory_changed.connect(print)")
-        printed = gdb(*LISTINGS, "bt full", 'print $vm_reg("sp")', "vm graph", "vm trace", "vm allocs")
+        printed = gdb(
+            *LISTINGS, "bt full", 'print $vm_reg("sp")', "vm graph", "vm trace", "vm allocs"
+        )
         assert "may-call-functions" not in printed and "MemoryChanged" not in printed
 
 

@@ -8,13 +8,27 @@ from support.examples import compiled, example, stopped, stripped, twostack
 
 SECRET = Path(__file__).parent / "programs" / "secret.c"
 COMMANDS = ["vm info", "vm zones", "vm regs", "vm bt -full -mixed", "vm bt -engines", "vm engines"]
-COMMANDS += ["vm check", "vm locals", "vm label checkpoint", "vm bt -json", "vm frame 99", "vm graph"]
+COMMANDS += [
+    "vm check",
+    "vm locals",
+    "vm label checkpoint",
+    "vm bt -json",
+    "vm frame 99",
+    "vm graph",
+]
 
 
 @pytest.mark.parametrize("machine", ["twostack", "tiered"])
 def test_the_target_gives_the_same_answers(machine):
     recorded = ["vm choices", "vm trace", "vm allocs", "vm profile -all", "output this_engine->now"]
-    recorded += ["bt full", "info args", "frame function act", "info locals", "frame 0", "info frame"]
+    recorded += [
+        "bt full",
+        "info args",
+        "frame function act",
+        "info locals",
+        "frame 0",
+        "info frame",
+    ]
     commands = COMMANDS + (recorded if machine == "twostack" else [])
     program = twostack() if machine == "twostack" else example(machine)
     with stopped(program, "-t 2 -c 1 queens 4", env={"VMGLASS": "trace,allocs,profile"}) as gdb:
@@ -64,5 +78,7 @@ def test_where_target_mode_cannot_work(tmp_path):
 
 
 def test_a_stripped_program():
-    with stopped(stripped(twostack()), "-a abort deep 2", "set breakpoint pending on", at="abort") as gdb:
+    with stopped(
+        stripped(twostack()), "-a abort deep 2", "set breakpoint pending on", at="abort"
+    ) as gdb:
         assert gdb("vm bt") == gdb("set vm helpers target", "vm bt") != ""

@@ -31,7 +31,9 @@ def test_the_machine_emits_every_kind():
         assert events(gdb, "-event log")[0]["text"] == "queens/2 found 2"
         assert events(gdb, "-event heap")[0]["text"] == "at heap+0, 2 words: 1, []"
         assert {event["procedure"] for event in events(gdb, "-procedure safe")} == {"safe/4"}
-    named = "call tail-call proceed succeed succeed-discard fail redo cut choice push pop goto heap log"
+    named = (
+        "call tail-call proceed succeed succeed-discard fail redo cut choice push pop goto heap log"
+    )
     assert kinds == set(named.split())
 
 
@@ -55,9 +57,12 @@ def test_a_core_holds_the_trace(tmp_path):
         live = gdb("vm trace -all -full")
         core = gdb.core(tmp_path / "core")
         assert {event["recording"] for event in events(gdb, "-engine 1")} != {
-            event["recording"] for event in events(gdb, "-engine 2")}
+            event["recording"] for event in events(gdb, "-engine 2")
+        }
         last = events(gdb, "-engine 0 -event call -1")[0]
-        assert {r["name"]: r["value"] for r in last["registers"]}["pc"] == "place/4" and last["time"]
+        assert {r["name"]: r["value"] for r in last["registers"]}["pc"] == "place/4" and last[
+            "time"
+        ]
     with Gdb(twostack(), core) as gdb:
         assert gdb("vm trace -all -full") == live and live.count("Recording ") == 3
         assert "core file" in gdb("vm trace clear")
@@ -66,7 +71,10 @@ def test_a_core_holds_the_trace(tmp_path):
 def test_overwritten_and_torn_records():
     with stopped(twostack(), "queens 4", env={**TRACING, "VMGLASS_RING": "16"}) as gdb:
         before = gdb.json("vm trace")
-        assert len(before["events"]) == 16 and before["overwritten"] == before["events"][0]["sequence"] > 0
+        assert (
+            len(before["events"]) == 16
+            and before["overwritten"] == before["events"][0]["sequence"] > 0
+        )
         gdb(f"watch -l {THREAD}->next_sequence", "continue")
         assert events(gdb)[-1]["event"] == "torn" and "<torn" in gdb("vm trace")
         gdb(f"set var {THREAD}->ring_mask = 12345")

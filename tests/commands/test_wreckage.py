@@ -9,7 +9,9 @@ from support.debugger import Gdb
 from support.examples import example, messages, procedures, stopped, twostack
 
 NOW = "this_engine->now"
-EVERYTHING = [f"vm {name}" for name in "info zones regs choices check engines trace profile".split()]
+EVERYTHING = [
+    f"vm {name}" for name in "info zones regs choices check engines trace profile".split()
+]
 EVERYTHING += ["vm bt -full -mixed", "vm where 64", "vm graph", "bt"]
 
 
@@ -20,12 +22,27 @@ EVERYTHING += ["vm bt -full -mixed", "vm where 64", "vm graph", "bt"]
         (f"{NOW}.maxfr[0] = 4096", "choices", 1, "is 0x1000, which is outside zone nondet"),
         (f"{NOW}.maxfr[0] -= 3", "choices", 1, "misaligned"),
         (f"{NOW}.maxfr = 4096", "choices", 0, "the frame pointer is 0x1000"),
-        (f"{NOW}.curfr[-3] = 4096", "frames", 1, "no kind of frame fits code at <unknown label 0x1000>"),
+        (
+            f"{NOW}.curfr[-3] = 4096",
+            "frames",
+            1,
+            "no kind of frame fits code at <unknown label 0x1000>",
+        ),
         (f"{NOW}.curfr[-4] = (long) {NOW}.curfr", "frames", 1, "loops back"),
         ("procedures[2].slots = 1000000000", "frames", 0, "does not fit"),
         ("procedure_count = 1000000000", "frames", 0, "the limit is"),
-        ("this_engine->context->nondet->older = this_engine->context->nondet", "frames", 6, "loops"),
-        ("this_engine->context->nondet->older = 64", "frames", 6, "cannot read the list of segments"),
+        (
+            "this_engine->context->nondet->older = this_engine->context->nondet",
+            "frames",
+            6,
+            "loops",
+        ),
+        (
+            "this_engine->context->nondet->older = 64",
+            "frames",
+            6,
+            "cannot read the list of segments",
+        ),
     ],
 )
 def test_scribbled_stacks(damage, listing, kept, complaint):
@@ -41,7 +58,10 @@ def test_check_judges_saved_registers_and_labels():
     with stopped(twostack(), "-s 1000 queens 4") as gdb:
         gdb(f"set var ((value *) {NOW}.maxfr[0])[-1] = 77", f"set var {NOW}.hp = 8")
         found = messages(gdb.json("vm check"))
-        assert "slot redoip of the ordinary at nondet+" in found and "0x4d, which is not a label" in found
+        assert (
+            "slot redoip of the ordinary at nondet+" in found
+            and "0x4d, which is not a label" in found
+        )
         assert "register hp is 0x8, which is outside zone heap" in found
 
 
@@ -84,7 +104,9 @@ def test_hostile_names_stay_text(locale):
 
 
 def test_cyclic_and_deep_values_end():
-    with stopped(twostack(), "queens 4", "set print elements unlimited", "set print max-depth unlimited") as gdb:
+    with stopped(
+        twostack(), "queens 4", "set print elements unlimited", "set print max-depth unlimited"
+    ) as gdb:
         cell = f"((value *) ({NOW}.r[2] - 1))"
         gdb(f"set var {cell}[1] = {NOW}.r[2]")
         assert gdb("vm print r2").endswith("3,3,...]\n")
@@ -131,7 +153,16 @@ def test_cores_cut_at_any_point(core, tmp_path, notes_first):
     whole, frames = core
     data = (kernel_style_core(whole, tmp_path / "kernel") if notes_first else whole).read_bytes()
     readable = 0
-    for size in (10, 100, 3000, 9000, 20000, 40000, 100000, *range(200000, len(data) - 5000, len(data) // 6)):
+    for size in (
+        10,
+        100,
+        3000,
+        9000,
+        20000,
+        40000,
+        100000,
+        *range(200000, len(data) - 5000, len(data) // 6),
+    ):
         (tmp_path / "cut").write_bytes(data[:size])
         with Gdb(twostack(), tmp_path / "cut") as gdb:
             gdb(*EVERYTHING)
@@ -147,11 +178,15 @@ def test_cores_cut_at_any_point(core, tmp_path, notes_first):
 def test_a_core_without_its_executable(tmp_path, fault):
     program = shutil.copy(twostack(), tmp_path / "program")
     with stopped(program, "queens 4") as gdb:
-        core, offsets = gdb.core(tmp_path / "core"), [f["offset"] for f in gdb.json("vm bt")["frames"]]
+        core, offsets = gdb.core(tmp_path / "core"), [
+            f["offset"] for f in gdb.json("vm bt")["frames"]
+        ]
     shutil.copy(example("tiered"), program)
     with Gdb(*([program, core] if "not" in fault else ["-c", core])) as gdb:
         assert f"the executable {fault}" in gdb("vm info") and "twostack" in gdb("vm info")
         assert gdb("vm print r2").startswith("[3,1,4,2]\nProblem: the executable")
         frames = gdb.json("vm bt")["frames"]
-        assert [(f["offset"], f["procedure"]) for f in frames] == [(offset, None) for offset in offsets]
+        assert [(f["offset"], f["procedure"]) for f in frames] == [
+            (offset, None) for offset in offsets
+        ]
         gdb(*EVERYTHING)

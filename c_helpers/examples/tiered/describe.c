@@ -4,7 +4,8 @@ static vmg_item items[] = {
     VMG_ZONE("stack", VMG_GROWS_DOWN),
     VMG_START(VMG_ADDRESS(stack)),
     VMG_SIZE(VMG_NUMBER(sizeof stack)),
-    VMG_REGISTER("sp", VMG_POINTER_TO("stack"), VMG_TOP, VMG_THROUGH(VMG_VARIABLE(newest), fragment, sp)),
+    VMG_REGISTER("sp", VMG_POINTER_TO("stack"), VMG_TOP,
+                 VMG_THROUGH(VMG_VARIABLE(newest), fragment, sp)),
     VMG_REGISTERS("r", 0, VMG_RAW, VMG_VARIABLE(cpu.r[0]), VMG_NUMBER(6)),
     VMG_REGISTERS("f", 0, VMG_FLOAT, VMG_VARIABLE(cpu.f[0]), VMG_NUMBER(2)),
 
@@ -13,7 +14,8 @@ static vmg_item items[] = {
     VMG_GENERAL_REGISTERS(VMG_VARIABLE(cpu.r[0])),
     VMG_FLOAT_REGISTERS(VMG_VARIABLE(cpu.f[0])),
 
-    VMG_SIDE_STACK(VMG_ADDRESS(side_stack), VMG_ADDRESS(trampoline), VMG_FIELD(patch, real), VMG_FIELD(patch, frame)),
+    VMG_SIDE_STACK(VMG_ADDRESS(side_stack), VMG_ADDRESS(trampoline), VMG_FIELD(patch, real),
+                   VMG_FIELD(patch, frame)),
     VMG_ROWS(patch, VMG_VARIABLE(side_stack_depth)),
 
     VMG_STACK("calls", VMG_CALLS, ""),

@@ -77,7 +77,8 @@ static void show(const fragment *f, const instruction *at) {
     if (at->operation == SHOW_FLOAT)
         printf("%s=%g\n", at->text, cpu.f[at->a]);
     else
-        printf("%s=%lld\n", at->text, at->operation >= SHOW_PAIR ? (long long)((uint64_t)high << 32 | low) : (int32_t)low);
+        printf("%s=%lld\n", at->text,
+               at->operation >= SHOW_PAIR ? (long long)((uint64_t)high << 32 | low) : (int32_t)low);
 }
 
 static void interpret(const char *name, int method);

@@ -6,8 +6,18 @@
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define VARIABLES(array) array, COUNT(array)
 #define AFTER(index) (((index) + 1) * sizeof(instruction))
-#define NUMBER(name, flags, where, at) {name, VMG_TYPE_INTEGER, 4, flags, {where, at}, {VMG_DEAD, 0}}
-#define WIDE(name, where, low, high) {name, VMG_TYPE_INTEGER, 8, VMG_IS_WIDE, {where, low}, {where, high}}
+#define NUMBER(name, flags, where, at)                                                             \
+    {                                                                                              \
+        name, VMG_TYPE_INTEGER, 4, flags, {where, at}, {                                           \
+            VMG_DEAD, 0                                                                            \
+        }                                                                                          \
+    }
+#define WIDE(name, where, low, high)                                                               \
+    {                                                                                              \
+        name, VMG_TYPE_INTEGER, 8, VMG_IS_WIDE, {where, low}, {                                    \
+            where, high                                                                            \
+        }                                                                                          \
+    }
 
 /* clang-format off */
 static const instruction outer[] = {
@@ -31,7 +41,12 @@ static const instruction inner[] = {
 const instruction trampoline[1] = {{TRAMPOLINE, 0, 0, NULL}};
 
 static const vmg_variable outer_variables[] = {
-    {"this", VMG_TYPE_POINTER, WORD, VMG_IS_RECEIVER | VMG_IS_REFERENCE, {VMG_IN_GENERAL, 2}, {VMG_DEAD, 0}},
+    {"this",
+     VMG_TYPE_POINTER,
+     WORD,
+     VMG_IS_RECEIVER | VMG_IS_REFERENCE,
+     {VMG_IN_GENERAL, 2},
+     {VMG_DEAD, 0}},
     NUMBER("count", VMG_IS_ARGUMENT, VMG_IN_GENERAL, 3),
     WIDE("total", VMG_IN_GENERAL, 4, 5),
     {"ratio", VMG_TYPE_FLOAT, 8, 0, {VMG_IN_FLOATING, 1}, {VMG_DEAD, 0}},
@@ -39,14 +54,21 @@ static const vmg_variable outer_variables[] = {
     NUMBER("limit", 0, VMG_CONSTANT, 1000),
     NUMBER("unused", 0, VMG_DEAD, 0),
 };
-static const vmg_variable middle_variables[] = {NUMBER("step", VMG_IS_ARGUMENT, VMG_IN_GENERAL, 3), WIDE("big", VMG_ON_STACK, 0, 8)};
-static const vmg_variable helper_variables[] = {NUMBER("index", VMG_IS_ARGUMENT, VMG_IN_GENERAL, 4)};
-static const vmg_variable inner_variables[] = {NUMBER("last", 0, VMG_IN_GENERAL, 3), NUMBER("scratch", 0, VMG_IN_GENERAL, 0)};
+static const vmg_variable middle_variables[] = {NUMBER("step", VMG_IS_ARGUMENT, VMG_IN_GENERAL, 3),
+                                                WIDE("big", VMG_ON_STACK, 0, 8)};
+static const vmg_variable helper_variables[] = {
+    NUMBER("index", VMG_IS_ARGUMENT, VMG_IN_GENERAL, 4)};
+static const vmg_variable inner_variables[] = {NUMBER("last", 0, VMG_IN_GENERAL, 3),
+                                               NUMBER("scratch", 0, VMG_IN_GENERAL, 0)};
 
-static const vmg_scope outer_scope = {"Shape.outer", "shapes.src", 11, 4, VARIABLES(outer_variables), NULL};
-static const vmg_scope middle_scope = {"Shape.middle", "shapes.src", 21, 9, VARIABLES(middle_variables), NULL};
-static const vmg_scope helper_scope = {"Shape.hélper", "shapes.src", 31, 2, VARIABLES(helper_variables), &middle_scope};
-static const vmg_scope inner_scope = {"Shape.inner", "shapes.src", 41, 0, VARIABLES(inner_variables), NULL};
+static const vmg_scope outer_scope = {
+    "Shape.outer", "shapes.src", 11, 4, VARIABLES(outer_variables), NULL};
+static const vmg_scope middle_scope = {
+    "Shape.middle", "shapes.src", 21, 9, VARIABLES(middle_variables), NULL};
+static const vmg_scope helper_scope = {
+    "Shape.hélper", "shapes.src", 31, 2, VARIABLES(helper_variables), &middle_scope};
+static const vmg_scope inner_scope = {
+    "Shape.inner", "shapes.src", 41, 0, VARIABLES(inner_variables), NULL};
 
 /* The second of outer's maps is a place where `vm set return` can send a callee. */
 static const vmg_stack_map outer_maps[] = {{AFTER(7), &outer_scope}, {AFTER(10), &outer_scope}};
@@ -54,7 +76,10 @@ static const vmg_stack_map middle_maps[] = {{AFTER(8), &helper_scope}};
 static const vmg_stack_map inner_maps[] = {{AFTER(2), &inner_scope}};
 
 #define METHOD(name, code, saved_general, saved_floating, maps)                                    \
-    {name, (uintptr_t)(code), sizeof(code), 80, 72, 16, saved_general, saved_floating, VARIABLES(maps)}
+    {                                                                                              \
+        name, (uintptr_t)(code), sizeof(code), 80, 72, 16, saved_general, saved_floating,          \
+            VARIABLES(maps)                                                                        \
+    }
 
 const vmg_method methods[METHODS] = {
     METHOD("Shape.outer", outer, 0x3c, 2, outer_maps),

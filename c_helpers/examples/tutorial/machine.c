@@ -7,7 +7,8 @@ static const instruction solve[] = {{CALL, 1}, {CALL, 1}, {CALL, 2}, {HALT, 0}};
 static const instruction digit[] = {{BIND, 0}, {TRY, 2}, {RETURN, 0}, {NEXT, -2}};
 static const instruction check[] = {{TEST, 23}, {RETURN, 0}};
 
-const procedure procedures[3] = {{"solve/0", solve, solve + 4}, {"digit/1", digit, digit + 4}, {"check/1", check, check + 2}};
+const procedure procedures[3] = {
+    {"solve/0", solve, solve + 4}, {"digit/1", digit, digit + 4}, {"check/1", check, check + 2}};
 frame frames[64] = {{.argument = 1}};
 choice choices[64];
 const instruction *pc = solve;

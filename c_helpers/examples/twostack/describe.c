@@ -2,15 +2,19 @@
 #include "machine.h"
 
 #define ZONE_OF_SEGMENTS                                                                           \
-    VMG_NEXT(VMG_FIELD(segment, older)), VMG_START(VMG_ADDRESS_OF(VMG_BYTES(offsetof(segment, words), 0))), \
+    VMG_NEXT(VMG_FIELD(segment, older)),                                                           \
+        VMG_START(VMG_ADDRESS_OF(VMG_BYTES(offsetof(segment, words), 0))),                         \
         VMG_SIZE(VMG_TIMES(VMG_FIELD(segment, size), sizeof(value)))
 #define REGISTER(name, type, role)                                                                 \
-    VMG_REGISTER(#name, type, role, VMG_ENGINE_FIELD(engine, now.name)), VMG_SUSPENDED(VMG_CONTEXT_FIELD(context, saved.name))
+    VMG_REGISTER(#name, type, role, VMG_ENGINE_FIELD(engine, now.name)),                           \
+        VMG_SUSPENDED(VMG_CONTEXT_FIELD(context, saved.name))
 #define NONDET_POINTER VMG_POINTER_TO("nondet")
 #define CHOICE_SLOTS                                                                               \
-    VMG_SLOT("prevfr", NONDET_POINTER, VMG_LINK, VMG_WORD(PREVFR)), VMG_SLOT("redoip", VMG_CODE, VMG_ALTERNATIVE, VMG_WORD(REDOIP))
+    VMG_SLOT("prevfr", NONDET_POINTER, VMG_LINK, VMG_WORD(PREVFR)),                                \
+        VMG_SLOT("redoip", VMG_CODE, VMG_ALTERNATIVE, VMG_WORD(REDOIP))
 #define RESTORING_SLOTS                                                                            \
-    CHOICE_SLOTS, VMG_SLOT("redofr", NONDET_POINTER, VMG_SAVED, VMG_WORD(REDOFR)), VMG_RESTORES("curfr", "redofr"), VMG_RESTORES("pc", "redoip")
+    CHOICE_SLOTS, VMG_SLOT("redofr", NONDET_POINTER, VMG_SAVED, VMG_WORD(REDOFR)),                 \
+        VMG_RESTORES("curfr", "redofr"), VMG_RESTORES("pc", "redoip")
 
 static vmg_item items[] = {
     VMG_ENGINES(VMG_ADDRESS(engines)),

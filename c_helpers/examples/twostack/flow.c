@@ -33,12 +33,14 @@ static unsigned block_of(const graph *g, const instruction *at) {
     return VMG_OUTSIDE;
 }
 
-static void add_edge(graph *g, const instruction *from, const instruction *to, unsigned weight, uint64_t **counter) {
+static void add_edge(graph *g, const instruction *from, const instruction *to, unsigned weight,
+                     uint64_t **counter) {
     g->counters[g->edge_count] = counter;
     g->edges[g->edge_count++] = (vmg_edge){block_of(g, from), block_of(g, to), weight, NULL};
 }
 
-/* Running off the end of a block has no instruction to count it, so those edges must be inferred. */
+/* Running off the end of a block has no instruction to count it, so those edges must be inferred.
+ */
 static void add_edges_from(graph *g, instruction *last) {
     operation op = last->operation;
     if (op >= IF_EQUAL && op <= JUMP)
@@ -66,7 +68,8 @@ void plan_counters(procedure *p) {
     add_edge(g, NULL, p->start, 4, &p->entry);
     for (unsigned i = 0; i < g->block_count; i++)
         add_edges_from(g, (instruction *)g->blocks[i].end - 1);
-    vmg_graph *planned = vmg_plan_counters((uintptr_t)p->start, g->blocks, g->block_count, g->edges, g->edge_count);
+    vmg_graph *planned =
+        vmg_plan_counters((uintptr_t)p->start, g->blocks, g->block_count, g->edges, g->edge_count);
     for (unsigned i = 0; i < g->edge_count; i++)
         if (g->counters[i])
             *g->counters[i] = g->edges[i].counter;

@@ -66,7 +66,8 @@ static value *reserve_nondet(engine *e, int words) {
 
 static void cut_to(engine *e, value *frame) {
     e->now.maxfr = frame;
-    for (segment **s = &e->context->nondet; (*s)->older && (uintptr_t)frame - (uintptr_t)(*s)->words >= (*s)->size * sizeof(value);)
+    for (segment **s = &e->context->nondet;
+         (*s)->older && (uintptr_t)frame - (uintptr_t)(*s)->words >= (*s)->size * sizeof(value);)
         drop_segment(s);
 }
 
@@ -108,7 +109,8 @@ static value *push_nondet(engine *e, const procedure *p, instruction *resume) {
     return e->now.curfr = e->now.maxfr = frame;
 }
 
-static inline void call(engine *e, const procedure *p, instruction *resume, const instruction *site, bool is_tail) {
+static inline void call(engine *e, const procedure *p, instruction *resume, const instruction *site,
+                        bool is_tail) {
     value *frame = p->frame_class == DET ? push_det(e, p, resume) : push_nondet(e, p, resume);
     e->now.pc = p->start;
     VMG_HOOK_EDGE(p->entry);
@@ -141,12 +143,15 @@ static inline instruction *pop_det(engine *e, const procedure *p) {
     return resume;
 }
 
-/* Backtracking leaves one chain of frames and revives another, as far as the frame that they share. */
-static inline void account_for_backtracking(const instruction *from, const value *left, const instruction *to, const value *revived) {
+/* Backtracking leaves one chain of frames and revives another, as far as the frame that they share.
+ */
+static inline void account_for_backtracking(const instruction *from, const value *left,
+                                            const instruction *to, const value *revived) {
 #if defined(VMG_HOOKS) && !defined(NO_EDGE_COUNTS)
     uint64_t *leaving = from->here;
     uint64_t *reviving = to->here;
-    for (value a = depth_of(from, left), b = depth_of(to, revived); a != b || (a && left != revived);) {
+    for (value a = depth_of(from, left), b = depth_of(to, revived);
+         a != b || (a && left != revived);) {
         if (a >= b) {
             VMG_HOOK_ABANDON(leaving);
             leaving = CODE(left[SUCCIP])->waits;
@@ -184,7 +189,8 @@ static void push_temp(engine *e, instruction *at) {
     if (in_det)
         frame[DETFR] = (value)e->now.sp;
     e->now.maxfr = frame;
-    VMG_HOOK_CHOICE(at->procedure->start, frame, at->target, in_det ? VMG_CHOICE_DET_TEMP : VMG_CHOICE_TEMP);
+    VMG_HOOK_CHOICE(at->procedure->start, frame, at->target,
+                    in_det ? VMG_CHOICE_DET_TEMP : VMG_CHOICE_TEMP);
 }
 
 static void succeed(engine *e, const instruction *at) {
@@ -217,7 +223,8 @@ static value cons(engine *e, const instruction *at, value head, value tail) {
 }
 
 static inline value *slot(const engine *e, const instruction *at, int index) {
-    return at->procedure->frame_class == DET ? &e->now.sp[FIRST_DET_SLOT - index] : &e->now.curfr[FIRST_NONDET_SLOT - index];
+    return at->procedure->frame_class == DET ? &e->now.sp[FIRST_DET_SLOT - index]
+                                             : &e->now.curfr[FIRST_NONDET_SLOT - index];
 }
 
 static inline void branch(engine *e, instruction *at, bool taken) {

@@ -15,11 +15,37 @@ enum { PAIR = 1, NIL = 2 };
 
 typedef enum operation {
     LABEL, /* only before assembly */
-    CONSTANT, LOAD, STORE, ADD, SUBTRACT, INCREASE, CONS, HEAD, TAIL, PRINT, STOP,
-    TRY, PUSH_TEMP, POP_TEMP, MARK, CUT, CALL, CALL_INDIRECT,
+    CONSTANT,
+    LOAD,
+    STORE,
+    ADD,
+    SUBTRACT,
+    INCREASE,
+    CONS,
+    HEAD,
+    TAIL,
+    PRINT,
+    STOP,
+    TRY,
+    PUSH_TEMP,
+    POP_TEMP,
+    MARK,
+    CUT,
+    CALL,
+    CALL_INDIRECT,
     /* The rest end a block. */
-    IF_EQUAL, IF_LESS, JUMP, TAIL_CALL, PROCEED, SUCCEED, SUCCEED_DISCARD, FAIL, REDO,
-    POP_DET_SEGMENT, POP_NONDET_SEGMENT, HALT
+    IF_EQUAL,
+    IF_LESS,
+    JUMP,
+    TAIL_CALL,
+    PROCEED,
+    SUCCEED,
+    SUCCEED_DISCARD,
+    FAIL,
+    REDO,
+    POP_DET_SEGMENT,
+    POP_NONDET_SEGMENT,
+    HALT
 } operation;
 
 typedef struct instruction {
@@ -52,8 +78,24 @@ typedef struct segment {
 
 /* A det frame ends just below sp. A nondet frame's pointer is to its top word. */
 enum { RETURN_ADDRESS = -1, FIRST_DET_SLOT = -2, OLD_SP = -2 };
-enum { PREVFR = 0, REDOIP = -1, REDOFR = -2, SUCCIP = -3, DETFR = -3, SUCCFR = -4, DEPTH = -5, FIRST_NONDET_SLOT = -6 };
-enum { TEMP_SIZE = 3, DET_TEMP_SIZE = 4, NONDET_SIZE = 6, REGISTERS = 5, HEAP_WORDS = 1 << 16, MAX_ENGINES = 64 };
+enum {
+    PREVFR = 0,
+    REDOIP = -1,
+    REDOFR = -2,
+    SUCCIP = -3,
+    DETFR = -3,
+    SUCCFR = -4,
+    DEPTH = -5,
+    FIRST_NONDET_SLOT = -6
+};
+enum {
+    TEMP_SIZE = 3,
+    DET_TEMP_SIZE = 4,
+    NONDET_SIZE = 6,
+    REGISTERS = 5,
+    HEAP_WORDS = 1 << 16,
+    MAX_ENGINES = 64
+};
 
 typedef struct registers {
     instruction *pc;

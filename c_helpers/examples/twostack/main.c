@@ -55,7 +55,8 @@ static engine *adopt_engine(long number) {
 
 static void *work(void *number) {
     engine *e = adopt_engine((long)number);
-    start(e, new_context("worker"), program, INTEGER(argument + ((long)number <= waiting_threads ? (long)number : 0)));
+    start(e, new_context("worker"), program,
+          INTEGER(argument + ((long)number <= waiting_threads ? (long)number : 0)));
     if ((long)number <= waiting_threads) {
         run(e);
         pthread_barrier_wait(&meeting);
@@ -110,9 +111,11 @@ int main(int argc, char **argv) {
         action = option == 'a' ? optarg : action;
     }
     for (int i = 0; optind + 2 == argc && i < procedure_count; i++)
-        if (procedures[i].frame_class == DET && strncmp(procedures[i].name, argv[optind], strlen(argv[optind])) == 0)
+        if (procedures[i].frame_class == DET &&
+            strncmp(procedures[i].name, argv[optind], strlen(argv[optind])) == 0)
             program = &procedures[i];
-    if (!program || waiting_threads < 0 || racing_threads < 0 || waiting_threads + racing_threads >= MAX_ENGINES) {
+    if (!program || waiting_threads < 0 || racing_threads < 0 ||
+        waiting_threads + racing_threads >= MAX_ENGINES) {
         fputs("usage: twostack [OPTIONS] queens|first|sum|deep|fib|apply N\n", stderr);
         return 2;
     }

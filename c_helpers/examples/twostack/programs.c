@@ -3,7 +3,8 @@
 
 enum { BETWEEN, SAFE, PLACE, QUEENS, FIRST, PICK, SUM, DEEP, FIB, APPLY };
 
-#define OP(op, x, y, z) {.operation = (op), .a = (x), .b = (y), .c = (z)}
+#define OP(op, x, y, z)                                                                            \
+    { .operation = (op), .a = (x), .b = (y), .c = (z) }
 #define DO(op) OP(op, 0, 0, 0)
 #define TO(op, c) OP(op, 0, 0, c)
 #define SET(r, n) OP(CONSTANT, r, INTEGER(n), 0)
@@ -71,7 +72,8 @@ static instruction apply[] = {
 
 instruction machinery[3] = {DO(POP_DET_SEGMENT), DO(POP_NONDET_SEGMENT), DO(HALT)};
 
-#define PROCEDURE(name, class, slots, code) {name, class, slots, code, (code) + sizeof(code) / sizeof *(code), NULL}
+#define PROCEDURE(name, class, slots, code)                                                        \
+    { name, class, slots, code, (code) + sizeof(code) / sizeof *(code), NULL }
 
 procedure procedures[] = {
     PROCEDURE("between/3", NONDET, 2, between),
@@ -101,7 +103,8 @@ static void resolve_labels(procedure *p) {
     }
     p->end = kept;
     for (instruction *at = p->start; at < p->end; at++) {
-        bool jumps = at->operation == TRY || at->operation == PUSH_TEMP || (at->operation >= IF_EQUAL && at->operation <= JUMP);
+        bool jumps = at->operation == TRY || at->operation == PUSH_TEMP ||
+                     (at->operation >= IF_EQUAL && at->operation <= JUMP);
         at->procedure = p;
         at->target = jumps ? labels[at->c] : NULL;
     }

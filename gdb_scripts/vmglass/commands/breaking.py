@@ -34,7 +34,9 @@ def plant(address: int, symbol: Optional[str]) -> gdb.Breakpoint:
             try:
                 if not address or int(gdb.parse_and_eval(f"&'{symbol}'")) == address:
                     # An expression that names a library's symbol is disabled by the next run.
-                    by_name = not address or (symbol.startswith("vmg_stop_") and gdb.solib_name(address))
+                    by_name = not address or (
+                        symbol.startswith("vmg_stop_") and gdb.solib_name(address)
+                    )
                     return gdb.Breakpoint(symbol if by_name else f"*&'{symbol}'")
             except gdb.error:
                 pass
@@ -103,7 +105,9 @@ def choose(name: str, arguments: Arguments, condition: str) -> Break:
         started = "" if native.has_process() else " It may be known once the program has started."
         if not labels:
             raise Error(f'No procedure is named "{name}".{started}')
-        raise Error(f"{name} is not machine code, so stopping there needs hooks, which this program lacks.")
+        raise Error(
+            f"{name} is not machine code, so stopping there needs hooks, which this program lacks."
+        )
     made = on_events(name, events, call, condition)
     if name and not labels and native.has_process():
         terminal.line(f'No label is named "{name}" yet; calls are matched by name as they happen.')

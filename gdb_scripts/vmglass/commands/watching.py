@@ -51,7 +51,11 @@ def variable(name: str, found: Document) -> Watched:
     if found["register"] and where["storage"] == "machine":
         register = native.register_name(gdb.selected_inferior().architecture(), address)
         return Watched(name, None, where["size"], read_register, register=register or "")
-    if where["storage"] != "memory" or len(found["locations"]) > 1 or "saved" in (found["place"] or ""):
+    if (
+        where["storage"] != "memory"
+        or len(found["locations"]) > 1
+        or "saved" in (found["place"] or "")
+    ):
         raise Error(f"{name} does not stay in one place in memory here, so it cannot be watched.")
     watched = memory_word(name, address, where["size"], found["type_number"], not found["register"])
     return watched._replace(read=read_register) if found["register"] else watched
@@ -72,7 +76,10 @@ def record(name: str, value: gdb.Value) -> Watched:
 def expression(typed: str) -> Watched:
     value = gdb.parse_and_eval(typed)
     kind = value.type.strip_typedefs()
-    if kind.code == gdb.TYPE_CODE_PTR and kind.target().strip_typedefs().code == gdb.TYPE_CODE_STRUCT:
+    if (
+        kind.code == gdb.TYPE_CODE_PTR
+        and kind.target().strip_typedefs().code == gdb.TYPE_CODE_STRUCT
+    ):
         value, kind = value.dereference(), kind.target().strip_typedefs()
     if kind.code == gdb.TYPE_CODE_STRUCT and value.address is not None:
         return record(typed, value)
@@ -117,7 +124,9 @@ class Watch(gdb.Breakpoint):
         self.old = watched.read()
         spec = f"*(char (*)[{watched.size:#x}]) {watched.address or 0:#x}"
         with gdb.with_parameter("language", "c"):
-            super().__init__(f"${watched.register}" if watched.register else spec, gdb.BP_WATCHPOINT)
+            super().__init__(
+                f"${watched.register}" if watched.register else spec, gdb.BP_WATCHPOINT
+            )
         self.silent = True
         self.watched = watched
         self.scope: Optional[Scope] = None
@@ -155,7 +164,9 @@ def on_stop(_event: object) -> None:
         lines += point.report
         point.report = []
         if point.scope and point.scope.ended and point.is_valid():
-            lines.append(f"Watchpoint {point.number} is deleted: the frame of {point.watched.name} has ended.")
+            lines.append(
+                f"Watchpoint {point.number} is deleted: the frame of {point.watched.name} has ended."
+            )
             point.delete()
     for line in lines:
         terminal.line(printable(line))

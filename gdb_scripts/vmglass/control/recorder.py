@@ -49,7 +49,9 @@ class Recorder:
         """Writes settings, and makes the next hook look at them."""
         for field, value in {**fields, "generation": self.get("generation") + 1}.items():
             write(self.at(field), value)
-        masks = struct.pack(native.byte_order() + "II", ALL_EVENTS | self.get("switches"), ALL_EVENTS)
+        masks = struct.pack(
+            native.byte_order() + "II", ALL_EVENTS | self.get("switches"), ALL_EVENTS
+        )
         write(self.at("wanted"), text=masks)
 
     @property

@@ -28,7 +28,9 @@ def calls(choice: int = -1) -> list[Document]:
 
 
 def choices() -> list[Document]:
-    found: list[Document] = recorder.quietly("choices", Flag.ALL | Flag.NO_SLOTS, engine=-1)["choices"]
+    found: list[Document] = recorder.quietly("choices", Flag.ALL | Flag.NO_SLOTS, engine=-1)[
+        "choices"
+    ]
     return found
 
 

@@ -19,7 +19,8 @@ int main(int argc, char **argv) {
     for (int i = 1; i < argc; i++) {
         char action = argv[i][0];
         if (action == 'a' && i + 2 < argc) {
-            VMG_HOOK_ALLOCATION(argv[i + 1][0] == '1', strtoull(argv[i + 2], NULL, 10), calls[depth]);
+            VMG_HOOK_ALLOCATION(argv[i + 1][0] == '1', strtoull(argv[i + 2], NULL, 10),
+                                calls[depth]);
             i += 2;
         } else if (action == 'c' && i + 1 < argc && depth < 63) {
             calls[++depth] = vmg_procedure(argv[++i], "some \"file\"", 7);

@@ -24,7 +24,8 @@ typedef struct frame {
 } frame;
 
 static char code[PROCEDURES][BLOCKS][BLOCK_SIZE];
-static procedure procedures[PROCEDURES] = {{.name = "p0"}, {.name = "p1"}, {.name = "p2"}, {.name = "p3"}};
+static procedure procedures[PROCEDURES] = {
+    {.name = "p0"}, {.name = "p1"}, {.name = "p2"}, {.name = "p3"}};
 static frame frames[DEPTH];
 static frame *top;
 static unsigned long long seed;
@@ -61,9 +62,11 @@ static void make(procedure *p, char (*blocks)[BLOCK_SIZE]) {
     p->edges[0] = (vmg_edge){VMG_OUTSIDE, 0, below(9), NULL};
     for (unsigned b = 0; b < BLOCKS; b++) {
         uintptr_t start = (uintptr_t)blocks[b];
-        p->blocks[b] = (vmg_block){start, start + BLOCK_SIZE, below(3) ? 0 : start + 1, (uintptr_t)code[below(PROCEDURES)]};
+        p->blocks[b] = (vmg_block){start, start + BLOCK_SIZE, below(3) ? 0 : start + 1,
+                                   (uintptr_t)code[below(PROCEDURES)]};
         for (unsigned e = 1; e <= 2; e++)
-            p->edges[2 * b + e] = (vmg_edge){b, below(5) ? below(BLOCKS) : VMG_OUTSIDE, below(9), NULL};
+            p->edges[2 * b + e] =
+                (vmg_edge){b, below(5) ? below(BLOCKS) : VMG_OUTSIDE, below(9), NULL};
     }
     p->graph = vmg_plan_counters((uintptr_t)p->start, p->blocks, BLOCKS, p->edges, EDGES);
 }
@@ -86,7 +89,8 @@ static void call(procedure *p) {
 
 static void throw_out(void) {
     for (int is_caller = 0; top; is_caller = 1) {
-        uint64_t *counter = vmg_position_counter(top->procedure->graph, (uintptr_t)top->pc - is_caller);
+        uint64_t *counter =
+            vmg_position_counter(top->procedure->graph, (uintptr_t)top->pc - is_caller);
         VMG_HOOK_ABANDON(counter);
         top = top == frames ? NULL : top - 1;
     }
