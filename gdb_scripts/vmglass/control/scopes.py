@@ -45,7 +45,7 @@ class Scope:
             self.arm()
             return
         try:
-            exits = machine_code.exits_of(chain, position)
+            exits = machine_code.Call(index).exits()
         except Error:
             exits = []
         self.traps = [Trap(address, self.has_ended) for address in set(exits)]
