@@ -62,7 +62,8 @@ def on_machine_code(name: str, labels: list[Document]) -> Break:
         names = ", ".join(label["name"] or label["address"] for label in labels)
         raise Error(printable(f'"{name}" is ambiguous. It may mean: {names}.'))
     label = labels[0]
-    return Break(plant(int(label["address"], 16), label["symbol"]), label["name"] or name, None)
+    description = (label["name"] or name) + (f" ({label['detail']})" if label["detail"] else "")
+    return Break(plant(int(label["address"], 16), label["symbol"]), description, None)
 
 
 def write_slot(hooks: Recorder, slot: int, kinds: int, call: int, name: str) -> None:
@@ -79,7 +80,7 @@ def on_events(name: str, events: str, call: int, condition: str) -> Break:
         raise Error(f"There can be only {recordings.BREAKS} breakpoints on events. Delete one.")
     if len(to_bytes(name)) >= recordings.BREAK_SIZE - 16:
         raise Error("That name is too long.")
-    if hooks and hooks.get("emitted_kinds") and not hooks.get("emitted_kinds") & kinds:
+    if not recorder.emitted_kinds() & kinds:
         raise Error(f"This runtime's hooks report no {events or 'call'} events.")
     if hooks and call and call <= (recorder.call_number() or 0) - bool(events):
         terminal.line(f"Call {call} is past; this will stop in the next run.")
@@ -101,13 +102,13 @@ def choose(name: str, arguments: Arguments, condition: str) -> Break:
     if labels and not events and not call and all(label["machine_code"] for label in labels):
         return on_machine_code(name, labels)
     info = recorder.quietly("info")
-    if info["runtimes"] and not info["recorders"] and not events and not call:
+    reports_calls = info["recorders"] and recorder.emitted_kinds() & recordings.CALL_EVENTS
+    if info["runtimes"] and not reports_calls and not events and not call:
+        needs = "Other code needs hooks that report calls, which this program lacks."
         started = "" if native.has_process() else " It may be known once the program has started."
         if not labels:
-            raise Error(f'No procedure is named "{name}".{started}')
-        raise Error(
-            f"{name} is not machine code, so stopping there needs hooks, which this program lacks."
-        )
+            raise Error(f'No procedure in machine code is named "{name}".{started} {needs}')
+        raise Error(f"{name} is not machine code. {needs}")
     made = on_events(name, events, call, condition)
     if name and not labels and native.has_process():
         terminal.line(f'No label is named "{name}" yet; calls are matched by name as they happen.')

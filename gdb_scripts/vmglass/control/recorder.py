@@ -69,6 +69,20 @@ def find() -> Optional[Recorder]:
     return Recorder(int(address, 16)) if address else None
 
 
+def emitted_kinds() -> int:
+    """The events that the hooks report, or all if that cannot be known yet."""
+    recorder = find()
+    if recorder and recorder.get("emitted_kinds"):
+        return recorder.get("emitted_kinds")
+    try:
+        with gdb.with_parameter("language", "c"):
+            return (
+                int(gdb.parse_and_eval("*(unsigned *) ((char **) &vmg_setup_ + 1)")) or ALL_EVENTS
+            )
+    except gdb.error:
+        return ALL_EVENTS
+
+
 def require_live() -> None:
     if native.is_core():
         raise Error("This is a core file: there is no process to run or change.")
