@@ -36,6 +36,9 @@ enum {
     GP_BYTECODE_RETURN,
     GP_META_CALL,
     GP_QUERY_ALTERNATIVE,
+    GP_WRAPPERS, /* of the hooks: see wrappers.h */
+    GP_WRAPPERS_END,
+    GP_WRAPPED,
     GP_CONSTANT_COUNT
 };
 
@@ -58,6 +61,6 @@ enum {
 };
 
 /* Numbers for VMG_DECODED. */
-enum { GP_TYPE_CLAUSE, GP_TYPE_CUT };
+enum { GP_TYPE_CLAUSE, GP_TYPE_CUT, GP_TYPE_BYTECODE };
 
 #endif

@@ -43,6 +43,9 @@ extern char emulator_resume[] OPTIONAL("Pl_BC_Emulate_Cont_0");
 extern char bytecode_return[] OPTIONAL("X1_2462635F656D756C6174655F636F6E74__a0");
 extern char meta_call[] OPTIONAL("X1_2463616C6C__a4");
 extern char query_alternative[] OPTIONAL("X1_24706C5F71756572795F7265636F7665725F616C74__a0");
+extern char wrappers[] OPTIONAL("gp_wrappers");
+extern char wrappers_end[] OPTIONAL("gp_wrappers_end");
+extern char wrapped[] OPTIONAL("gp_wrapped");
 
 static char version[16] = PROLOG_VERSION;
 
@@ -80,6 +83,9 @@ static uintptr_t constants[GP_CONSTANT_COUNT] = {
     [GP_BYTECODE_RETURN] = AT(bytecode_return),
     [GP_META_CALL] = AT(meta_call),
     [GP_QUERY_ALTERNATIVE] = AT(query_alternative),
+    [GP_WRAPPERS] = AT(wrappers),
+    [GP_WRAPPERS_END] = AT(wrappers_end),
+    [GP_WRAPPED] = AT(wrapped),
 };
 
 #define ZONE(name, row)                                                                            \
@@ -109,14 +115,14 @@ static vmg_item items[] = {
     VMG_REGISTER("TR", VMG_POINTER_TO("trail"), VMG_TOP, VMG_MACHINE(VMG_X86_64_R13)),
     VMG_REGISTER("CS", VMG_POINTER_TO("cstr"), VMG_TOP, BANK(GP_CS)),
     VMG_REGISTER("STAMP", VMG_INTEGER, VMG_PLAIN, BANK(GP_STAMP)),
-    VMG_REGISTER("BCI", VMG_RAW, VMG_PLAIN, BANK(GP_BCI)),
+    VMG_REGISTER("BCI", VMG_DECODED(GP_TYPE_BYTECODE), VMG_PLAIN, BANK(GP_BCI)),
     VMG_REGISTERS("A", 1, VMG_VALUE, BANK(0), VMG_NUMBER(GP_X_REGISTERS)),
 
     /* No frame stores how many variables it has, so the decoder adds them. */
     VMG_STACK("environments", VMG_CALLS, "E"),
     VMG_FRAME_WORDS("environment", "local", -GP_ENV_WORDS, GP_ENV_WORDS),
     VMG_SLOT("CP", VMG_CODE, VMG_RETURN, VMG_WORD(-GP_ENV_CP)),
-    VMG_SLOT("BCI", VMG_RAW, VMG_SAVED, VMG_WORD(-GP_ENV_BCI)),
+    VMG_SLOT("BCI", VMG_DECODED(GP_TYPE_BYTECODE), VMG_SAVED, VMG_WORD(-GP_ENV_BCI)),
     VMG_SLOT("E", VMG_POINTER_TO("local"), VMG_LINK, VMG_WORD(-GP_ENV_E)),
 
     VMG_STACK("choices", VMG_CHOICES, "B"),
@@ -124,7 +130,7 @@ static vmg_item items[] = {
     VMG_RESTORES("E", "E"),
     VMG_SLOT("ALT", VMG_CODE, VMG_ALTERNATIVE, VMG_WORD(-GP_CHOICE_ALT)),
     VMG_SLOT("CP", VMG_CODE, VMG_SAVED, VMG_WORD(-GP_CHOICE_CP)),
-    VMG_SLOT("BCI", VMG_RAW, VMG_SAVED, VMG_WORD(-GP_CHOICE_BCI)),
+    VMG_SLOT("BCI", VMG_DECODED(GP_TYPE_BYTECODE), VMG_SAVED, VMG_WORD(-GP_CHOICE_BCI)),
     VMG_SLOT("E", VMG_POINTER_TO("local"), VMG_SAVED, VMG_WORD(-GP_CHOICE_E)),
     VMG_SLOT("B", VMG_POINTER_TO("local"), VMG_LINK, VMG_WORD(-GP_CHOICE_B)),
     VMG_SLOT("H", VMG_POINTER_TO("global"), VMG_SAVED, VMG_WORD(-GP_CHOICE_H)),

@@ -141,3 +141,17 @@ bool gp_bytecode_point(vmg_session *s, vmg_word address, gp_point *point) {
     point->is_boundary = now.next == address;
     return point->is_boundary;
 }
+
+/* By name, because the address itself differs from run to run. Bit 0 is for the debugger. */
+void gp_print_bytecode_address(vmg_session *s, vmg_text *text, vmg_word word) {
+    vmg_word address = word & ~1ULL;
+    gp_point point;
+    if (!gp_bytecode_point(s, address, &point)) {
+        vmg_print(text, "0x%llx", word);
+        return;
+    }
+    gp_print_functor(s, text, point.procedure.predicate.functor);
+    if (point.clause)
+        vmg_print(text, " clause %u", point.clause);
+    vmg_print(text, "+%llu", address - point.procedure.entry);
+}

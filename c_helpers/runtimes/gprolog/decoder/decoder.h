@@ -188,6 +188,7 @@ void gp_note_y(gp_point *point, vmg_word index);
 void gp_note_return(gp_point *point);
 
 /* The point at a native address. If `in_call`, the call that returns there is still running. */
+bool gp_is_dynamic_entry(vmg_session *s, vmg_word entry);
 bool gp_native_point(vmg_session *s, vmg_word address, bool in_call, gp_point *point);
 bool gp_point_in(vmg_session *s, const gp_procedure *procedure, vmg_word address, bool in_call,
                  gp_point *point);
@@ -206,6 +207,7 @@ int gp_family_member(const vmg_session *s, unsigned family, vmg_word address);
 
 enum { GP_CLAUSE_OWNER = 32, GP_CLAUSE_BYTECODE = 80, GP_CLAUSE_HEAD = 104, GP_CLAUSE_BODY = 112 };
 
+void gp_print_bytecode_address(vmg_session *s, vmg_text *text, vmg_word word);
 bool gp_bytecode_point(vmg_session *s, vmg_word address, gp_point *point);
 /* The instruction after this one, and the size that it allocates if it does so. */
 vmg_word gp_bytecode_after(vmg_session *s, vmg_word address, unsigned *variables);
@@ -247,6 +249,18 @@ vmg_word gp_own_alternative(vmg_session *s, vmg_word choice, vmg_word alternativ
 /* Whether an address is in Call_Prolog_Fail or Call_Prolog_Success. */
 bool gp_is_exit(const gp_engine *engine, vmg_word address);
 bool gp_unwind(vmg_session *s, vmg_unwind *frame);
+
+/* ---- wrappers.c ---- */
+
+typedef struct gp_wrapper {
+    vmg_word function;
+    vmg_word resumes; /* where that returns to */
+} gp_wrapper;
+
+/* The hooks' wrapper that holds an address. */
+bool gp_wrapper_at(vmg_session *s, vmg_word address, gp_wrapper *wrapper);
+/* The function that a call to `callee` stands for. */
+vmg_word gp_unwrap(vmg_session *s, vmg_word callee);
 
 /* ---- position.c, interrupted.c, registers.c ---- */
 

@@ -19,6 +19,7 @@ void gp_call_site(vmg_session *s, const vmg_frame *frame, vmg_site *site) {
         return;
     gp_describe(s, &point->procedure, site);
     bool is_undecided = !frame->identity && frame->pc == point->procedure.entry;
+    site->line_is_of_procedure = point->clause != 1 && !is_undecided;
     if (point->clause && !is_undecided && !point->procedure.is_directive)
         vmg_print(&detail, "clause %u", point->clause);
 }

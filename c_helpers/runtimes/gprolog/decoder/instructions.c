@@ -152,7 +152,8 @@ static bool decode_bytes(vmg_session *s, vmg_word address, const unsigned char *
     case 0xf2:
         return decode_float(bytes, instruction);
     case 0xe8:
-        return goes(instruction, GP_OP_CALL, 5, signed32(bytes + 1));
+        instruction->next += 5;
+        return is(instruction, GP_OP_CALL, gp_unwrap(s, instruction->next + signed32(bytes + 1)));
     case 0xe9:
         return goes(instruction, GP_OP_JUMP, 5, signed32(bytes + 1));
     case 0xeb:

@@ -1,4 +1,5 @@
 /* Stops inside the engine's own C functions, which leave the machine in between two states. */
+#include "../wrappers.h"
 #include "decoder.h"
 
 enum { DEEPEST = 64, LONGEST_FAMILY = 0x1000, EARLY = 128 };
@@ -109,9 +110,14 @@ static bool is_bytecode(vmg_session *s, vmg_word address) {
     return address && gp_point_of(s, 0, address, false);
 }
 
+/* The function that the instruction before `end` calls, or 0. */
+static vmg_word called_before(vmg_session *s, vmg_word end) {
+    return gp_code_is(s, end - 5, "e8") ? gp_unwrap(s, gp_displacement(s, end)) : 0;
+}
+
 static bool has_just_called(vmg_session *s, vmg_word pc, unsigned function) {
     for (vmg_word end = pc - 4; end <= pc; end += 4)
-        if (gp_code_is(s, end - 5, "e8") && gp_displacement(s, end) == vmg_constant(s, function))
+        if (called_before(s, end) == vmg_constant(s, function))
             return true;
     return false;
 }
@@ -174,11 +180,9 @@ static bool is_returning_failure(vmg_session *s, const inner *at) {
 }
 
 static bool has_called_restore(vmg_session *s, gp_range code) {
-    for (vmg_word end = code.start + 5; end <= code.end; end++) {
-        vmg_word callee = gp_code_is(s, end - 5, "e8") ? gp_displacement(s, end) : 0;
-        if (is_between(s, GP_UPDATE_CHOICE, GP_UNDO, callee))
+    for (vmg_word end = code.start + 5; end <= code.end; end++)
+        if (is_between(s, GP_UPDATE_CHOICE, GP_UNDO, called_before(s, end)))
             return true;
-    }
     return false;
 }
 
@@ -224,10 +228,49 @@ static bool allow_for(vmg_session *s, const inner *at, bool is_newest, gp_positi
     return false;
 }
 
+static vmg_word wrapped_result(vmg_session *s, const inner *at, const gp_wrapper *wrapper) {
+    vmg_word result;
+    if (at->frame.pc == wrapper->resumes || is_returning(s, at))
+        return machine(s, at, GP_RAX);
+    return vmg_read_word(s, at->frame.sp + GP_CALL_RESULT, &result) ? result : 0;
+}
+
+static void after_wrapped(vmg_session *s, const inner *at, const gp_wrapper *wrapper,
+                          gp_position *position) {
+    vmg_word function = wrapper->function, alternative;
+    bool runs_clauses = function == vmg_constant(s, GP_SCAN_CLAUSES_END) ||
+                        function == vmg_constant(s, GP_EMULATOR_RESUME);
+    if (function == vmg_constant(s, GP_ALLOCATE) || function == vmg_constant(s, GP_DEALLOCATE))
+        finish_instruction(s, position);
+    else if (runs_clauses && gp_newest_alternative(s, &alternative) &&
+             wrapped_result(s, at, wrapper) == alternative)
+        gp_fail(s, position);
+}
+
+/* A stop in a wrapper, or in its hooks, is a stop at the start or the end of what it wraps. */
+static bool allow_for_wrapper(vmg_session *s, inner *at, const gp_wrapper *wrapper, bool is_newest,
+                              gp_position *position) {
+    if (at->frame.pc == wrapper->resumes && !at->frame.interrupted) {
+        at->depth--;
+        return true;
+    }
+    if (at->frame.pc >= wrapper->resumes) {
+        after_wrapped(s, at, wrapper, position);
+    } else if (wrapper->function != vmg_constant(s, GP_EMULATOR_RESUME)) {
+        at->frame.pc = wrapper->function;
+        at->frame.interrupted = true;
+        allow_for(s, at, is_newest, position);
+    }
+    return false;
+}
+
 void gp_look_inside(vmg_session *s, bool is_newest, gp_position *position) {
     inner at = {.level = position->level};
-    while (descend(s, &at) && allow_for(s, &at, is_newest, position))
-        continue;
+    gp_wrapper wrapper;
+    for (bool goes_on = true; goes_on && descend(s, &at);)
+        goes_on = gp_wrapper_at(s, at.frame.pc, &wrapper)
+                      ? allow_for_wrapper(s, &at, &wrapper, is_newest, position)
+                      : allow_for(s, &at, is_newest, position);
 }
 
 /* The functions that create a choice point set B early, and keep the old one in rcx. */

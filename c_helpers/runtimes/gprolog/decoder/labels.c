@@ -12,6 +12,7 @@ void gp_describe(vmg_session *s, const gp_procedure *procedure, vmg_site *site) 
         gp_print_functor(s, &name, procedure->predicate.functor);
     gp_print_name(s, &file, procedure->predicate.file);
     site->line = file.length ? procedure->predicate.line : 0;
+    site->line_is_of_procedure = true;
 }
 
 static bool append_hexadecimal(vmg_text *name, const char *digits, size_t length) {
@@ -92,14 +93,23 @@ static bool label_of_exit(vmg_session *s, vmg_word address, vmg_label *label) {
     return named(label, address, address);
 }
 
-bool gp_label(vmg_session *s, vmg_word address, vmg_label *label) {
-    if (label_of_exit(s, address, label))
-        return true;
+static bool label_of_predicate(vmg_session *s, vmg_word address, vmg_label *label) {
     gp_point point;
     if (!gp_state_of(s)->bank || !gp_native_point(s, address, false, &point))
         return vmg_is_code(s, address) && label_from_symbols(s, address, label);
     gp_describe(s, &point.procedure, &label->site);
     return named(label, address, point.procedure.entry);
+}
+
+bool gp_label(vmg_session *s, vmg_word address, vmg_label *label) {
+    vmg_text detail = VMG_TEXT(label->site.detail);
+    if (label_of_exit(s, address, label))
+        return true;
+    if (!label_of_predicate(s, address, label))
+        return false;
+    if (label->entry == address && gp_is_dynamic_entry(s, address))
+        vmg_print(&detail, "dynamic: calls by call/1 or from consulted code do not pass here");
+    return true;
 }
 
 typedef struct wanted {

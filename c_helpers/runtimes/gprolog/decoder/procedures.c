@@ -80,6 +80,11 @@ static bool is_stub(vmg_session *s, vmg_word entry, vmg_word *functor) {
            calls == arity + 4 && moves_first == (arity > 0);
 }
 
+bool gp_is_dynamic_entry(vmg_session *s, vmg_word entry) {
+    vmg_word functor;
+    return is_stub(s, entry, &functor);
+}
+
 static bool find_stub(vmg_session *s, vmg_word address, vmg_word end, gp_procedure *found) {
     vmg_word functor;
     *found = (gp_procedure){.entry = address - address % ALIGNMENT, .limit = end};

@@ -290,6 +290,8 @@ bool gp_value(vmg_session *s, const vmg_slot *slot, vmg_text *text) {
         put_clause(&out, slot->word);
     else if (slot->type == VMG_TYPE_DECODED + GP_TYPE_CUT && (slot->word & GP_TAG_MASK) == GP_INT)
         vmg_print_address(s, text, state->local.start + (slot->word >> GP_TAG_BITS) * GP_WORD);
+    else if (slot->type == VMG_TYPE_DECODED + GP_TYPE_BYTECODE)
+        gp_print_bytecode_address(s, text, slot->word);
     else if (slot->where.storage == VMG_IN_MEMORY && gp_is_unset_register(s, slot->where.at))
         gp_put(&out, "<unset>");
     else

@@ -1,0 +1,18 @@
+/* In a program with hooks, calls to the engine go through wrappers. */
+#include "../wrappers.h"
+#include "decoder.h"
+
+bool gp_wrapper_at(vmg_session *s, vmg_word address, gp_wrapper *wrapper) {
+    gp_range code = {vmg_constant(s, GP_WRAPPERS), vmg_constant(s, GP_WRAPPERS_END)};
+    if (!gp_holds(code, address))
+        return false;
+    vmg_word index = (address - code.start) / GP_WRAPPER_SIZE;
+    vmg_word row = vmg_constant(s, GP_WRAPPED) + index * 2 * GP_WORD;
+    return vmg_read_word(s, row, &wrapper->function) &&
+           vmg_read_word(s, row + GP_WORD, &wrapper->resumes);
+}
+
+vmg_word gp_unwrap(vmg_session *s, vmg_word callee) {
+    gp_wrapper wrapper;
+    return gp_wrapper_at(s, callee, &wrapper) ? wrapper.function : callee;
+}
