@@ -47,8 +47,8 @@ class Scope:
         try:
             exits = machine_code.Call(index).exits()
         except Error:
-            exits = []
-        self.traps = [Trap(address, self.has_ended) for address in set(exits)]
+            exits = set()
+        self.traps = [Trap(address, self.has_ended) for address in exits]
 
     def position(self) -> Optional[int]:
         chain = running.calls()
