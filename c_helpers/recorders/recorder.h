@@ -82,6 +82,8 @@ extern configuration vmg_configuration;
 
 /* settings.c */
 void vmg_complain(const char *format, ...) VMG_PRINTF_(1);
+/* Makes a path absolute, and replaces %p by the process id. */
+void vmg_expand_path(vmg_text *text, const char *path);
 /* Brings the thread's copy of the settings, and the hooks' masks, up to date. */
 void vmg_refresh(local *self);
 

@@ -107,19 +107,10 @@ __attribute__((destructor(200))) static void at_exit(void) {
 }
 
 void vmg_report_at_exit(const char *path) {
-    char folder[PATH_MAX];
     vmg_text text = VMG_TEXT(exit_path);
     reporting_process = getpid();
-    /* The program may change its directory before it exits. */
-    if (path && *path != '/' && getcwd(folder, sizeof folder))
-        vmg_print(&text, "%s/", folder);
-    /* %p keeps apart the reports of programs that inherit the variable. */
-    for (; path && *path; path++) {
-        if (vmg_after(path, "%p") && path++)
-            vmg_print(&text, "%d", (int)reporting_process);
-        else
-            vmg_append(&text, path, 1);
-    }
+    if (path)
+        vmg_expand_path(&text, path);
 }
 
 static _Noreturn void watch(int lifeline, unsigned seconds) {

@@ -2,9 +2,11 @@
 #define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "listings/listings.h"
@@ -146,6 +148,37 @@ int vmg_trace_select(const char *specification, char *message, size_t size) {
     return 0;
 }
 
+/* The program may change its directory, and the programs that it starts inherit the variables. */
+void vmg_expand_path(vmg_text *text, const char *path) {
+    char folder[PATH_MAX];
+    if (*path != '/' && getcwd(folder, sizeof folder))
+        vmg_print(text, "%s/", folder);
+    for (; *path; path++) {
+        if (vmg_after(path, "%p") && path++)
+            vmg_print(text, "%d", (int)getpid());
+        else
+            vmg_append(text, path, 1);
+    }
+}
+
+/* The lock keeps a child that inherits the variable from emptying its parent's stream. */
+static int open_stream(const char *name) {
+    char path[PATH_MAX];
+    vmg_text text = VMG_TEXT(path);
+    vmg_expand_path(&text, name);
+    int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (fd < 0) {
+        vmg_complain("VMGLASS_STREAM: cannot write %s: %s", name, strerror(errno));
+    } else if (flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        vmg_complain("VMGLASS_STREAM: another process is writing %s; put %%p in the name", name);
+        close(fd);
+        return -1;
+    } else if (ftruncate(fd, 0) != 0 && errno != EINVAL) {
+        vmg_complain("VMGLASS_STREAM: cannot empty %s: %s", name, strerror(errno));
+    }
+    return fd;
+}
+
 static const char *variable(const char *name) {
     const char *value = secure_getenv(name);
     return value && *value ? value : NULL;
@@ -189,12 +222,7 @@ static void configure_trace(void) {
         vmg_complain("VMGLASS_SELECT: %s; tracing every call", message);
     if (!stream)
         return;
-    int fd = vmg_same(stream, "-")
-                 ? STDERR_FILENO
-                 : open(stream, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
-    if (fd < 0)
-        vmg_complain("VMGLASS_STREAM: cannot write %s: %s", stream, strerror(errno));
-    vmg_trace_stream(fd);
+    vmg_trace_stream(vmg_same(stream, "-") ? STDERR_FILENO : open_stream(stream));
     vmg_switch_on(VMG_TRACE);
 }
 

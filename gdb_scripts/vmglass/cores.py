@@ -85,8 +85,8 @@ class Core:
         """Their address, from the auxiliary vector, which is also how GDB places the executable."""
         pair = struct.Struct(self.order + ("QQ" if self.wide else "II"))
         for note in self._notes(NT_AUXV):
-            entries = dict(pair.iter_unpack(note[: len(note) - len(note) % pair.size]))
-            return entries.get(AT_PHDR)
+            entries = pair.iter_unpack(note[: len(note) - len(note) % pair.size])
+            return next((int(value) for key, value in entries if key == AT_PHDR), None)
         return None
 
     def was_made_by(self, executable: ElfFile) -> bool:

@@ -41,7 +41,7 @@ def parse(arguments: list[str], version: str) -> argparse.Namespace:
 def target_arguments(options: argparse.Namespace) -> list[str]:
     if options.pid is not None:
         return [f"--pid={options.pid}"]
-    program, core = map(os.path.abspath, options.files)
+    program, core = (os.path.abspath(str(name)) for name in options.files)
     if not os.path.isfile(core):
         raise Error(f"there is no core file {printable(options.files[1])}")
     return [f"--core={core}"] + ([f"--se={program}"] if os.path.isfile(program) else [])

@@ -18,7 +18,7 @@ def describe(failure: Exception) -> str:
         traceback.print_exc()
     return terminal.showable(
         printable(
-            f"vmglass failed: {type(failure).__name__}: {failure}. `set vm tracebacks on` says where."
+            f"vmglass failed: {failure!r}. `set vm tracebacks on` says where."
         )
     )
 

@@ -4,7 +4,7 @@ from itertools import chain
 from typing import Any, Iterable, Iterator, Optional
 
 import gdb
-from gdb.FrameDecorator import FrameDecorator
+from gdb.FrameDecorator import FrameDecorator  # type: ignore[import]
 
 from . import Error, native, queries, terminal
 from .printers import text_value

@@ -4,7 +4,7 @@ from typing import Any, Sequence, Union
 
 import gdb
 
-from . import Error, expressions, queries, terminal
+from . import Error, expressions, native, queries, terminal
 from .protocol import VALUE_TYPE, Flag
 from .queries import Document
 from .text import printable
@@ -18,7 +18,7 @@ def ask(query: str, flags: int = 0, **fields: Any) -> Document:
 
 
 def word_value(word: int, size: int = 0, signed: bool = False) -> gdb.Value:
-    bits = 8 * (size if size in (1, 2, 4, 8) else gdb.lookup_type("long").sizeof)
+    bits = 8 * (size if size in (1, 2, 4, 8) else native.word_size())
     kind = gdb.selected_inferior().architecture().integer_type(bits, signed)
     return gdb.Value(word).cast(kind)
 
@@ -38,8 +38,8 @@ def reg(name: Argument) -> gdb.Value:
 
 
 def slot(which: Argument) -> gdb.Value:
-    fields = {"name": which} if isinstance(which, str) else {"word": which}
-    return word_of(ask("variable", Flag.SLOT_ONLY, **fields))
+    field = "name" if isinstance(which, str) else "word"
+    return word_of(ask("variable", Flag.SLOT_ONLY, **{field: which}))
 
 
 def value(what: Argument) -> str:

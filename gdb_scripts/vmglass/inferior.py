@@ -10,7 +10,7 @@ from .modules import modules
 from .protocol import Answer, Ask, Question
 from .ranges import Range
 from .sources import Sources
-from .state import state
+from .state import state, untyped_gdb
 
 INTERRUPTED, SIGNAL = 1, 2
 PROGRESS_AFTER = 1.0
@@ -78,9 +78,9 @@ class Inferior:
         if frame is None:
             return None
         newer = self.threads.frame(question.thread, question.a - 1) if question.a else None
-        interrupted = newer is None or newer.type() in (gdb.SIGTRAMP_FRAME, gdb.DUMMY_FRAME)
+        interrupted = newer is None or newer.type() in (gdb.SIGTRAMP_FRAME, untyped_gdb.DUMMY_FRAME)
         flags = interrupted * INTERRUPTED + (frame.type() == gdb.SIGTRAMP_FRAME) * SIGNAL
-        return Answer(frame.pc(), native.unsigned(frame.read_register("sp")), flags)
+        return Answer(int(frame.pc()), native.unsigned(frame.read_register("sp")), flags)
 
     def ask_native_site(self, question: Question) -> Optional[Answer]:
         frame = self.threads.frame(question.thread, question.a)

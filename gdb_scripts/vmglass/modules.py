@@ -16,7 +16,7 @@ from . import native
 from .elf import TLS, ElfFile
 from .protocol import from_bytes, to_bytes
 from .ranges import Range, covers, merged, touches
-from .state import state
+from .state import output_of, state, untyped_gdb
 
 # GDB has no Python API for sections. This line of `info files` is the same in every language.
 SECTION_LINE = re.compile(r"^\s*0x([0-9a-f]+) - 0x([0-9a-f]+) is (\S+)(?: in (.*))?$", re.M)
@@ -62,9 +62,9 @@ class Module:
 
 class Modules:
     def __init__(self) -> None:
-        executable = gdb.current_progspace().filename or ""
+        executable = gdb.selected_inferior().progspace.filename or ""
         by_path: dict[str, Module] = {}
-        files = gdb.execute("info files", False, True)
+        files = output_of("info files")
         for start, end, name, path in SECTION_LINE.findall(files):
             if not CORE_SEGMENT.fullmatch(name):
                 module = by_path.setdefault(path or executable, Module(path or executable))
@@ -127,7 +127,7 @@ class Modules:
         if module.elf:
             symbol = module.elf.symbol_at(address - module.bias)
             return (symbol.address + module.bias, from_bytes(symbol.name)) if symbol else None
-        match = ADDRESS_AND_SYMBOL.search(gdb.format_address(address))
+        match = ADDRESS_AND_SYMBOL.search(untyped_gdb.format_address(address))
         return (address - int(match[2] or 0), match[1]) if match else None
 
     def symbol_named(self, name: str) -> tuple[Optional[int], bool]:

@@ -1,8 +1,11 @@
 """The inferior's threads, C frames and machine registers."""
 
+import struct
 from typing import Optional
 
 import gdb
+
+from .state import untyped_gdb
 
 X86_64 = "rax rdx rcx rbx rsi rdi rbp rsp r8 r9 r10 r11 r12 r13 r14 r15 rip".split()
 REGISTER_NAMES = {
@@ -25,18 +28,23 @@ def register_name(architecture: gdb.Architecture, number: int) -> Optional[str]:
 def byte_order() -> str:
     """As `struct` writes it."""
     short = gdb.selected_inferior().architecture().integer_type(16, False)
-    return "<" if int(gdb.Value(b"\1\0", short)) == 1 else ">"
+    return "<" if int(untyped_gdb.Value(b"\1\0", short)) == 1 else ">"
+
+
+def word_size() -> int:
+    """Without looking up a type, which would depend on the current language."""
+    name = gdb.selected_inferior().architecture().name()
+    return 8 if "64" in name else 4
 
 
 def unsigned(value: gdb.Value) -> int:
     """The bits of a scalar, or the low half of a vector register."""
     kind = value.type.strip_typedefs()
     if kind.code == gdb.TYPE_CODE_UNION:
-        lane = next(field for field in ("v2_int64", "u") if field in kind.keys())
+        lanes = [field.name for field in kind.fields()]
+        lane = next(field for field in ("v2_int64", "u") if field in lanes)
         return unsigned(value[lane][0] if lane == "v2_int64" else value[lane])
     if kind.code == gdb.TYPE_CODE_FLT:
-        import struct
-
         return int(struct.unpack("Q", struct.pack("d", float(value)))[0])
     return int(value) & ((1 << 8 * kind.sizeof) - 1)
 
@@ -46,7 +54,7 @@ def has_process() -> bool:
 
 
 def is_core() -> bool:
-    connection = gdb.selected_inferior().connection
+    connection = untyped_gdb.selected_inferior().connection
     return connection is not None and connection.type == "core"
 
 
@@ -63,7 +71,7 @@ def is_halted(thread: gdb.InferiorThread) -> bool:
 class Threads:
     """Visits threads, and afterwards puts GDB's selection back.
 
-    Switching threads discards GDB's frames, which it cannot survive while it is printing one. So
+    Switching threads discards GDB's frames, which it cannot survive while printing one. So
     printers and filters are given the current thread only.
     """
 

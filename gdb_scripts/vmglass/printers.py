@@ -6,7 +6,7 @@ import gdb
 
 from . import Error, errors, expressions, native, queries, terminal
 from .queries import Document
-from .state import state
+from .state import state, untyped_gdb
 from .text import printable
 
 TEXT_MARK = b"\xffvmglass\xff"
@@ -113,7 +113,9 @@ class TextPrinter:
 def text_value(text: str) -> gdb.Value:
     """A value that prints as `text`, with no quotes, for where GDB insists on a value."""
     data = TEXT_MARK + text.encode()
-    return gdb.Value(data, gdb.lookup_type("unsigned char").array(len(data) - 1))
+    byte = gdb.selected_inferior().architecture().integer_type(8, False)
+    value: gdb.Value = untyped_gdb.Value(data, byte.array(len(data) - 1))
+    return value
 
 
 def marked_text(value: gdb.Value) -> Optional[TextPrinter]:

@@ -29,7 +29,7 @@ def request(query: str, flags: int = 0, **fields: Any) -> Request:
     flags |= Flag.RAW_ADDRESSES * bool(settings.raw_addresses.value)
     flags |= Flag.WITH_SOURCE * bool(settings.source.value)
     flags |= Flag.BASENAMES * (gdb.parameter("filename-display") == "basename")
-    defaults = {
+    defaults: dict[str, Any] = {
         "runtime": selection.runtime,
         "engine": selection.engine,
         "choice": selection.choice,
@@ -99,7 +99,7 @@ def runtimes() -> list[Document]:
 
     def find() -> list[Document]:
         found = document(Request("info"), on_host=True, may_switch=False)
-        return [runtime for runtime in found["runtimes"]]
+        return list(found["runtimes"])
 
     known = state.loaded("runtimes", find)
     # A runtime may not be readable until the loader has relocated it.

@@ -92,7 +92,7 @@ def native_functions() -> list[str]:
         for _ in range(NATIVE_DEPTH):
             if frame is None:
                 break
-            library = os.path.basename(gdb.solib_name(frame.pc()) or "")
+            library = os.path.basename(gdb.solib_name(int(frame.pc())) or "")
             if frame.type() == gdb.SIGTRAMP_FRAME:
                 names.clear()  # What a handler did next is not what went wrong.
             elif frame.type() == gdb.NORMAL_FRAME and not library.startswith(

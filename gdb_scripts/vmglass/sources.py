@@ -8,13 +8,14 @@ from typing import Iterator, Optional
 import gdb
 
 from .protocol import from_bytes
+from .state import output_of
 
 LARGEST_FILE = 64 << 20
 RULE = re.compile(r"`(.*)' -> `(.*)'\.$", re.M)
 
 
 def candidates(name: str) -> Iterator[str]:
-    for old, new in RULE.findall(gdb.execute("show substitute-path", False, True)):
+    for old, new in RULE.findall(output_of("show substitute-path")):
         if name == old or name.startswith(old.rstrip("/") + "/"):
             name = new + name[len(old) :]
             break

@@ -1,4 +1,4 @@
-"""Registers vmglass with GDB. The real work is imported on first use, so that GDB starts quickly."""
+"""Registers vmglass with GDB. The real work is imported on first use, to start quickly."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import gdb
 
 from . import settings
 from .catalogue import COMMANDS
-from .state import TYPE_CHECKING, state
+from .state import TYPE_CHECKING, output_of, state, untyped_gdb
 
 if TYPE_CHECKING:
     from typing import Any
@@ -20,7 +20,7 @@ def has_descriptors() -> bool:
     """Cheap enough to ask for every value and frame of a program that has none."""
 
     def look() -> bool:
-        files = gdb.execute("info files", False, True)
+        files = output_of("info files")
         return " is vmglass" in files or " is load1" in files
 
     return state.loaded("has descriptors", look)
@@ -115,16 +115,16 @@ Function("label", "The name of a code address, or the address of a name.\nUsage:
 Function("procedure", "The procedure of a VM frame, as text.\nUsage: $vm_procedure([NUMBER])")
 Function("depth", "The number of frames in the VM's call chain.\nUsage: $vm_depth()")
 gdb.pretty_printers.append(Printers())
-gdb.frame_filters["vmglass"] = FrameFilter()
-gdb.frame_unwinders.append(Unwinder())
+untyped_gdb.frame_filters["vmglass"] = FrameFilter()
+untyped_gdb.frame_unwinders.append(Unwinder())
 gdb.events.stop.connect(state.on_stop)
 gdb.events.cont.connect(state.on_stop)
 gdb.events.new_objfile.connect(state.on_files_changed)
-gdb.events.free_objfile.connect(state.on_files_changed)
+untyped_gdb.events.free_objfile.connect(state.on_files_changed)
 gdb.events.clear_objfiles.connect(state.on_new_program)
 gdb.events.exited.connect(state.on_files_changed)
 try:
-    gdb.register_window_type("vm", lambda window: late("window", "Window")(window))
+    untyped_gdb.register_window_type("vm", lambda window: late("window", "Window")(window))
     gdb.execute("tui new-layout vm vm 2 status 0 cmd 1")
 except (AttributeError, gdb.error):
     pass  # This GDB was built without the TUI.

@@ -10,6 +10,13 @@ if TYPE_CHECKING:
 
     T = TypeVar("T")
 
+# For the parts of GDB 13's API that Debian's type stubs, made for GDB 12, lack or get wrong.
+untyped_gdb: Any = gdb
+
+
+def output_of(command: str) -> str:
+    return gdb.execute(command, to_string=True) or ""
+
 
 class Selection:
     """The user's position in one inferior."""

@@ -18,7 +18,7 @@ from .protocol import (
     from_bytes,
     unpack_question,
 )
-from .state import state
+from .state import state, untyped_gdb
 from .text import printable
 
 PROTOCOL = 1
@@ -32,8 +32,10 @@ ENUMERATED = (Ask.REGISTRY, Ask.THREAD, Ask.CODE_RANGE, Ask.NATIVE_FRAME, Ask.SY
 def harmless_calls() -> Iterator[None]:
     """Other threads stay stopped, and a fault puts everything back."""
     with ExitStack() as settings:
-        for name, value in (("language", "c"), ("unwindonsignal", True)):
-            settings.enter_context(gdb.with_parameter(unaliased(name), value))
+        renamed = int(untyped_gdb.VERSION.split(".")[0]) >= 15
+        unwinding = "unwind-on-signal" if renamed else "unwindonsignal"
+        settings.enter_context(gdb.with_parameter(unwinding, True))
+        settings.enter_context(gdb.with_parameter("language", "c"))
         if len(gdb.selected_inferior().threads()) > 1:
             settings.enter_context(gdb.with_parameter("scheduler-locking", "on"))
         state.calling_target = True
@@ -41,11 +43,6 @@ def harmless_calls() -> Iterator[None]:
             yield
         finally:
             state.calling_target = False
-
-
-def unaliased(name: str) -> str:
-    renamed = name == "unwindonsignal" and int(gdb.VERSION.split(".")[0]) >= 15
-    return "unwind-on-signal" if renamed else name
 
 
 def call(function: int, *arguments: int) -> int:

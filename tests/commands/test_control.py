@@ -136,7 +136,7 @@ def test_another_breakpoint_ends_a_step():
 def test_a_slots_watch_ends_with_its_frame():
     with stopped(twostack(), "deep 4") as gdb:
         gdb("vm frame 3", "vm watch v0")
-        assert "v0 changed in call 5.\nOld value = 3\nNew value = 6\n" in gdb("continue")
+        assert "v0 changed after call 5.\nOld value = 3\nNew value = 6\n" in gdb("continue")
         assert "the frame of v0 has ended" in gdb("continue")
         assert "watchpoint" not in gdb("info watchpoints").replace("No watchpoints", "")
         assert "exited normally" in gdb("continue")
@@ -164,7 +164,7 @@ def test_watching_a_call_sites_counts():
     with stopped(twostack(), "sum 3", "vm profile on") as gdb:
         printed = gdb("delete", "vm watch -site between from pick/2", "continue")
         assert re.search(
-            r"calls of between from pick/2\+\d+ changed in call 3.\n  redos: 0 -> 1", printed
+            r"calls of between from pick/2\+\d+ changed after call 3.\n  redos: 0 -> 1", printed
         )
 
 

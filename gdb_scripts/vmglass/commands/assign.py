@@ -2,7 +2,7 @@
 
 import re
 import struct
-from typing import Any
+from typing import Any, Callable
 
 import gdb
 
@@ -15,7 +15,8 @@ from ..text import printable
 
 def literal_or_expression(typed: str) -> Any:
     """An int, a float, or None for what only the runtime can make sense of."""
-    for parse in (lambda text: int(text, 0), float):
+    parsers: list[Callable[[str], Any]] = [lambda text: int(text, 0), float]
+    for parse in parsers:
         try:
             return parse(typed)
         except ValueError:

@@ -156,7 +156,7 @@ def on_deleted(point: gdb.Breakpoint) -> None:
         pass  # The process is running or gone; an unwatched stop function is harmless.
 
 
-def on_stop(event: gdb.StopEvent) -> None:
+def on_stop(event: object) -> None:
     points = getattr(event, "breakpoints", ())
     if any(p.is_valid() and p.number in _breaks and not p.silent for p in points):
         running.announce()

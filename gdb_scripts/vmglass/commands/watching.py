@@ -86,7 +86,7 @@ def expression(typed: str) -> Watched:
     if kind.code in expressions.SCALARS and value.address is not None:
         return memory_word(typed, int(value.address), kind.sizeof, VALUE_TYPE)
     address = expressions.integer_of(value)
-    return memory_word(f"the word at {typed}", address, gdb.lookup_type("long").sizeof, VALUE_TYPE)
+    return memory_word(f"the word at {typed}", address, native.word_size(), VALUE_TYPE)
 
 
 def site(typed: str) -> Watched:
@@ -147,7 +147,7 @@ class Watch(gdb.Breakpoint):
             new, call = {"": f"<{error}>"}, None
         if new == self.old and self.watched.register:
             return False
-        when = "" if call is None else f" in call {call}"
+        when = "" if call is None else f" after call {call}"
         self.report = [f"Watchpoint {self.number}: {self.watched.name} changed{when}."]
         for part, value in new.items():
             if not part:
@@ -165,7 +165,8 @@ def on_stop(_event: object) -> None:
         point.report = []
         if point.scope and point.scope.ended and point.is_valid():
             lines.append(
-                f"Watchpoint {point.number} is deleted: the frame of {point.watched.name} has ended."
+                f"Watchpoint {point.number} is deleted: "
+                f"the frame of {point.watched.name} has ended."
             )
             point.delete()
     for line in lines:
@@ -198,7 +199,7 @@ def log(arguments: Arguments) -> None:
         return
     watched = resolve(arguments)
     free = [slot for slot in slots if not recorder.read(slot)]
-    if watched.address is None or watched.size > gdb.lookup_type("long").sizeof:
+    if watched.address is None or watched.size > native.word_size():
         raise Error("Only a word in memory can be logged.")
     if not free:
         raise Error(f"Only {len(slots)} words can be logged. `vm watch -log off` frees them.")

@@ -45,7 +45,7 @@ def position_of(frame: Frame, chain: list[Document]) -> Optional[int]:
 
 def position_of_index(chain: list[Document], index: int) -> int:
     """Of the call that frame number `index` of `vm bt` is, or is inlined into."""
-    position = sum(frame["index"] < index for frame in chain)
+    position = len([frame for frame in chain if frame["index"] < index])
     if position == len(chain):
         raise Error("There is no call to finish here.")
     return position
@@ -70,7 +70,7 @@ def traps(addresses: Iterable[int]) -> Iterator[list[gdb.Breakpoint]]:
 
 def resume(planted: list[gdb.Breakpoint]) -> bool:
     """Continues; returns whether only our traps stopped the program."""
-    stops: list[gdb.StopEvent] = []
+    stops: list[object] = []
     remember = stops.append
     gdb.events.stop.connect(remember)
     try:
@@ -82,9 +82,11 @@ def resume(planted: list[gdb.Breakpoint]) -> bool:
 
 
 def describe(event: Document) -> str:
-    words = filter(None, (event["event"], event["procedure"]))
+    words = [word for word in (event["event"], event["procedure"]) if word]
     text = " ".join(words) + (f" {event['text']}" if event["text"] else "")
-    return printable(f"Call {event['call']}: {text}" if event["call"] else f"Event: {text}")
+    # Any other event carries the number of the thread's latest call, not of the one that it ends.
+    when = "Call" if event["event"] in ("call", "tail-call") else "After call"
+    return printable(f"{when} {event['call']}: {text}" if event["call"] else f"Event: {text}")
 
 
 def announce() -> None:
