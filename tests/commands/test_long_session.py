@@ -1,0 +1,155 @@
+"""One GDB through many programs, processes and settings."""
+
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from support import LAUNCHER, SCRIPT, run
+from support.debugger import Gdb
+from support.examples import EXAMPLES, compiled, example, procedures, stopped, twostack
+
+LOADER = Path(__file__).parent / "programs" / "loader.c"
+PENDING = "set breakpoint pending on"
+
+
+def runtimes(gdb):
+    return [runtime["name"] for runtime in gdb.json("vm info")["runtimes"]]
+
+
+def tiered_library():
+    return example("tiered", "-shared", "-fPIC", library=None)
+
+
+def test_running_again_and_changing_file():
+    with stopped(twostack(), "deep 2", "set disable-randomization off", "vm trace on") as gdb:
+        first = gdb.json("vm bt")["frames"]
+        gdb("vm up", "run deep 2")
+        again = gdb.json("vm bt")["frames"]
+        assert first[0]["pc"] != again[0]["pc"] and first[0]["label"] == again[0]["label"]
+        assert gdb("vm frame").startswith("#0") and "call deep/2" in gdb("vm trace")
+        gdb("kill", f"file {example('tiered')}", "run")
+        assert runtimes(gdb) == ["tiered"] and procedures(gdb)[0] == "Shape.inner"
+
+
+def test_fork_and_exec():
+    with Gdb(compiled(LOADER, library=None)) as gdb:
+        assert runtimes(gdb) == []
+        gdb(PENDING, "set follow-fork-mode child", "break checkpoint", f"run x {twostack()} deep 2")
+        assert procedures(gdb) == ["deep/2"] * 3 and gdb("info args") == "first = 0\n"
+
+
+def test_dlopen_dlclose_and_two_runtimes():
+    machine = compiled(EXAMPLES / "tutorial/machine.c", "-c", "-Dmain=unused", library=None)
+    program = compiled(LOADER, EXAMPLES / "tutorial/describe.c", machine)
+    with stopped(program, str(tiered_library()), PENDING) as gdb:
+        for _ in range(2):
+            assert runtimes(gdb) == ["tiny", "tiered"]
+            assert gdb("vm runtime tiny") == "Runtime 0: tiny\n" and procedures(gdb) == ["solve/0"]
+            assert "Shape.inner" in gdb("vm runtime 1", "vm bt") and "[vm] Shape.inner" in gdb("bt")
+            assert "=== vmglass: tiered" in gdb("call (int) vmg_dump(1)")
+            gdb("tbreak between_loads", "continue")
+            assert runtimes(gdb) == ["tiny"] and "no runtime 1" in gdb("vm bt")
+            gdb("continue")
+
+
+def test_attach_and_detach():
+    command = [twostack(), "-a", "pause", "deep", "3"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        with Gdb() as gdb:
+            for _ in range(2):
+                gdb(f"attach {process.pid}")
+                assert len(procedures(gdb)) == 4
+                assert "not running" in gdb("detach", "vm bt")
+        assert process.communicate(b"\n", timeout=60)[0] == b"deep/2(3) = 6\n"
+
+
+def test_several_inferiors_keep_their_own_selection():
+    with stopped(twostack(), "deep 3") as gdb:
+        gdb("vm up 2", f"add-inferior -exec {example('tiered')}", "inferior 2")
+        assert "not running" in gdb("vm bt")
+        gdb("run", "vm up 3", "inferior 1")
+        assert procedures(gdb) == ["deep/2"] * 4
+        assert gdb("vm up", "inferior 2", "vm frame").count("leaf") == 1
+
+
+def test_sourcing_twice():
+    with stopped(example("tiered")) as gdb:
+        before = gdb("set vm raw-addresses on", "bt", "vm bt", "info pretty-printer")
+        assert gdb(f"source {SCRIPT}") == ""
+        assert gdb("bt", "vm bt", "info pretty-printer") == before
+
+
+@pytest.mark.parametrize(
+    "setting",
+    ["radix 16", "language rust", "language ada", "language fortran", "print elements unlimited",
+     "print max-depth unlimited", "print address off", "backtrace limit 2", "output-radix 8"],
+)
+def test_user_settings_change_nothing(setting):
+    commands = ["vm bt -full 3", "vm choices 10", "vm frame 1", "vm print v2", "vm label place", "vm zones"]
+    with stopped(twostack("-DFIND_ENGINES_BY_SYMBOL"), "-t 1 queens 4", "set width 0") as gdb:
+        expected = gdb(*commands)
+        gdb(f"set {setting}")
+        assert gdb(*commands) == expected
+        assert gdb("set vm helpers target", *commands) == expected
+        assert "v0 = 12 (was" in gdb("set vm helpers host", "vm set v0 = 12")
+        assert "call " in gdb("vm break place", "continue").lower()
+
+
+def test_ctrl_c_ends_a_long_walk():
+    with stopped(twostack(), "-s 9000000 deep 3000000") as gdb:
+        gdb.type("vm bt -all -full")
+        os.read(gdb.process.stdout.fileno(), 100)
+        gdb.process.send_signal(signal.SIGINT)
+        printed = gdb.answer()
+        assert printed.rstrip().endswith("Quit") and "#3000000" not in printed
+        assert len(gdb.json("vm bt 2")["frames"]) == 2
+
+
+class Terminal:
+    """GDB on a real terminal, in a tmux server of its own."""
+
+    def __init__(self, folder, *arguments):
+        self.tmux = ["tmux", "-S", folder / "socket", "-f", "/dev/null"]
+        gdb = os.environ.get("VMGLASS_GDB", "gdb")
+        start = ["env", f"VMGLASS_GDB={gdb}", LAUNCHER, "-q", "-nx", "-iex", "set debuginfod enabled off"]
+        run(*self.tmux, "new", "-d", "-x", "110", "-y", "40", *start, *arguments)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        run(*self.tmux, "kill-server")
+
+    def shows(self, text, *keys):
+        if keys:
+            run(*self.tmux, "send-keys", *keys)
+        for _ in range(1200):
+            screen = run(*self.tmux, "capture-pane", "-p", "-e").stdout
+            if text in screen:
+                return screen
+            time.sleep(0.05)
+        raise AssertionError(screen)
+
+
+def test_the_window_follows_each_stop_and_listings_are_styled(tmp_path):
+    with Terminal(tmp_path, "-ex", "break checkpoint", "-ex", "run sum 3", twostack()) as terminal:
+        terminal.shows("checkpoint")
+        assert "\x1b[33msum/2" in terminal.shows("at sum/2+", "vm bt", "Enter")
+        assert "Choice points" in terminal.shows("r0    = 1", "layout vm", "Enter")
+        terminal.shows("r0    = 2", "continue", "Enter")
+
+
+def test_a_long_walk_shows_progress_on_a_terminal(tmp_path):
+    slowly = (
+        "python import time, vmglass.inferior as i; read = i.Inferior.read; "
+        "i.Inferior.read = lambda *a: time.sleep(0.3) or read(*a)"
+    )
+    start = ["-ex", "break checkpoint", "-ex", "run -s 9000000 deep 3000000", "-ex", slowly]
+    with Terminal(tmp_path, "-iex", "set vm frame-filter off", *start, twostack()) as terminal:
+        terminal.shows("Breakpoint 1,")
+        terminal.shows("Walking: ", "vm check", "Enter")
+        assert "Walking" not in terminal.shows("Quit", "C-c")
