@@ -33,6 +33,7 @@ static void json_runtime(vmg_session *s, const record *entry, unsigned index, co
     vmg_json_string(s, "byte_order", entry->big_endian ? "big" : "little");
     vmg_json_bool(s, "readable", !s->refused && !s->runtime.decoder_missing);
     vmg_json_bool(s, "unwinds", !s->refused && s->runtime.decoder.unwind);
+    vmg_json_bool(s, "prints_itself", vmg_record_of(s, VMG_RECORD_PRINTER, entry->name, 0));
     vmg_json_bool(s, "has_calls", !s->refused && vmg_stack_with_role(s, VMG_CALLS));
     vmg_json_bool(s, "has_choices", !s->refused && vmg_stack_with_role(s, VMG_CHOICES));
 }

@@ -97,10 +97,10 @@ Usage: vm locals [-json] [-all]
     ),
     "print": (
         "look",
-        LISTING,
+        LISTING + " register",
         "expression",
         """Show a word as a value of the language.
-Usage: vm print [-json] EXPRESSION | SLOT | REGISTER
+Usage: vm print [-json] [-register] EXPRESSION | SLOT | REGISTER
 It obeys `set print elements` and `set print max-depth`.""",
     ),
     "label": (
@@ -204,10 +204,10 @@ Usage: vm redo [NUMBER]""",
     ),
     "watch": (
         "watching",
-        "log site",
+        "log site register",
         "expression",
         """Stop when a slot, a register, a word or a record changes.
-Usage: vm watch [-log] SLOT | REGISTER | EXPRESSION
+Usage: vm watch [-log] [-register] SLOT | REGISTER | EXPRESSION
        vm watch -site PROCEDURE [from SITE]
 A slot's watch ends with its call. -site watches a call site's counts in the profile.
 -log puts a word's changes into the trace and does not stop; `vm watch -log off` ends that.""",

@@ -1,5 +1,6 @@
 """Pretty-printers for the C types that a runtime describes."""
 
+import re
 from typing import Iterator, NamedTuple, Optional, Union
 
 import gdb
@@ -9,6 +10,7 @@ from .queries import Document
 from .state import state, untyped_gdb
 from .text import printable
 
+MI_OPTION = re.compile(rb"\0--?i[a-z]*[=\0]mi")
 TEXT_MARK = b"\xffvmglass\xff"
 
 
@@ -66,6 +68,18 @@ def match(value: gdb.Value, types: dict[str, Described]) -> Optional[tuple[Descr
     return None
 
 
+def needs_target(index: int) -> bool:
+    """A call while GDB is printing disturbs it, so a printer makes one only if it changes the
+    result. GDB 13 does not survive one while it lists a frame's variables for MI."""
+    runtime = next(found for found in queries.runtimes() if found["index"] == index)
+    if runtime["readable"] and not runtime["prints_itself"]:
+        return False
+    if untyped_gdb.VERSION.startswith("13."):
+        with open("/proc/self/cmdline", "rb") as arguments:
+            return not MI_OPTION.search(arguments.read())
+    return True
+
+
 class Printer:
     def __init__(self, described: Described, word: int) -> None:
         self.described, self.word = described, word
@@ -83,7 +97,7 @@ class Printer:
                     name=self.described.name,
                     word=self.word,
                 )
-                self._found = queries.document(wanted, may_switch=False)
+                self._found = queries.document(wanted, not needs_target(self.described.runtime), may_switch=False)
             except Exception as failure:
                 self._found = {"value": f"{self.word:#x} <{errors.describe(failure)}>"}
         return self._found

@@ -94,6 +94,20 @@ def ask(query: str, flags: int = 0, **fields: Any) -> Document:
     return document(request(query, flags, **fields))
 
 
+def variable(name: str, is_register: bool) -> Optional[Document]:
+    """The slot or register of that name, or None if it may be an expression instead."""
+    try:
+        return ask("variable", Flag.REGISTER_ONLY * is_register, name=name)
+    except Error as refusal:
+        if is_register:
+            raise
+        try:
+            ask("variable", Flag.REGISTER_ONLY, name=name)
+        except Error:
+            return None
+        raise refusal
+
+
 def runtimes() -> list[Document]:
     """The readable runtimes, for printers and filters, which are called too often to ask."""
 

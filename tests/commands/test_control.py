@@ -142,6 +142,11 @@ def test_a_slots_watch_ends_with_its_frame():
         assert "exited normally" in gdb("continue")
 
 
+def test_deleting_every_breakpoint_ends_a_slots_watch():
+    with stopped(twostack(), "deep 4") as gdb:
+        assert "exited normally" in gdb("vm frame 3", "vm watch v0", "delete", "continue")
+
+
 def test_a_watch_does_not_pass_to_the_next_frame_in_the_same_place():
     with at_call(3, "fib 3") as gdb:
         assert "has ended" in gdb("vm watch v0", "continue")

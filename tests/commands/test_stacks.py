@@ -75,6 +75,15 @@ def test_selecting_frames():
         assert gdb("vm frame").startswith("#0 ")
 
 
+def test_a_register_is_not_taken_for_an_older_frames_slot():
+    with stopped(twostack(), "sum 3") as gdb:
+        gdb("vm frame -choice 0")
+        for command in ("vm print r0", "vm set r0 = 5", "vm watch r0"):
+            assert "add -register" in gdb(command)
+        assert gdb("vm print -register r0") == "1\n"
+        assert gdb("vm print redoip").startswith("between/3+")
+
+
 def test_long_listings_keep_both_ends():
     with stopped(twostack(), "-s 100000 deep 5000") as gdb:
         folded = gdb.json("vm bt")

@@ -40,6 +40,11 @@ def test_the_target_gives_the_same_answers(machine):
         assert "exited normally" in gdb("delete", "continue")
 
 
+def test_listing_variables_for_mi_in_target_mode():
+    with stopped(twostack("-O0"), "queens 4", "set vm helpers target", at="cons") as gdb:
+        assert 'value="[]"' in gdb('interpreter-exec mi "-stack-list-variables --all-values"')
+
+
 def test_a_missing_decoder_is_explained_and_can_be_had_both_ways():
     library = compiled(SECRET, "-DDECODER_ONLY", "-shared", "-fPIC", library=None)
     with stopped(compiled(SECRET)) as gdb:

@@ -94,4 +94,5 @@ def set(arguments: Arguments) -> None:
         after = queries.ask("variable", scope, name=name)["value"]
     except Error:
         after = typed
+    name = f"Register {name}" if before["register"] else name
     terminal.line(printable(f"{name} = {after} (was {before['value']})"))

@@ -129,12 +129,10 @@ def runtime(arguments: Arguments) -> None:
 
 def print(arguments: Arguments) -> None:
     typed = arguments.expect("an expression, a slot or a register")
-    try:
-        queries.ask("variable", name=typed)
-    except Error:
-        show("print", arguments, word=expressions.word(typed), type=VALUE_TYPE)
+    if queries.variable(typed, "register" in arguments):
+        show("variable", arguments, Flag.REGISTER_ONLY * ("register" in arguments), name=typed)
     else:
-        show("variable", arguments, name=typed)
+        show("print", arguments, word=expressions.word(typed), type=VALUE_TYPE)
 
 
 def label(arguments: Arguments) -> None:

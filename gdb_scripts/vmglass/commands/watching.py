@@ -110,11 +110,8 @@ def resolve(arguments: Arguments) -> Watched:
     typed = arguments.expect("a slot, a register or an expression")
     if "site" in arguments:
         return site(typed)
-    try:
-        found = queries.ask("variable", name=typed)
-    except Error:
-        return expression(typed)
-    return variable(typed, found)
+    found = queries.variable(typed, "register" in arguments)
+    return variable(typed, found) if found else expression(typed)
 
 
 class Watch(gdb.Breakpoint):

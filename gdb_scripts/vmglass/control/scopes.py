@@ -23,6 +23,17 @@ class Trap(gdb.Breakpoint):
             return False
 
 
+# A scope closes while GDB is deleting breakpoints, and deleting more just then would crash it.
+_spent: list[gdb.Breakpoint] = []
+
+
+def delete_spent_traps() -> None:
+    while _spent:
+        trap = _spent.pop()
+        if trap.is_valid():
+            trap.delete()
+
+
 class Scope:
     """With hooks or machine code to stop on, the end is seen as it happens. Otherwise it is seen at
     the next write, unless a like frame has taken this one's place by then."""
@@ -30,6 +41,7 @@ class Scope:
     active: list["Scope"] = []
 
     def __init__(self, index: int) -> None:
+        delete_spent_traps()
         chain = running.calls()
         position = running.position_of_index(chain, index)
         self.frame = running.identify(chain, position)
@@ -85,7 +97,8 @@ class Scope:
         Scope.active.remove(self)
         for trap in self.traps:
             if trap.is_valid():
-                trap.delete()
+                trap.enabled = False
+                _spent.append(trap)
         try:
             if self.hooks and self.thread.is_valid() and gdb.selected_thread() == self.thread:
                 self.arm()
