@@ -274,7 +274,9 @@ int vmg_dump_choices(int fd);               /* vm choices */
 
 /* Dumps to `fd` on SIGSEGV, SIGBUS, SIGILL, SIGFPE and SIGABRT, then passes the signal to the
  * handler that was there before, or lets it kill the process and write its core. The calling thread
- * gets an alternate stack unless it has one. Returns 0, or -1 with errno set. */
+ * gets an alternate stack unless it has one. A fault that the earlier handler repairs is dumped
+ * too, so a runtime that lives on such faults should call vmg_dump() from its own handler instead.
+ * Returns 0, or -1 with errno set. */
 int vmg_install_crash_handler(int fd);
 /* Gives another thread its alternate stack: at least VMG_CRASH_STACK_SIZE bytes that outlive it. */
 int vmg_use_crash_stack(void *memory, size_t size);

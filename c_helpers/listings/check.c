@@ -191,8 +191,10 @@ void vmg_list_checks(vmg_session *s) {
     }
     vmg_say(s, "Checked %llu choice point%s and %llu frame%s", c.choices, c.choices == 1 ? "" : "s",
             c.frames, c.frames == 1 ? "" : "s");
-    vmg_say(s, c.others ? ", and %llu more of other stacks" : "", c.others);
-    vmg_say(s, engines == 1 ? "" : ", in %lld engines", engines);
+    if (c.others)
+        vmg_say(s, ", and %llu more of other stacks", c.others);
+    if (engines != 1)
+        vmg_say(s, ", in %lld engines", engines);
     vmg_line(s,
              !s->problems_seen       ? ": no problems."
              : s->problems_seen == 1 ? ": 1 problem."

@@ -64,11 +64,8 @@ static void print_details(vmg_session *s, vmg_text *text, const traced_event *tr
     case VMG_EVENT_PUSH:
     case VMG_EVENT_HEAP:
         print_position(s, text, " at ", e->a);
-        vmg_print(text,
-                  e->kind == VMG_EVENT_POP ? ""
-                  : e->b == 1              ? ", 1 word"
-                                           : ", %llu words",
-                  (vmg_word)e->b);
+        if (e->kind != VMG_EVENT_POP)
+            vmg_print(text, ", %llu word%s", (vmg_word)e->b, e->b == 1 ? "" : "s");
         for (unsigned i = 0; e->kind == VMG_EVENT_HEAP && i < 2 && i < e->b; i++) {
             vmg_add(text, i ? ", " : ": ");
             print_recorded(s, text, VMG_TYPE_VALUE, s->word_size, i ? e->d : e->c);
@@ -159,13 +156,16 @@ void vmg_list_event(vmg_session *s, const traced_event *traced, bool with_extras
     long long depth = traced->depth < 0 ? 0 : traced->depth;
     vmg_say(s, "%7llu %9llu  ", traced->sequence, (vmg_word)e->call);
     vmg_pad_to(s, s->column + (size_t)(depth < DEEPEST_INDENT ? depth : DEEPEST_INDENT));
-    vmg_say(s, depth > DEEPEST_INDENT ? "(%lld) " : "", depth);
+    if (depth > DEEPEST_INDENT)
+        vmg_say(s, "(%lld) ", depth);
     vmg_say(s, e->procedure ? "%s " : "%s", name);
     if (e->procedure)
         vmg_show_styled(s, VMG_STYLE_FUNCTION, vmg_procedure_name(s, e->procedure));
     vmg_show(s, details);
-    vmg_line(s, with_extras && traced->extra.time ? "  [%llu.%09llu s]" : "",
-             (vmg_word)traced->extra.time / 1000000000, (vmg_word)traced->extra.time % 1000000000);
+    if (with_extras && traced->extra.time)
+        vmg_say(s, "  [%llu.%09llu s]", (vmg_word)traced->extra.time / 1000000000,
+                (vmg_word)traced->extra.time % 1000000000);
+    vmg_end_line(s);
     if (with_extras)
         list_snapshot(s, &traced->extra);
 }

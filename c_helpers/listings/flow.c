@@ -185,7 +185,8 @@ static void show_edges_from(vmg_session *s, const graph *g, vmg_word from) {
 }
 
 static void show_graph(vmg_session *s, const graph *g) {
-    vmg_line(s, "Flow of %s%s:", vmg_procedure_name(s, g->header.procedure),
+    vmg_line(s,
+             "Flow of %s since the program started%s:", vmg_procedure_name(s, g->header.procedure),
              g->balanced ? "" : " (not to be trusted)");
     vmg_line(s, "  entry");
     show_edges_from(s, g, g->header.block_count);
@@ -194,12 +195,11 @@ static void show_graph(vmg_session *s, const graph *g) {
         long long left = (long long)(b->record.left[0] + b->record.left[1]);
         vmg_say(s, "  block %u at %s: entered %lld", i, vmg_label_at(s, b->record.start)->name,
                 b->entered);
-        vmg_say(s, b->live ? ", %lld live" : "", b->live);
-        vmg_say(s,
-                left > 0   ? ", %llu abandoned"
-                : left < 0 ? ", %llu resumed"
-                           : "",
-                left < 0 ? 0 - (vmg_word)left : (vmg_word)left);
+        if (b->live)
+            vmg_say(s, ", %lld live", b->live);
+        if (left)
+            vmg_say(s, left > 0 ? ", %llu abandoned" : ", %llu resumed",
+                    left < 0 ? 0 - (vmg_word)left : (vmg_word)left);
         if (b->record.call_at)
             vmg_say(s, ", calls %s %lld times", vmg_procedure_name(s, b->record.callee),
                     calls_made(b));

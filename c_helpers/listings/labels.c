@@ -30,7 +30,8 @@ static void list_label(vmg_session *s, vmg_word address) {
     if (*label->site.file) {
         vmg_put(s, "  ");
         vmg_show_styled(s, VMG_STYLE_FILE, label->site.file);
-        vmg_say(s, label->site.line ? ":%lld" : "", label->site.line);
+        if (label->site.line)
+            vmg_say(s, ":%lld", label->site.line);
     }
     vmg_line(s, *label->site.detail ? "  %s" : "%s", label->site.detail);
 }

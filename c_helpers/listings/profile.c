@@ -68,6 +68,22 @@ static void gather(vmg_session *s, profile *p) {
     vmg_sort_tally(&p->sites, VMG_CALL_COUNT);
 }
 
+/* Zero would be a claim about events that the runtime does not report. */
+static bool is_reported(vmg_session *s, unsigned which) {
+    static const unsigned kinds[VMG_COUNTS] = {CALL_EVENTS,           EXIT_EVENTS,
+                                               VMG_EVENT_BIT(FAIL),   VMG_EVENT_BIT(REDO),
+                                               VMG_EVENT_BIT(CHOICE), VMG_EVENT_BIT(PUSH)};
+    return (FIELD(s, vmg_recorder_address(s), vmg_recorder, emitted_kinds) & kinds[which]) != 0;
+}
+
+static void show_count(vmg_session *s, unsigned which, vmg_word count, size_t width) {
+    char digits[24];
+    vmg_text text = VMG_TEXT(digits);
+    vmg_print(&text, count || is_reported(s, which) ? "%llu" : "-", count);
+    vmg_pad_to(s, s->column + (text.length < width ? width - text.length : 0));
+    vmg_say(s, "%s ", digits);
+}
+
 static void json_row(vmg_session *s, const tally_row *row, bool is_site) {
     vmg_json_open(s, NULL, "{");
     vmg_json_string(s, "procedure", vmg_procedure_name(s, row->key[CALLEE]));
@@ -95,8 +111,9 @@ static void show_heading(vmg_session *s, const char *last) {
 
 static void show_row(vmg_session *s, const tally_row *row, unsigned named) {
     for (unsigned i = 0; i < VMG_COUNTS; i++)
-        vmg_say(s, "%10llu ", row->counts[i]);
-    vmg_say(s, "%7llu  ", row->depth);
+        show_count(s, i, row->counts[i], 10);
+    show_count(s, VMG_CALL_COUNT, row->depth, 7);
+    vmg_put(s, " ");
     vmg_show_styled(s, VMG_STYLE_FUNCTION,
                     named == CALLER && !row->key[CALLER] ? "<unknown caller>"
                                                          : vmg_procedure_name(s, row->key[named]));
@@ -183,6 +200,11 @@ static void json_profile(vmg_session *s, const profile *p) {
             (s->request->type != CALLEE + 1 && is_wanted(s, row->key[CALLER])))
             json_row(s, row, true);
     }
+    vmg_end_list(s);
+    vmg_begin_list(s, "not_reported");
+    for (unsigned i = 0; i < VMG_COUNTS; i++)
+        if (!is_reported(s, i))
+            vmg_json_string(s, NULL, count_names[i]);
     vmg_end_list(s);
     vmg_json_count(s, "dropped", p->dropped);
     json_stacks(s);

@@ -19,6 +19,7 @@ static const struct {
 static struct sigaction previous[LENGTH(fatal)];
 static atomic_int dump_fd;
 static atomic_bool dumping;
+static atomic_bool passing_on;
 static atomic_bool stack_taken;
 static _Alignas(16) char own_stack[VMG_CRASH_STACK_SIZE];
 
@@ -55,11 +56,14 @@ static void pass_on(int number, const struct sigaction *old, siginfo_t *info, vo
         /* A fault happens again on return, so the core shows the real instruction. */
         if (was_sent)
             raise(number);
-    } else if (old->sa_flags & SA_SIGINFO) {
-        old->sa_sigaction(number, info, context);
-    } else {
-        old->sa_handler(number);
+        return;
     }
+    /* Returning from this handler puts the mask back. */
+    sigprocmask(SIG_BLOCK, &old->sa_mask, NULL);
+    if (old->sa_flags & SA_SIGINFO)
+        old->sa_sigaction(number, info, context);
+    else
+        old->sa_handler(number);
 }
 
 static void on_signal(int number, siginfo_t *info, void *context) {
@@ -67,9 +71,13 @@ static void on_signal(int number, siginfo_t *info, void *context) {
     size_t i = 0;
     while (i + 1 < LENGTH(fatal) && fatal[i].number != number)
         i++;
-    dump(fatal[i].name, context);
+    /* The earlier handler's own abort() is the same crash. */
+    if (number != SIGABRT || !passing_on)
+        dump(fatal[i].name, context);
     errno = saved_errno;
+    passing_on = true;
     pass_on(number, &previous[i], info, context);
+    passing_on = false;
 }
 
 int vmg_use_crash_stack(void *memory, size_t size) {

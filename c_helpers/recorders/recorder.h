@@ -84,6 +84,7 @@ extern configuration vmg_configuration;
 void vmg_complain(const char *format, ...) VMG_PRINTF_(1);
 /* Makes a path absolute, and replaces %p by the process id. */
 void vmg_expand_path(vmg_text *text, const char *path);
+bool vmg_is_the_stream(int fd);
 /* Brings the thread's copy of the settings, and the hooks' masks, up to date. */
 void vmg_refresh(local *self);
 

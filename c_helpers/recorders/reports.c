@@ -120,10 +120,15 @@ static _Noreturn void watch(int lifeline, unsigned seconds) {
     for (int fd = 0; fd < 1024; fd++)
         if (fd != lifeline && fd != STDERR_FILENO)
             close(fd);
+    int program = (int)syscall(SYS_pidfd_open, reporting_process, 0);
     vmg_recorder_.graphs = 0;
     for (bool last = false; !last;) {
-        int ready = poll(&ended, 1, (int)seconds * 1000);
-        last = ready > 0 || (ready < 0 && errno != EINTR);
+        /* A daemon closes the lifeline with its other descriptors, so the program is watched too.
+         */
+        if (poll(&ended, 1, (int)seconds * 1000) > 0) {
+            last = ended.fd == program || program < 0;
+            ended.fd = program;
+        }
         vmg_save_report(exit_path);
     }
     _exit(0);

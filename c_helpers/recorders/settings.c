@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "listings/listings.h"
@@ -17,6 +18,7 @@ configuration vmg_configuration = {.ring_events = 4096, .table_rows = 16384, .st
 
 /* Guards the selection's text, which only changes of settings touch. */
 static bool selection_busy;
+static struct stat stream_file;
 
 static void lock_selection(void) {
     while (__atomic_test_and_set(&selection_busy, __ATOMIC_ACQUIRE))
@@ -130,7 +132,16 @@ void vmg_trace_kinds(unsigned kinds) {
     announce_change();
 }
 
+/* A program that closes all its descriptors may reuse the number for a file of its own. */
+bool vmg_is_the_stream(int fd) {
+    struct stat now;
+    return fstat(fd, &now) == 0 && now.st_dev == stream_file.st_dev &&
+           now.st_ino == stream_file.st_ino;
+}
+
 void vmg_trace_stream(int fd) {
+    if (fd >= 0 && fstat(fd, &stream_file) != 0)
+        fd = -1;
     __atomic_store_n(&vmg_configuration.stream_fd, fd, __ATOMIC_RELAXED);
     announce_change();
 }

@@ -61,7 +61,7 @@ static void stream_event(local *self, int fd, const vmg_event *event,
     vmg_session *s = vmg_introspect(self, true);
     if (!s)
         return;
-    self->workspace->fd = fd;
+    self->workspace->fd = vmg_is_the_stream(fd) ? fd : -1;
     if (self->record->number > 1)
         vmg_say(s, "[recording %llu] ", (vmg_word)self->record->number);
     traced_event traced = {*event, *extra, event->commit - 1,

@@ -17,9 +17,7 @@ def describe(failure: Exception) -> str:
 
         traceback.print_exc()
     return terminal.showable(
-        printable(
-            f"vmglass failed: {failure!r}. `set vm tracebacks on` says where."
-        )
+        printable(f"vmglass failed: {failure!r}. `set vm tracebacks on` says where.")
     )
 
 

@@ -61,6 +61,8 @@ class Inferior:
 
     def ask_caveat(self, question: Question) -> Optional[Answer]:
         caveats = self.modules.caveats
+        if state.in_command and not all(thread.is_stopped() for thread in self.threads.all):
+            caveats = [*caveats, "some threads are running, and their stacks may be changing"]
         return Answer(text=caveats[question.a]) if question.a < len(caveats) else None
 
     def ask_code_range(self, question: Question) -> Optional[Answer]:
@@ -114,7 +116,7 @@ class Inferior:
         # The name may be the target's, so only a plain identifier reaches GDB's parser.
         if ask_gdb and name.isascii() and name.isidentifier():
             if self.threads.enter(question.thread):
-                with gdb.with_parameter("language", "c"):
+                with native.in_c():
                     address = native.unsigned(gdb.parse_and_eval(f"&'{name}'"))
         return None if address is None else Answer(address)
 

@@ -16,7 +16,7 @@ from . import native
 from .elf import TLS, ElfFile
 from .protocol import from_bytes, to_bytes
 from .ranges import Range, covers, merged, touches
-from .state import output_of, state, untyped_gdb
+from .state import state, untyped_gdb
 
 # GDB has no Python API for sections. This line of `info files` is the same in every language.
 SECTION_LINE = re.compile(r"^\s*0x([0-9a-f]+) - 0x([0-9a-f]+) is (\S+)(?: in (.*))?$", re.M)
@@ -64,7 +64,7 @@ class Modules:
     def __init__(self) -> None:
         executable = gdb.selected_inferior().progspace.filename or ""
         by_path: dict[str, Module] = {}
-        files = output_of("info files")
+        files = state.listing_of_files()
         for start, end, name, path in SECTION_LINE.findall(files):
             if not CORE_SEGMENT.fullmatch(name):
                 module = by_path.setdefault(path or executable, Module(path or executable))
@@ -153,4 +153,5 @@ class Modules:
 
 
 def modules() -> Modules:
+    state.listing_of_files()
     return state.loaded("modules", Modules)

@@ -1,11 +1,12 @@
 """The inferior's threads, C frames and machine registers."""
 
 import struct
-from typing import Optional
+from contextlib import nullcontext
+from typing import ContextManager, Optional
 
 import gdb
 
-from .state import untyped_gdb
+from .state import state, untyped_gdb
 
 X86_64 = "rax rdx rcx rbx rsi rdi rbp rsp r8 r9 r10 r11 r12 r13 r14 r15 rip".split()
 REGISTER_NAMES = {
@@ -29,6 +30,13 @@ def byte_order() -> str:
     """As `struct` writes it."""
     short = gdb.selected_inferior().architecture().integer_type(16, False)
     return "<" if int(untyped_gdb.Value(b"\1\0", short)) == 1 else ">"
+
+
+def in_c() -> ContextManager[object]:
+    """For parsing our own expressions. Changing a setting runs a command, so it is avoided."""
+    if untyped_gdb.current_language() in ("c", "c++", "asm", "minimal") or not state.may_execute():
+        return nullcontext()
+    return gdb.with_parameter("language", "c")
 
 
 def word_size() -> int:

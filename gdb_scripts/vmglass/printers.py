@@ -97,7 +97,9 @@ class Printer:
                     name=self.described.name,
                     word=self.word,
                 )
-                self._found = queries.document(wanted, not needs_target(self.described.runtime), may_switch=False)
+                self._found = queries.document(
+                    wanted, not needs_target(self.described.runtime), may_switch=False
+                )
             except Exception as failure:
                 self._found = {"value": f"{self.word:#x} <{errors.describe(failure)}>"}
         return self._found

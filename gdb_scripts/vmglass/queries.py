@@ -63,7 +63,10 @@ def run(
     progress: Optional[Callable[[int], None]] = None,
 ) -> Status:
     in_target = settings.helpers.value == "target" and not on_host and native.has_process()
-    entry = helpers_entry() if in_target else None
+    # A thread that GDB takes to be running is in a breakpoint's condition, where a call can hang.
+    thread = gdb.selected_thread()
+    can_call = state.may_execute() and (thread is None or thread.is_stopped())
+    entry = helpers_entry() if in_target and can_call else None
     with Inferior(may_switch, progress) as inferior:
         wanted = wanted._replace(thread=inferior.threads.current)
         if entry is None:

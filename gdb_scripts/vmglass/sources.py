@@ -8,14 +8,15 @@ from typing import Iterator, Optional
 import gdb
 
 from .protocol import from_bytes
-from .state import output_of
+from .state import output_of, state
 
 LARGEST_FILE = 64 << 20
 RULE = re.compile(r"`(.*)' -> `(.*)'\.$", re.M)
 
 
 def candidates(name: str) -> Iterator[str]:
-    for old, new in RULE.findall(output_of("show substitute-path")):
+    rules = output_of("show substitute-path") if state.may_execute() else ""
+    for old, new in RULE.findall(rules):
         if name == old or name.startswith(old.rstrip("/") + "/"):
             name = new + name[len(old) :]
             break

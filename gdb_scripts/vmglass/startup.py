@@ -6,7 +6,7 @@ import gdb
 
 from . import settings
 from .catalogue import COMMANDS
-from .state import TYPE_CHECKING, output_of, state, untyped_gdb
+from .state import TYPE_CHECKING, state, untyped_gdb
 
 if TYPE_CHECKING:
     from typing import Any
@@ -18,12 +18,8 @@ def late(module: str, function: str) -> Any:
 
 def has_descriptors() -> bool:
     """Cheap enough to ask for every value and frame of a program that has none."""
-
-    def look() -> bool:
-        files = output_of("info files")
-        return " is vmglass" in files or " is load1" in files
-
-    return state.loaded("has descriptors", look)
+    files = state.listing_of_files()
+    return state.loaded("has descriptors", lambda: " is vmglass" in files or " is load1" in files)
 
 
 class Prefix(gdb.Command):
@@ -53,9 +49,13 @@ class Command(gdb.Command):
     def invoke(self, argument: str, from_tty: bool) -> None:
         if self.name not in ("up", "down", "step", "next"):
             self.dont_repeat()
-        with late("errors", "one_line_errors")():
-            arguments = late("options", "Arguments")(argument, self.options, from_tty)
-            late(f"commands.{self.module}", self.name.replace("break", "break_"))(arguments)
+        outer, state.in_command = state.in_command, True
+        try:
+            with late("errors", "one_line_errors")():
+                arguments = late("options", "Arguments")(argument, self.options, from_tty)
+                late(f"commands.{self.module}", self.name.replace("break", "break_"))(arguments)
+        finally:
+            state.in_command = outer
 
     def complete(self, text: str, word: str | None) -> Any:
         return late("completion", "complete")(text, word, self.options, self.completes)
@@ -119,10 +119,11 @@ untyped_gdb.frame_filters["vmglass"] = FrameFilter()
 untyped_gdb.frame_unwinders.append(Unwinder())
 gdb.events.stop.connect(state.on_stop)
 gdb.events.cont.connect(state.on_stop)
-gdb.events.new_objfile.connect(state.on_files_changed)
-untyped_gdb.events.free_objfile.connect(state.on_files_changed)
+gdb.events.new_objfile.connect(state.on_file_loaded)
+untyped_gdb.events.free_objfile.connect(state.on_file_dropped)
+gdb.events.breakpoint_modified.connect(state.on_breakpoint_changed)
 gdb.events.clear_objfiles.connect(state.on_new_program)
-gdb.events.exited.connect(state.on_files_changed)
+gdb.events.exited.connect(state.forget_facts)
 try:
     untyped_gdb.register_window_type("vm", lambda window: late("window", "Window")(window))
     gdb.execute("tui new-layout vm vm 2 status 0 cmd 1")

@@ -35,7 +35,7 @@ def harmless_calls() -> Iterator[None]:
         renamed = int(untyped_gdb.VERSION.split(".")[0]) >= 15
         unwinding = "unwind-on-signal" if renamed else "unwindonsignal"
         settings.enter_context(gdb.with_parameter(unwinding, True))
-        settings.enter_context(gdb.with_parameter("language", "c"))
+        settings.enter_context(native.in_c())
         if len(gdb.selected_inferior().threads()) > 1:
             settings.enter_context(gdb.with_parameter("scheduler-locking", "on"))
         state.calling_target = True

@@ -147,6 +147,12 @@ def test_deleting_every_breakpoint_ends_a_slots_watch():
         assert "exited normally" in gdb("vm frame 3", "vm watch v0", "delete", "continue")
 
 
+def test_a_watch_does_not_outlive_its_process():
+    with stopped(twostack(), "deep 4") as gdb:
+        gdb("vm frame 3", "vm watch v0", "delete 1")
+        assert "changed" not in gdb("run deep 4") and "No watchpoints" in gdb("info watchpoints")
+
+
 def test_a_watch_does_not_pass_to_the_next_frame_in_the_same_place():
     with at_call(3, "fib 3") as gdb:
         assert "has ended" in gdb("vm watch v0", "continue")

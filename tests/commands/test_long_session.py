@@ -73,7 +73,21 @@ def test_several_inferiors_keep_their_own_selection():
         assert "not running" in gdb("vm bt")
         gdb("run", "vm up 3", "inferior 1")
         assert procedures(gdb) == ["deep/2"] * 4
-        assert gdb("vm up", "inferior 2", "vm frame").count("leaf") == 1
+        assert gdb("vm frame 1").startswith("#1 ")
+        gdb("inferior 2")
+        assert gdb("vm frame").startswith("#3  leaf")
+
+
+@pytest.mark.parametrize("helpers", ["host", "target"])
+@pytest.mark.parametrize("stop", ["break checkpoint", "vm break pick"])
+def test_a_breakpoints_commands_run_when_gdb_means_them_to(stop, helpers, tmp_path):
+    script = tmp_path / "script"
+    script.write_text(f"set vm helpers {helpers}\n{stop}\ncommands\nvm bt 1\ncontinue\nend\nrun sum 2\n")
+    with Gdb(twostack("-DFIND_ENGINES_BY_SYMBOL")) as gdb:
+        printed = gdb(f"source {script}", "run sum 2")
+    assert printed.count("exited normally") == 2 and "Breakpoint 1, #0" not in printed
+    assert printed.count("Breakpoint 1, ") == (6 if "checkpoint" in stop else 2)
+    assert printed.count("#0 ") == (6 if "checkpoint" in stop else 4)
 
 
 def test_sourcing_twice():

@@ -45,6 +45,12 @@ def test_listing_variables_for_mi_in_target_mode():
         assert 'value="[]"' in gdb('interpreter-exec mi "-stack-list-variables --all-values"')
 
 
+def test_a_condition_in_a_threaded_program_does_not_hang():
+    with Gdb(twostack()) as gdb:
+        gdb("set vm helpers target", "break checkpoint if $vm_depth() > 100")
+        assert "exited normally" in gdb("run -t 2 queens 5")
+
+
 def test_a_missing_decoder_is_explained_and_can_be_had_both_ways():
     library = compiled(SECRET, "-DDECODER_ONLY", "-shared", "-fPIC", library=None)
     with stopped(compiled(SECRET)) as gdb:

@@ -16,7 +16,7 @@ CRASHES = Path(__file__).parent / "programs" / "crashes.c"
 BACKTRACE = "#0  frames+2  newest\n#1  frames+0  oldest\n"
 SIGNAL_SAFE = """
     close open pipe poll pread read write syscall getauxval pthread_self nanosleep raise sigaction
-    sigaltstack sigemptyset sigaddset memcpy memset memmove strlen __errno_location
+    sigaltstack sigemptyset sigaddset sigprocmask memcpy memset memmove strlen __errno_location
     __stack_chk_fail _GLOBAL_OFFSET_TABLE_ vmg_dump_trace_tail
 """.split()
 

@@ -33,7 +33,7 @@ def test_fork(tmp_path, words, expected):
     run(forks(), env={"VMGLASS": "allocs,profile" + words, "VMGLASS_REPORT": str(report)})
     assert calls(report) == expected
     assert json.loads(report.read_text())["kinds"][0]["bytes"] == 100 * sum(expected.values())
-    assert "fn=(1) " in run(LAUNCHER, "export", "callgrind", report).stdout
+    assert ") parent\n" in run(LAUNCHER, "export", "callgrind", report).stdout
     assert "not a saved" in run(LAUNCHER, "export", "dot", FORKS, check=False).stderr
 
 

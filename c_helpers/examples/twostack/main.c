@@ -23,6 +23,7 @@ static long argument;
 static const char *action = "";
 static pthread_barrier_t meeting;
 static long waiting_threads;
+static int *volatile nowhere = (int *)8;
 
 /* A place for breakpoints. */
 __attribute__((noinline)) void checkpoint(value first);
@@ -41,7 +42,7 @@ static void act(engine *e) {
     if (strcmp(action, "abort") == 0)
         abort();
     if (strcmp(action, "crash") == 0)
-        *(volatile int *)8 = 0; /* NOLINT(clang-analyzer-core.NullDereference): on purpose */
+        *nowhere = 0;
     if (strcmp(action, "pause") == 0 && puts("paused") && !fflush(stdout))
         getchar();
     checkpoint(e->now.r[0]);

@@ -1,5 +1,6 @@
 """vm set."""
 
+import math
 import re
 import struct
 from typing import Any, Callable
@@ -36,6 +37,8 @@ def readings(number: Any) -> tuple[int, dict[str, int]]:
         flags |= Flag.HAS_WORD | Flag.WORD_IS_NEGATIVE * (number < 0)
         fields["word"] = number
     try:
+        if number in (math.inf, -math.inf):
+            return flags, fields  # What a literal that is too large reads as.
         fields["real"] = struct.unpack("=Q", struct.pack("=d", number))[0]
         flags |= Flag.HAS_REAL
         fields["real32"] = struct.unpack("=I", struct.pack("=f", number))[0]
@@ -59,7 +62,7 @@ def write_register(write: Document) -> None:
         lane = ".v2_int64[0]" if name.startswith("xmm") else ""
         if not lane and old.type.strip_typedefs().code not in expressions.SCALARS:
             raise Error(f"Writing to ${name} is not supported.")
-        with gdb.with_parameter("language", "c"):
+        with native.in_c():
             gdb.parse_and_eval(f"${name}{lane} = {word:#x}")
     finally:
         threads.restore()

@@ -14,7 +14,7 @@ from ..protocol import to_bytes
 from ..queries import Document
 from ..text import printable
 
-CONDITION = re.compile(r"(?:^|\s)if\s+(.+)$")
+CONDITION = re.compile(r"(?:^|\s)if(?:\s+(.+))?$")
 PLAIN_SYMBOL = re.compile(r"[A-Za-z_][A-Za-z0-9_.$]*")
 
 
@@ -29,7 +29,7 @@ _breaks: dict[int, Break] = {}
 
 def plant(address: int, symbol: Optional[str]) -> gdb.Breakpoint:
     """By symbol where that is safe, so that it survives the next run's addresses."""
-    with gdb.with_parameter("language", "c"):
+    with native.in_c():
         if symbol and PLAIN_SYMBOL.fullmatch(symbol):
             try:
                 if not address or int(gdb.parse_and_eval(f"&'{symbol}'")) == address:
@@ -129,6 +129,8 @@ def break_(arguments: Arguments) -> None:
     if native.is_core():
         recorder.require_live()
     condition = CONDITION.search(arguments.rest)
+    if condition and not condition[1]:
+        raise Error("A condition must follow `if`.")
     name = CONDITION.sub("", arguments.rest).strip()
     if not name and not arguments.options:
         raise Error("Argument required: a procedure, -event or -call.")

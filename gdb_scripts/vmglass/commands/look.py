@@ -153,4 +153,4 @@ def where(arguments: Arguments) -> None:
 def decoder(arguments: Arguments) -> None:
     path = os.path.abspath(os.path.expanduser(unquoted(arguments.expect("a shared library"))))
     terminal.line(f"Loaded decoder {library.load_decoders(path)}.")
-    state.on_files_changed(None)
+    state.forget_facts(None)

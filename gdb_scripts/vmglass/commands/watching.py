@@ -1,7 +1,7 @@
 """vm watch. Each one is a GDB watchpoint that decodes what it sees."""
 
 import struct
-from typing import Callable, NamedTuple, Optional
+from typing import Any, Callable, NamedTuple, Optional
 
 import gdb
 
@@ -57,6 +57,10 @@ def variable(name: str, found: Document) -> Watched:
         or "saved" in (found["place"] or "")
     ):
         raise Error(f"{name} does not stay in one place in memory here, so it cannot be watched.")
+    if found["word"] is None:
+        terminal.line(
+            printable(f"{name} is {found['value']} now; its old value will be stale bits.")
+        )
     watched = memory_word(name, address, where["size"], found["type_number"], not found["register"])
     return watched._replace(read=read_register) if found["register"] else watched
 
@@ -120,14 +124,14 @@ class Watch(gdb.Breakpoint):
     def __init__(self, watched: Watched) -> None:
         self.old = watched.read()
         spec = f"*(char (*)[{watched.size:#x}]) {watched.address or 0:#x}"
-        with gdb.with_parameter("language", "c"):
+        with native.in_c():
             super().__init__(
                 f"${watched.register}" if watched.register else spec, gdb.BP_WATCHPOINT
             )
         self.silent = True
         self.watched = watched
         self.scope: Optional[Scope] = None
-        self.process = gdb.selected_inferior().pid
+        self.owner = gdb.selected_inferior().num
         self.report: list[str] = []
         Watch.active.append(self)
 
@@ -179,10 +183,10 @@ def on_deleted(deleted: gdb.Breakpoint) -> None:
             point.scope.close()
 
 
-def on_exit(_event: object) -> None:
+def on_exit(event: Any) -> None:
     """An address means nothing in the next run."""
     for point in list(Watch.active):
-        if point.is_valid() and all(point.process != other.pid for other in gdb.inferiors()):
+        if point.is_valid() and point.owner == event.inferior.num:
             point.delete()
 
 
@@ -216,7 +220,7 @@ def watch(arguments: Arguments) -> None:
     scoped = watched.is_slot and selection.choice < 0 and selection.engine < 0
     point = Watch(watched)
     try:
-        point.scope = Scope(selection.frame) if scoped else None
+        point.scope = Scope(selection.frame, point) if scoped else None
     except Error:
         point.delete()
         raise

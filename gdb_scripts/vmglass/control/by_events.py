@@ -63,6 +63,7 @@ def redo(hooks: Recorder, index: int) -> bool:
         if event["event"] == "redo" and event["address"] == choice.address:
             return True
         if running.position_of(choice, running.choices()) is None:
-            terminal.line(f"Choice point {index} was cut away.")
+            fate = "was cut away" if event["event"] == "cut" else "was dropped, with no redo"
+            terminal.line(f"Choice point {index} {fate}.")
             return True
     return False

@@ -146,7 +146,7 @@ def guard(slot: Optional[Document]) -> Iterator[list[gdb.Breakpoint]]:
     try:
         if slot:
             word = f"*(char (*)[{slot['size']}]) {slot['address']}"
-            with gdb.with_parameter("language", "c"):
+            with native.in_c():
                 planted.append(gdb.Breakpoint(word, gdb.BP_WATCHPOINT, gdb.WP_ACCESS, True))
             planted[0].silent = True
     except gdb.error:
@@ -166,7 +166,7 @@ def guard(slot: Optional[Document]) -> Iterator[list[gdb.Breakpoint]]:
 def program_exit() -> set[int]:
     """The last chance to notice a cut that nothing has overwritten."""
     try:
-        with gdb.with_parameter("language", "c"):
+        with native.in_c():
             return {int(gdb.parse_and_eval("&exit"))}
     except gdb.error:
         return set()

@@ -75,7 +75,7 @@ def emitted_kinds() -> int:
     if recorder and recorder.get("emitted_kinds"):
         return recorder.get("emitted_kinds")
     try:
-        with gdb.with_parameter("language", "c"):
+        with native.in_c():
             return (
                 int(gdb.parse_and_eval("*(unsigned *) ((char **) &vmg_setup_ + 1)")) or ALL_EVENTS
             )

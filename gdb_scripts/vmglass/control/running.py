@@ -5,9 +5,10 @@ from typing import Iterable, Iterator, NamedTuple, Optional
 
 import gdb
 
-from .. import Error, queries, terminal
+from .. import Error, native, queries, terminal
 from ..protocol import Flag
 from ..queries import Document
+from ..state import state
 from ..text import printable
 from . import recorder
 
@@ -56,7 +57,7 @@ def traps(addresses: Iterable[int]) -> Iterator[list[gdb.Breakpoint]]:
     """Silent breakpoints for the selected thread."""
     planted: list[gdb.Breakpoint] = []
     try:
-        with gdb.with_parameter("language", "c"):
+        with native.in_c():
             for address in set(addresses):
                 planted.append(gdb.Breakpoint(f"*{address:#x}", internal=True))
                 planted[-1].silent = True
@@ -73,9 +74,11 @@ def resume(planted: list[gdb.Breakpoint]) -> bool:
     stops: list[object] = []
     remember = stops.append
     gdb.events.stop.connect(remember)
+    state.in_command = False
     try:
         gdb.execute("continue")
     finally:
+        state.in_command = True
         gdb.events.stop.disconnect(remember)
     hit = getattr(stops[-1], "breakpoints", ()) if stops else ()
     return bool(hit) and all(any(point is trap for trap in planted) for point in hit)

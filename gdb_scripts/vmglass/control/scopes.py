@@ -4,13 +4,13 @@ from typing import Callable, Optional
 
 import gdb
 
-from .. import Error, recordings
+from .. import Error, native, recordings
 from . import by_events, machine_code, recorder, running
 
 
 class Trap(gdb.Breakpoint):
     def __init__(self, address: int, handler: Callable[[], bool]) -> None:
-        with gdb.with_parameter("language", "c"):
+        with native.in_c():
             super().__init__(f"*{address:#x}", internal=True)
         self.silent = True
         self.thread = gdb.selected_thread().global_num
@@ -40,7 +40,7 @@ class Scope:
 
     active: list["Scope"] = []
 
-    def __init__(self, index: int) -> None:
+    def __init__(self, index: int, watch: gdb.Breakpoint) -> None:
         delete_spent_traps()
         chain = running.calls()
         position = running.position_of_index(chain, index)
@@ -48,6 +48,7 @@ class Scope:
         self.procedure = chain[position]["procedure"]
         self.thread = gdb.selected_thread()
         self.ended = False
+        self.watch = watch
         self.traps: list[Trap] = []
         hooks = recorder.find()
         self.hooks = hooks if hooks and hooks.reports_calls else None
@@ -60,7 +61,7 @@ class Scope:
             exits = machine_code.Call(index).exits()
         except Error:
             exits = set()
-        self.traps = [Trap(address, self.has_ended) for address in exits]
+        self.traps = [Trap(address, self.on_exit_point) for address in exits]
 
     def position(self) -> Optional[int]:
         chain = running.calls()
@@ -73,13 +74,16 @@ class Scope:
             self.ended = self.position() is None
         return self.ended
 
+    def on_exit_point(self) -> bool:
+        return self.has_ended() and self.watch.enabled
+
     def on_event(self) -> bool:
         event = recorder.current_event()
         if event and not event["lost_depth"] and self.position() in (0, None):
             self.ended = True
         self.has_ended()
         self.arm()
-        return self.ended
+        return self.ended and self.watch.enabled
 
     def arm(self) -> None:
         """The target follows one call: the newest of those that are watched."""
