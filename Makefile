@@ -10,10 +10,11 @@ comma := ,
 # The flags $(1), if the compiler takes them and its machine matches $(2).
 accepted = $(if $(filter $(or $(2),%),$(shell $(CC) -dumpmachine 2>/dev/null)),$(shell \
 	$(CC) $(1) -Werror -E -x c /dev/null >/dev/null 2>&1 && echo $(1)))
-# Code that is linked into other people's programs. Some runtimes pin machine registers, which a
-# dump must find as they were, so it leaves them alone.
+# Code that is linked into other people's programs. Some runtimes pin machine registers, which
+# the hooks that run inside them leave alone.
 PINNED := $(call accepted,-ffixed-r12 -ffixed-r13 -ffixed-r14 -ffixed-r15,x86_64-%)
-TARGET_CFLAGS = $(BASE_CFLAGS) $(CFLAGS) -fPIC -ffunction-sections -fdata-sections $(PINNED)
+FOR_SIZE := $(or $(call accepted,-Oz),-Os)
+TARGET_CFLAGS = $(BASE_CFLAGS) $(CFLAGS) -fPIC -ffunction-sections -fdata-sections
 # The walker clears a small struct for each frame, for which gcc's own choice is slow.
 HOST_CFLAGS := $(BASE_CFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -fno-semantic-interposition -flto \
 	$(call accepted,-mmemset-strategy=vector_loop:512:noalign$(comma)libcall:-1:noalign)

@@ -20,7 +20,8 @@ PRODUCTS := $(LIBRARY) $(HOST_LIBRARY) $(BUILD)/bin/vmglass $(BUILD)/share/vmgla
 # Only the recorders are on a hot path in the target; the rest is built for size.
 $(BUILD)/obj/target/%.o: c_helpers/%.c
 	@mkdir -p $(@D)
-	$(CC) $(TARGET_CFLAGS) $(if $(filter recorders/%,$*),,-Os) $(RUNTIME_CFLAGS) -c $< -o $@
+	$(CC) $(TARGET_CFLAGS) $(if $(filter walker/% listings/%,$*),,$(PINNED)) \
+		$(if $(filter recorders/%,$*),,$(FOR_SIZE)) $(RUNTIME_CFLAGS) -c $< -o $@
 
 $(BUILD)/obj/host/%.o: c_helpers/%.c
 	@mkdir -p $(@D)

@@ -1,12 +1,13 @@
 /* vm zones. */
 #include "listings/listings.h"
 
-enum { BAR = 20, SEGMENTS_AT_EACH_END = 8 };
+enum { BAR = 20, SEGMENTS_AT_EACH_END = 8, LARGEST_OVERRUN = 1 << 16 };
 
 typedef struct usage {
     vmg_word size; /* in words, from the origin on */
     vmg_word used;
     bool used_is_known;
+    bool overflowed;
     vmg_word guard; /* its first address in the direction of growth, or 0 */
 } usage;
 
@@ -20,8 +21,15 @@ static void use_registers(vmg_session *s, const zone *area, const vmg_segment *s
             continue;
         /* The highest of several tops is unknown if any of them is. */
         u->used_is_known |= !top && segment->count == 1;
-        if (s->registers[i].missing) {
-            u->used_is_known = false;
+        bool is_astray =
+            top && !vmg_segment_in(s, &s->described.zones[described->zone], top) &&
+            !vmg_segment_in(s, &s->described.zones[described->zone], top + s->word_size);
+        if (s->registers[i].missing || is_astray) {
+            vmg_word excess = area->grows_down ? segment->start - top : top - segment->end;
+            u->used_is_known = u->overflowed = !s->registers[i].missing &&
+                                               excess < LARGEST_OVERRUN &&
+                                               segment->number + 1 == segment->count;
+            u->used = u->overflowed ? u->size : 0;
             return;
         }
         if (top + s->word_size < segment->start || top > segment->end)
@@ -47,7 +55,7 @@ static usage usage_of(vmg_session *s, const zone *area, const vmg_segment *segme
     if (is_selected_engines)
         use_registers(s, area, segment, &u);
     if (!u.used_is_known && vmg_zone_value(s, area, VMG_PART_USED, segment->record, &value))
-        u = (usage){u.size, value / s->word_size, true, 0};
+        u = (usage){.size = u.size, .used = value / s->word_size, .used_is_known = true};
     if (vmg_zone_value(s, area, VMG_PART_GUARD, segment->record, &value))
         u.guard = value;
     else if (vmg_zone_value(s, area, VMG_PART_GUARD_SIZE, segment->record, &value) && value)
@@ -80,6 +88,7 @@ static void json_segment(vmg_session *s, const zone *area, const vmg_segment *se
     vmg_json_address(s, "guard", u->guard);
     vmg_json_count(s, "size", u->size);
     vmg_json_optional(s, "used", u->used_is_known, (long long)u->used);
+    vmg_json_bool(s, "overflowed", u->overflowed);
     vmg_json_string(s, "grows", area->grows_down ? "down" : "up");
     vmg_json_close(s, "}");
 }
@@ -104,7 +113,7 @@ static void show_segment(vmg_session *s, const vmg_segment *segment, const usage
         vmg_say(s, u->guard ? " %lld..%lld, guard at %lld" : " %lld..%lld, no guard",
                 vmg_word_offset(s, segment, segment->start),
                 vmg_word_offset(s, segment, segment->end), vmg_word_offset(s, segment, u->guard));
-    vmg_end_line(s);
+    vmg_line(s, "%s", u->overflowed ? "; overflowed" : "");
 }
 
 /* No register points into an older segment, so it is as full as its furthest frame says. The walks

@@ -67,7 +67,7 @@ def is_core() -> bool:
 
 
 def is_halted(thread: gdb.InferiorThread) -> bool:
-    """While GDB tests a breakpoint's condition, the thread has frames but still counts as running."""
+    """While GDB tests a breakpoint's condition, the thread has frames but counts as running."""
     if thread.is_stopped() or thread != gdb.selected_thread():
         return thread.is_stopped()
     try:

@@ -1,16 +1,15 @@
 """Pretty-printers for the C types that a runtime describes."""
 
-import re
 from typing import Iterator, NamedTuple, Optional, Union
 
 import gdb
 
-from . import Error, errors, expressions, native, queries, terminal
+from . import Error, errors, expressions, native, queries, settings, terminal
 from .queries import Document
 from .state import state, untyped_gdb
 from .text import printable
 
-MI_OPTION = re.compile(rb"\0--?i[a-z]*[=\0]mi")
+LARGEST_STACK = 8 << 20
 TEXT_MARK = b"\xffvmglass\xff"
 
 
@@ -69,15 +68,18 @@ def match(value: gdb.Value, types: dict[str, Described]) -> Optional[tuple[Descr
 
 
 def needs_target(index: int) -> bool:
-    """A call while GDB is printing disturbs it, so a printer makes one only if it changes the
-    result. GDB 13 does not survive one while it lists a frame's variables for MI."""
+    """A call while GDB is printing disturbs it, so a printer makes one only if it would change
+    the result."""
     runtime = next(found for found in queries.runtimes() if found["index"] == index)
-    if runtime["readable"] and not runtime["prints_itself"]:
-        return False
-    if untyped_gdb.VERSION.startswith("13."):
-        with open("/proc/self/cmdline", "rb") as arguments:
-            return not MI_OPTION.search(arguments.read())
-    return True
+    return settings.helpers.value == "target" and (runtime["prints_itself"] or not runtime["readable"])
+
+
+def survives_a_call(value: gdb.Value) -> bool:
+    """GDB 13 aborts if a call is made while it lists the variables of a frame."""
+    if not untyped_gdb.VERSION.startswith("13."):
+        return True
+    stack = native.unsigned(gdb.newest_frame().read_register("sp"))
+    return value.address is not None and abs(int(value.address) - stack) > LARGEST_STACK
 
 
 class Printer:
@@ -156,6 +158,8 @@ def printer_for(value: gdb.Value) -> Union[Printer, TextPrinter, None]:
             matched = match(value, described_types(runtime["index"]))
             if matched and not matched[1].is_optimized_out:
                 described, word = matched
+                if needs_target(described.runtime) and not survives_a_call(value):
+                    return TextPrinter(f"{int(word):#x} <in target mode on GDB 13, use `vm print`>")
                 kind = PrinterWithSlots if described.has_slots else Printer
                 return kind(described, int(word))
     except (Error, gdb.error):

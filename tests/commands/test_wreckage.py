@@ -54,6 +54,14 @@ def test_scribbled_stacks(damage, listing, kept, complaint):
         gdb(*EVERYTHING)
 
 
+def test_an_overflowed_zone_is_full_and_a_wild_top_says_nothing():
+    with stopped(twostack(), "queens 4") as gdb:
+        gdb(f"set var {NOW}.hp = this_engine->context->heap + 65536 + 3")
+        assert "100%" in gdb("vm zones").splitlines()[-1] and "; overflowed" in gdb("vm zones")
+        gdb(f"set var {NOW}.hp = 8")
+        assert gdb.json("vm zones")["zones"][-1]["used"] is None
+
+
 def test_check_judges_saved_registers_and_labels():
     with stopped(twostack(), "-s 1000 queens 4") as gdb:
         gdb(f"set var ((value *) {NOW}.maxfr[0])[-1] = 77", f"set var {NOW}.hp = 8")

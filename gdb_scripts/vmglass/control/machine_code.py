@@ -86,6 +86,8 @@ class Call:
         self.returns_to = pc_of(self.caller)
         self.waypoints = machine_code(returns_from_c(chain))
         self.known_choices: set[str] = set()
+        # At its first instruction a call has no choice point of its own, so any redo leaves it.
+        self.is_at_entry = index == 0 and label_at(stopped_at())["kind"] == "entry"
 
     def exits(self) -> set[int]:
         """Where the machine can be on leaving. Foreign code can change that at a waypoint."""
@@ -96,7 +98,7 @@ class Call:
     def has_returned(self) -> bool:
         if stopped_at() != self.returns_to:
             return False
-        if not self.caller["address"]:
+        if not self.caller["address"] or self.caller["kind"] == "transition":
             return len(frames()) <= self.height
         # An interpreter's entry may come first; it has no frame of its own.
         newest = next((frame for frame in frames(8) if frame["address"]), None)
@@ -107,6 +109,8 @@ class Call:
         if here not in self.waypoints:
             if here == self.returns_to or is_newer_than_all(self.known_choices):
                 return False
+            if self.is_at_entry:
+                return True
         chain = frames()
         if len(chain) <= self.height:
             return True
