@@ -69,10 +69,13 @@ bool vmg_find_variable(vmg_session *s, walk *w, vmg_slot *slot, bool *is_registe
                                   (long long)s->request->word);
     /* Beside an older frame, a register's name would be taken for that frame's value of it. */
     if (!vmg_wants(s, VMG_REGISTER_ONLY) && (s->request->frame || s->request->choice >= 0)) {
-        if (has_frame && s->request->choice >= 0 && !s->request->frame && vmg_find_slot(s, &w->choice, name, slot))
+        if (has_frame && s->request->choice >= 0 && !s->request->frame &&
+            vmg_find_slot(s, &w->choice, name, slot))
             return true;
         if (vmg_find_register(s, name, slot))
-            return vmg_refuse(s, "The selected frame has no slot %s. For the live register, add -register.", name);
+            return vmg_refuse(
+                s, "The selected frame has no slot %s. For the live register, add -register.",
+                name);
     }
     s->refused = false;
     *is_register = true;

@@ -13,7 +13,8 @@ uint64_t vmg_clock_(void) {
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
-static __attribute__((noinline)) void trace_and_stop(local *self, vmg_event *event, const char *text) {
+static __attribute__((noinline)) void trace_and_stop(local *self, vmg_event *event,
+                                                     const char *text) {
     int saved_errno = errno;
     if (self->watching)
         vmg_log_watches(self, event);
@@ -24,7 +25,8 @@ static __attribute__((noinline)) void trace_and_stop(local *self, vmg_event *eve
     errno = saved_errno;
 }
 
-static __attribute__((noinline)) void dispatch(unsigned kind, uintptr_t procedure, uintptr_t a, uintptr_t b, uintptr_t c) {
+static __attribute__((noinline)) void dispatch(unsigned kind, uintptr_t procedure, uintptr_t a,
+                                               uintptr_t b, uintptr_t c) {
     local *self = vmg_enter();
     if (!self)
         return;

@@ -6,7 +6,10 @@
 
 #include "recorders/recorder.h"
 
-static __attribute__((noinline)) vmg_profile_row *claim_profile_row(local *self, vmg_profile_table *table, vmg_profile_row *row, vmg_profile_row key) {
+static __attribute__((noinline)) vmg_profile_row *claim_profile_row(local *self,
+                                                                    vmg_profile_table *table,
+                                                                    vmg_profile_row *row,
+                                                                    vmg_profile_row key) {
     /* A quarter stays free, so that probes stay short and always end. */
     if (table->used >= table->capacity - (table->capacity + 3) / 4)
         return NULL;
@@ -20,22 +23,35 @@ static __attribute__((noinline)) vmg_profile_row *claim_profile_row(local *self,
 }
 
 /* The row with this key, or the unused one where it belongs. */
-static inline vmg_profile_row *probe_profile(const vmg_profile_table *table, unsigned kind, uintptr_t procedure, uintptr_t caller, uintptr_t site) {
+static inline vmg_profile_row *probe_profile(const vmg_profile_table *table, unsigned kind,
+                                             uintptr_t procedure, uintptr_t caller,
+                                             uintptr_t site) {
     for (size_t i = vmg_hash(procedure + 3 * caller + 7 * site + kind);; i++) {
-        vmg_profile_row *row = (vmg_profile_row *)(uintptr_t)table->rows + (i & (table->capacity - 1));
-        if ((row->procedure == procedure && row->caller == caller && row->site == site && row->kind == kind) || !row->kind)
+        vmg_profile_row *row =
+            (vmg_profile_row *)(uintptr_t)table->rows + (i & (table->capacity - 1));
+        if ((row->procedure == procedure && row->caller == caller && row->site == site &&
+             row->kind == kind) ||
+            !row->kind)
             return row;
     }
 }
 
-static inline vmg_profile_row *find_profile_row(local *self, vmg_profile_table *table, unsigned kind, uintptr_t procedure, uintptr_t caller, uintptr_t site) {
+static inline vmg_profile_row *find_profile_row(local *self, vmg_profile_table *table,
+                                                unsigned kind, uintptr_t procedure,
+                                                uintptr_t caller, uintptr_t site) {
     if (!table->rows) {
         table->capacity = vmg_configuration.table_rows;
-        if (!(table->rows = (uintptr_t)vmg_take_store(vmg_configuration.table_rows * sizeof(vmg_profile_row))))
+        if (!(table->rows = (uintptr_t)vmg_take_store(vmg_configuration.table_rows *
+                                                      sizeof(vmg_profile_row))))
             return NULL;
     }
     vmg_profile_row *row = probe_profile(table, kind, procedure, caller, site);
-    return row->kind ? row : claim_profile_row(self, table, row, (vmg_profile_row){.kind = kind, .procedure = procedure, .caller = caller, .site = site});
+    return row->kind
+               ? row
+               : claim_profile_row(
+                     self, table, row,
+                     (vmg_profile_row){
+                         .kind = kind, .procedure = procedure, .caller = caller, .site = site});
 }
 
 static vmg_profile_row *procedure_row(local *self, uintptr_t procedure) {
@@ -87,7 +103,10 @@ static inline uint32_t top(const shadow_stack *shadow) {
 static vmg_profile_row *count_stack(local *self, const activation *caller, uintptr_t procedure) {
     vmg_profile_table *table = &self->record->stacks;
     /* Below a caller that found no room, a stack would be cut off from its root. */
-    vmg_profile_row *row = caller && !caller->stack ? NULL : find_profile_row(self, table, VMG_ROW_STACK, procedure, caller ? (uintptr_t)caller->stack : 0, 0);
+    vmg_profile_row *row = caller && !caller->stack
+                               ? NULL
+                               : find_profile_row(self, table, VMG_ROW_STACK, procedure,
+                                                  caller ? (uintptr_t)caller->stack : 0, 0);
     ++*(row ? &row->counts[VMG_CALL_COUNT] : &table->dropped);
     return row;
 }
@@ -98,7 +117,8 @@ static inline void call(local *self, uintptr_t procedure, uintptr_t site, bool i
     if (is_tail && shadow->current)
         shadow->current = deactivate(current_activation(shadow));
     uint32_t index = top(shadow) + 1;
-    if ((index + 1) * sizeof(activation) > shadow->activation_bytes && !double_mapping((void **)&shadow->activations, &shadow->activation_bytes)) {
+    if ((index + 1) * sizeof(activation) > shadow->activation_bytes &&
+        !double_mapping((void **)&shadow->activations, &shadow->activation_bytes)) {
         vmg_forget_activations(self);
         self->record->profile.dropped++;
         return;
@@ -106,10 +126,13 @@ static inline void call(local *self, uintptr_t procedure, uintptr_t site, bool i
     activation *a = &shadow->activations[index];
     a->site = find_profile_row(self, &self->record->profile, VMG_ROW_SITE, procedure, caller, site);
     /* A site's row keeps its procedure's row in `own`. */
-    a->procedure = a->site && a->site->own ? (vmg_profile_row *)(uintptr_t)a->site->own : procedure_row(self, procedure);
+    a->procedure = a->site && a->site->own ? (vmg_profile_row *)(uintptr_t)a->site->own
+                                           : procedure_row(self, procedure);
     if (a->site)
         a->site->own = (uintptr_t)a->procedure;
-    a->stack = self->switches & VMG_STACKS ? count_stack(self, current_activation(shadow), procedure) : NULL;
+    a->stack = self->switches & VMG_STACKS
+                   ? count_stack(self, current_activation(shadow), procedure)
+                   : NULL;
     a->identity = procedure;
     a->caller = shadow->current;
     shadow->current = index;
@@ -150,13 +173,15 @@ static bool drop_saved_choices(shadow_stack *shadow, uintptr_t choice) {
 }
 
 static void push_choice(shadow_stack *shadow, uintptr_t choice) {
-    if ((shadow->choice_count + 1) * sizeof(saved_choice) > shadow->choice_bytes && !double_mapping((void **)&shadow->choices, &shadow->choice_bytes))
+    if ((shadow->choice_count + 1) * sizeof(saved_choice) > shadow->choice_bytes &&
+        !double_mapping((void **)&shadow->choices, &shadow->choice_bytes))
         return;
     saved_choice saved = {choice, shadow->current, top(shadow)};
     shadow->choices[shadow->choice_count++] = saved;
 }
 
-static __attribute__((noinline)) void other_event(local *self, unsigned kind, uintptr_t procedure, uintptr_t choice, bool is_last) {
+static __attribute__((noinline)) void other_event(local *self, unsigned kind, uintptr_t procedure,
+                                                  uintptr_t choice, bool is_last) {
     shadow_stack *shadow = &self->shadow;
     bool has_calls = vmg_setup_.events & CALL_EVENTS;
     if (kind == VMG_EVENT_CHOICE && has_calls) {
@@ -171,7 +196,9 @@ static __attribute__((noinline)) void other_event(local *self, unsigned kind, ui
     }
     const activation *a = current_activation(shadow);
     count(self, a && a->identity == procedure ? a : NULL, procedure,
-          kind == VMG_EVENT_REDO ? VMG_REDO_COUNT : kind == VMG_EVENT_CHOICE ? VMG_CHOICE_COUNT : VMG_FRAME_COUNT);
+          kind == VMG_EVENT_REDO     ? VMG_REDO_COUNT
+          : kind == VMG_EVENT_CHOICE ? VMG_CHOICE_COUNT
+                                     : VMG_FRAME_COUNT);
 }
 
 void vmg_profile_event(local *self, unsigned kind, uintptr_t procedure, uintptr_t a, uintptr_t b) {
@@ -179,14 +206,16 @@ void vmg_profile_event(local *self, unsigned kind, uintptr_t procedure, uintptr_
     if (kind <= VMG_EVENT_TAIL_CALL) {
         call(self, procedure, a, kind == VMG_EVENT_TAIL_CALL);
     } else if (kind <= VMG_EVENT_FAIL) {
-        count(self, current_activation(shadow), procedure, kind == VMG_EVENT_FAIL ? VMG_FAIL_COUNT : VMG_EXIT_COUNT);
+        count(self, current_activation(shadow), procedure,
+              kind == VMG_EVENT_FAIL ? VMG_FAIL_COUNT : VMG_EXIT_COUNT);
         shadow->current = shadow->current ? deactivate(current_activation(shadow)) : 0;
     } else if (kind != VMG_EVENT_CUT || !b) {
         other_event(self, kind, procedure, a, !b);
     }
 }
 
-static __attribute__((noinline)) void enter_and_profile(uintptr_t procedure, uintptr_t site, unsigned kind) {
+static __attribute__((noinline)) void enter_and_profile(uintptr_t procedure, uintptr_t site,
+                                                        unsigned kind) {
     local *self = vmg_enter();
     if (!self)
         return;
@@ -207,7 +236,8 @@ static inline bool repeat_call(local *self, uintptr_t procedure, uintptr_t site)
     vmg_profile_row *row = probe_profile(table, VMG_ROW_SITE, procedure, caller->identity, site);
     if (!row->own)
         return false;
-    caller[1] = (activation){(vmg_profile_row *)(uintptr_t)row->own, row, NULL, procedure, shadow->current++};
+    caller[1] = (activation){(vmg_profile_row *)(uintptr_t)row->own, row, NULL, procedure,
+                             shadow->current++};
     activate(&caller[1]);
     row->counts[VMG_CALL_COUNT]++;
     return true;

@@ -71,7 +71,9 @@ def needs_target(index: int) -> bool:
     """A call while GDB is printing disturbs it, so a printer makes one only if it would change
     the result."""
     runtime = next(found for found in queries.runtimes() if found["index"] == index)
-    return settings.helpers.value == "target" and (runtime["prints_itself"] or not runtime["readable"])
+    return settings.helpers.value == "target" and (
+        runtime["prints_itself"] or not runtime["readable"]
+    )
 
 
 def survives_a_call(value: gdb.Value) -> bool:

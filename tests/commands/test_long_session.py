@@ -82,7 +82,9 @@ def test_several_inferiors_keep_their_own_selection():
 @pytest.mark.parametrize("stop", ["break checkpoint", "vm break pick"])
 def test_a_breakpoints_commands_run_when_gdb_means_them_to(stop, helpers, tmp_path):
     script = tmp_path / "script"
-    script.write_text(f"set vm helpers {helpers}\n{stop}\ncommands\nvm bt 1\ncontinue\nend\nrun sum 2\n")
+    script.write_text(
+        f"set vm helpers {helpers}\n{stop}\ncommands\nvm bt 1\ncontinue\nend\nrun sum 2\n"
+    )
     with Gdb(twostack("-DFIND_ENGINES_BY_SYMBOL")) as gdb:
         printed = gdb(f"source {script}", "run sum 2")
     assert printed.count("exited normally") == 2 and "Breakpoint 1, #0" not in printed
@@ -99,11 +101,27 @@ def test_sourcing_twice():
 
 @pytest.mark.parametrize(
     "setting",
-    ["radix 16", "language rust", "language ada", "language fortran", "print elements unlimited",
-     "print max-depth unlimited", "print address off", "backtrace limit 2", "output-radix 8"],
+    [
+        "radix 16",
+        "language rust",
+        "language ada",
+        "language fortran",
+        "print elements unlimited",
+        "print max-depth unlimited",
+        "print address off",
+        "backtrace limit 2",
+        "output-radix 8",
+    ],
 )
 def test_user_settings_change_nothing(setting):
-    commands = ["vm bt -full 3", "vm choices 10", "vm frame 1", "vm print v2", "vm label place", "vm zones"]
+    commands = [
+        "vm bt -full 3",
+        "vm choices 10",
+        "vm frame 1",
+        "vm print v2",
+        "vm label place",
+        "vm zones",
+    ]
     with stopped(twostack("-DFIND_ENGINES_BY_SYMBOL"), "-t 1 queens 4", "set width 0") as gdb:
         expected = gdb(*commands)
         gdb(f"set {setting}")
@@ -129,7 +147,15 @@ class Terminal:
     def __init__(self, folder, *arguments):
         self.tmux = ["tmux", "-S", folder / "socket", "-f", "/dev/null"]
         gdb = os.environ.get("VMGLASS_GDB", "gdb")
-        start = ["env", f"VMGLASS_GDB={gdb}", LAUNCHER, "-q", "-nx", "-iex", "set debuginfod enabled off"]
+        start = [
+            "env",
+            f"VMGLASS_GDB={gdb}",
+            LAUNCHER,
+            "-q",
+            "-nx",
+            "-iex",
+            "set debuginfod enabled off",
+        ]
         run(*self.tmux, "new", "-d", "-x", "110", "-y", "40", *start, *arguments)
 
     def __enter__(self):

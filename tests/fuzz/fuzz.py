@@ -15,7 +15,9 @@ from support.debugger import Gdb
 from support.examples import example, sanitized_walker, twostack, workspace
 
 HERE = Path(__file__).parent
-PYTHON = "def f(n, *a):\n  yield from f(n - 1, {1.5: 'é'}, {b'x'}, 9**30) if n else [id(f)]\nlist(f(3))"
+PYTHON = (
+    "def f(n, *a):\n  yield from f(n - 1, {1.5: 'é'}, {b'x'}, 9**30) if n else [id(f)]\nlist(f(3))"
+)
 OCAML = """
 let rec f n l = try if n = 0 then exit 0 else f (n - 1) ((n, 1.5, "s") :: l) + List.length l
   with Not_found -> 0
@@ -27,7 +29,12 @@ def programs():
     """Each with the commands that stop it somewhere interesting."""
     folder = workspace()
     recording = "set environment VMGLASS trace,allocs,profile,stacks,registers"
-    yield twostack(), [recording, "set environment VMGLASS_ROWS 64", "break checkpoint", "run -t 1 -c 1 queens 4"]
+    yield twostack(), [
+        recording,
+        "set environment VMGLASS_ROWS 64",
+        "break checkpoint",
+        "run -t 1 -c 1 queens 4",
+    ]
     yield example("tiered"), ["break checkpoint", "run"]
     queens = ROOT / "c_helpers/runtimes/gprolog/demo/queens.pl"
     run("gplc", "--min-bips", queens, *flags("gprolog"), "-o", folder / "queens")

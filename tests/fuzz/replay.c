@@ -1,7 +1,7 @@
 /* Runs queries on snapshots of real programs, named in $SNAPSHOTS with colons between.
  *
- * A fuzz input picks a snapshot, a query and its arguments, and scribbles on words that the query is
- * known to read. With $SWEEP set, each read of each query is made to fail in turn. */
+ * A fuzz input picks a snapshot, a query and its arguments, and scribbles on words that the query
+ * is known to read. With $SWEEP set, each read of each query is made to fail in turn. */
 #define _GNU_SOURCE
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,7 +23,10 @@ typedef struct fact {
     uint64_t is_true;
 } fact;
 
-static const char *const queries[] = {"info", "engines", "zones", "regs", "bt", "choices", "stack", "frame", "locals", "variable", "assign", "print", "object", "types", "label", "complete", "unwind", "where", "check", "trace", "recorder", "allocs", "profile"};
+static const char *const queries[] = {
+    "info",   "engines",  "zones",  "regs",  "bt",       "choices", "stack",  "frame",
+    "locals", "variable", "assign", "print", "object",   "types",   "label",  "complete",
+    "unwind", "where",    "check",  "trace", "recorder", "allocs",  "profile"};
 
 typedef struct snapshot {
     uint64_t page_count;
@@ -74,15 +77,18 @@ static vmg_reply replay_read(void *context, vmg_word address, void *buffer, size
         const unsigned char *bytes = byte_at(r->snapshot, address + done);
         if (!bytes)
             return VMG_NO;
-        memcpy((char *)buffer + done, bytes, size - done < VMG_PAGE_SIZE ? size - done : VMG_PAGE_SIZE);
+        memcpy((char *)buffer + done, bytes,
+               size - done < VMG_PAGE_SIZE ? size - done : VMG_PAGE_SIZE);
     }
     return VMG_YES;
 }
 
 static vmg_reply replay_ask(void *context, const vmg_question *question, vmg_answer *answer) {
     const replay *r = context;
-    for (const fact *known = r->snapshot->facts; known < r->snapshot->facts + r->snapshot->fact_count; known++) {
-        if (known->question.a == question->a && memcmp(&known->question, question, offsetof(vmg_question, text)) == 0 &&
+    for (const fact *known = r->snapshot->facts;
+         known < r->snapshot->facts + r->snapshot->fact_count; known++) {
+        if (known->question.a == question->a &&
+            memcmp(&known->question, question, offsetof(vmg_question, text)) == 0 &&
             strcmp(known->question.text, question->text) == 0) {
             *answer = known->answer;
             if (r->symbol && question->kind == VMG_ASK_SYMBOL_AT)
@@ -105,7 +111,9 @@ static vmg_reply replay_write(void *context, const char *text, size_t size) {
 
 static void *replay_scratch(void *context, size_t size) {
     replay *r = context;
-    return r->scratch_count < SCRATCH_BLOCKS && size < 64 << 20 ? r->scratch[r->scratch_count++] = calloc(1, size) : NULL;
+    return r->scratch_count < SCRATCH_BLOCKS && size < 64 << 20
+               ? r->scratch[r->scratch_count++] = calloc(1, size)
+               : NULL;
 }
 
 static const vmg_decoder *find_decoder(void *context, const char *name) {
@@ -116,7 +124,15 @@ static const vmg_decoder *find_decoder(void *context, const char *name) {
 static vmg_status run(replay *r, const vmg_request *request, bool with_scratch) {
     static vmg_session session;
     static unsigned char pages[64][VMG_PAGE_SIZE];
-    vmg_environment environment = {r, replay_read, replay_ask, replay_write, with_scratch ? replay_scratch : NULL, find_decoder, false, pages[0], LENGTH(pages)};
+    vmg_environment environment = {r,
+                                   replay_read,
+                                   replay_ask,
+                                   replay_write,
+                                   with_scratch ? replay_scratch : NULL,
+                                   find_decoder,
+                                   false,
+                                   pages[0],
+                                   LENGTH(pages)};
     r->is_json = request->flags & VMG_JSON;
     vmg_status status = vmg_query(&session, &environment, request);
     while (r->scratch_count)
@@ -125,13 +141,19 @@ static vmg_status run(replay *r, const vmg_request *request, bool with_scratch) 
 }
 
 static vmg_request request_for(size_t query) {
-    vmg_request request = {.flags = VMG_FULL | VMG_MIXED, .engine = -1, .choice = -1, .elements = 50, .depth = 8, .type = VMG_TYPE_VALUE};
+    vmg_request request = {.flags = VMG_FULL | VMG_MIXED,
+                           .engine = -1,
+                           .choice = -1,
+                           .elements = 50,
+                           .depth = 8,
+                           .type = VMG_TYPE_VALUE};
     COPY(request.query, queries[query]);
     return request;
 }
 
 static int by_value(const void *a, const void *b) {
-    return (*(const vmg_word *)a > *(const vmg_word *)b) - (*(const vmg_word *)a < *(const vmg_word *)b);
+    return (*(const vmg_word *)a > *(const vmg_word *)b) -
+           (*(const vmg_word *)a < *(const vmg_word *)b);
 }
 
 static void list_reads(snapshot *of, size_t query) {
@@ -167,11 +189,15 @@ static void sweep(size_t most) {
         for (size_t query = 0; query < LENGTH(queries); query++) {
             vmg_request request = request_for(query);
             bool was_sound = run(&(replay){.snapshot = s}, &request, true) == VMG_OK;
-            for (size_t i = 0; i < s->read_count[query]; i += 1 + s->read_count[query] / most, failed++)
-                noticed += run(&(replay){.snapshot = s, .failing = s->reads[query][i]}, &request, true) != VMG_OK && was_sound;
+            for (size_t i = 0; i < s->read_count[query];
+                 i += 1 + s->read_count[query] / most, failed++)
+                noticed += run(&(replay){.snapshot = s, .failing = s->reads[query][i]}, &request,
+                               true) != VMG_OK &&
+                           was_sound;
         }
     }
-    printf("%zu reads failed in turn, and %zu of them were reported as problems\n", failed, noticed);
+    printf("%zu reads failed in turn, and %zu of them were reported as problems\n", failed,
+           noticed);
     exit(!noticed);
 }
 
@@ -204,12 +230,20 @@ static vmg_word word_at(const snapshot *s, vmg_word address) {
     return word;
 }
 
-static vmg_word scribbled(const snapshot *s, size_t query, vmg_word address, unsigned how, const uint8_t *bytes) {
+static vmg_word scribbled(const snapshot *s, size_t query, vmg_word address, unsigned how,
+                          const uint8_t *bytes) {
     vmg_word value;
     memcpy(&value, bytes, 8);
     vmg_word other = s->reads[query][(value & 0xffff) % s->read_count[query]];
     vmg_word old = word_at(s, address);
-    vmg_word choices[] = {value, old + (vmg_word)(int8_t)value, old ^ 1ULL << value % 64, word_at(s, other), other + (value >> 16) % 8, address, 0, ~0ULL};
+    vmg_word choices[] = {value,
+                          old + (vmg_word)(int8_t)value,
+                          old ^ 1ULL << value % 64,
+                          word_at(s, other),
+                          other + (value >> 16) % 8,
+                          address,
+                          0,
+                          ~0ULL};
     return choices[how % LENGTH(choices)];
 }
 
@@ -225,7 +259,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     request.choice = in.choice % 4 - 1;
     request.word = word_at(s, s->reads[4][in.word % s->read_count[4]]);
     if (size > sizeof in)
-        memcpy(in.flags[2] & 1 ? request.name : request.text, data + sizeof in, size - sizeof in < 500 ? size - sizeof in : 500);
+        memcpy(in.flags[2] & 1 ? request.name : request.text, data + sizeof in,
+               size - sizeof in < 500 ? size - sizeof in : 500);
     vmg_word old[LENGTH(in.scribbles)];
     unsigned char *at[LENGTH(in.scribbles)];
     size_t count = in.scribble_count % (LENGTH(in.scribbles) + 1);
@@ -236,7 +271,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         if ((at[i] = byte_at(s, address)))
             memcpy(at[i], &value, 8);
     }
-    run(&(replay){.snapshot = s, .symbol = in.flags[2] & 2 ? request.text : NULL}, &request, !(in.flags[2] & 4));
+    run(&(replay){.snapshot = s, .symbol = in.flags[2] & 2 ? request.text : NULL}, &request,
+        !(in.flags[2] & 4));
     while (count--)
         if (at[count])
             memcpy(at[count], &old[count], 8);

@@ -8,7 +8,9 @@ from vmglass.inferior import Inferior
 from vmglass.protocol import Answer, Flag
 
 # In the order of replay.c.
-QUERIES = "info engines zones regs bt choices stack frame locals variable assign print object".split()
+QUERIES = (
+    "info engines zones regs bt choices stack frame locals variable assign print object".split()
+)
 QUERIES += "types label complete unwind where check trace recorder allocs profile".split()
 
 
@@ -41,7 +43,9 @@ def save(path):
         for address in sorted(Recording.pages):
             file.write(struct.pack("Q", address) + Recording.pages[address])
         for question, answer in Recording.facts.items():
-            file.write(question.pack() + (answer or Answer()).pack() + struct.pack("Q", answer is not None))
+            file.write(
+                question.pack() + (answer or Answer()).pack() + struct.pack("Q", answer is not None)
+            )
 
 
 save(os.environ["SNAPSHOT"])

@@ -33,22 +33,35 @@ def test_the_main_job_without_the_checkout(obtain, tmp_path):
     run("make", "-s", "-j2", "install", f"PREFIX={prefix}", cwd=checkout, env=PLAIN_MAKE)
     shutil.rmtree(checkout)
     launcher = prefix / "bin" / "vmglass"
-    run("gplc", QUEENS, *run(launcher, "flags", "gprolog").stdout.split(), "-o", tmp_path / "queens")
+    run(
+        "gplc", QUEENS, *run(launcher, "flags", "gprolog").stdout.split(), "-o", tmp_path / "queens"
+    )
     commands = ["vm break sel/3", "ignore 1 3", "run", "vm choices"]
-    printed = run(launcher, "-nx", "-batch", *(f"-ex={c}" for c in commands), tmp_path / "queens").stdout
+    printed = run(
+        launcher, "-nx", "-batch", *(f"-ex={c}" for c in commands), tmp_path / "queens"
+    ).stdout
     assert "retry at sel/3+" in printed and "A2 = [1,2,3,4,5,6,7,8]" in printed
 
     searching = {"PKG_CONFIG_PATH": str(prefix / "lib/pkgconfig")}
     options = run("pkg-config", "--cflags", "--libs", "vmglass", env=searching).stdout.split()
     script = run("pkg-config", "--variable=script", "vmglass", env=searching).stdout.strip()
     run("gcc", "-g", *sources("tutorial"), *options, "-o", tmp_path / "tiny")
-    with stopped(tmp_path / "tiny", "", "set vm helpers target", at="divides", script=script) as gdb:
+    with stopped(
+        tmp_path / "tiny", "", "set vm helpers target", at="divides", script=script
+    ) as gdb:
         assert procedures(gdb) == ["check/1", "solve/0"]
 
 
 def test_destdir_and_uninstall(tmp_path):
     stage = tmp_path / "a stage"
-    where = ["-s", "-C", ROOT, f"BUILD={BUILD.relative_to(ROOT)}", "PREFIX=/opt/vm", f"DESTDIR={stage}"]
+    where = [
+        "-s",
+        "-C",
+        ROOT,
+        f"BUILD={BUILD.relative_to(ROOT)}",
+        "PREFIX=/opt/vm",
+        f"DESTDIR={stage}",
+    ]
     run("make", "install", *where, env={"MAKEFLAGS": ""})
     assert (stage / "opt/vm/share/vmglass/vendor/vmglass.c") in files_under(stage)
     assert all(stage / "opt/vm" in path.parents for path in files_under(stage))

@@ -17,7 +17,9 @@ class Editor:
 
     def send(self, command, **arguments):
         number = next(self.numbers)
-        body = json.dumps({"seq": number, "type": "request", "command": command, "arguments": arguments})
+        body = json.dumps(
+            {"seq": number, "type": "request", "command": command, "arguments": arguments}
+        )
         self.process.stdin.write(f"Content-Length: {len(body)}\r\n\r\n{body}".encode())
         self.process.stdin.flush()
         return number
@@ -49,7 +51,9 @@ def test_vm_frames_and_their_variables():
         def variables(name):
             scopes = editor.ask("scopes", frameId=frames[name]["id"])["scopes"]
             references = [s["variablesReference"] for s in scopes if s["name"] != "Registers"]
-            listed = [editor.ask("variables", variablesReference=r)["variables"] for r in references]
+            listed = [
+                editor.ask("variables", variablesReference=r)["variables"] for r in references
+            ]
             return {variable["name"]: variable["value"] for group in listed for variable in group}
 
         outer = variables("[vm] Shape.outer")

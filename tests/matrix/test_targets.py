@@ -10,7 +10,16 @@ from contextlib import contextmanager
 import pytest
 from support import ROOT, run
 from support.debugger import Gdb
-from support.examples import example, our_view, own_view, stopped, stripped, twostack, values, workspace
+from support.examples import (
+    example,
+    our_view,
+    own_view,
+    stopped,
+    stripped,
+    twostack,
+    values,
+    workspace,
+)
 
 ARCHITECTURES = {"i686": None, "aarch64": "qemu-aarch64", "powerpc": "qemu-ppc"}
 RECORDING = {"VMGLASS": "trace,allocs,profile"}
@@ -21,7 +30,17 @@ def cross(architecture):
     """The keywords that build a program for it, against a library built the same way."""
     compiler, build = f"{architecture}-linux-gnu-gcc", workspace() / architecture
     library = build / "lib" / "libvmglass.a"
-    run("make", "-s", "-C", ROOT, f"CC={compiler}", f"BUILD={build}", "WERROR=-Werror", library, env={"MAKEFLAGS": ""})
+    run(
+        "make",
+        "-s",
+        "-C",
+        ROOT,
+        f"CC={compiler}",
+        f"BUILD={build}",
+        "WERROR=-Werror",
+        library,
+        env={"MAKEFLAGS": ""},
+    )
     return {"compiler": compiler, "library": library}
 
 
@@ -34,7 +53,9 @@ def emulated(architecture, program, arguments, folder):
             yield gdb, log.read_text
         return
     command = [emulator, "-g", socket, program, *arguments.split()]
-    with open(log, "w") as output, subprocess.Popen(command, stdout=output, env={**os.environ, **RECORDING}) as process:
+    with open(log, "w") as output, subprocess.Popen(
+        command, stdout=output, env={**os.environ, **RECORDING}
+    ) as process:
         try:
             while not socket.exists() and process.poll() is None:
                 time.sleep(0.05)
@@ -47,11 +68,16 @@ def emulated(architecture, program, arguments, folder):
 
 def portable(gdb):
     """What must be the same on every machine."""
-    events = [(e["event"], e["procedure"], e["call"], e["depth"]) for e in gdb.json("vm trace")["events"]]
+    events = [
+        (e["event"], e["procedure"], e["call"], e["depth"]) for e in gdb.json("vm trace")["events"]
+    ]
     profile = gdb.json("vm profile")
     counts = [(row["procedure"], row["calls"], row["redos"]) for row in profile["procedures"]]
     edges = [[edge["count"] for edge in graph["edges"]] for graph in profile["graphs"]]
-    frames = [(f["procedure"], f["segment"], f["offset"], values(f)) for f in gdb.json("vm bt -full")["frames"]]
+    frames = [
+        (f["procedure"], f["segment"], f["offset"], values(f))
+        for f in gdb.json("vm bt -full")["frames"]
+    ]
     return events, counts, edges, frames, [kind["count"] for kind in gdb.json("vm allocs")["kinds"]]
 
 
@@ -80,7 +106,12 @@ def test_compiled_frames_and_writes(architecture, tmp_path):
     with emulated(architecture, program, "", tmp_path) as (gdb, output):
         gdb("vm frame 7")
         found = values(gdb.json("vm locals"))
-        assert [found[name] for name in ("count", "total", "ratio", "spilled")] == ["30", "4294967301", "2.5", "40"]
+        assert [found[name] for name in ("count", "total", "ratio", "spilled")] == [
+            "30",
+            "4294967301",
+            "2.5",
+            "40",
+        ]
         assert gdb.json("vm bt -mixed")["problems"] == []
         gdb("vm set total = -9876543210", "vm set ratio = 0.5", "vm set count = -3", "continue")
         assert "count=-3\ntotal=-9876543210\nratio=0.5\nspilled=40\n" in output()

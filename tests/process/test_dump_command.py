@@ -29,13 +29,17 @@ def test_a_report_of_every_engine(tmp_path):
     (runtime,) = report["runtimes"]
     assert (report["schema"], report["signal"], report["problems"]) == (1, "SIGSEGV", [])
     assert [len(engine["frames"]) for engine in runtime["engines"]] == [6, 7, 7]
-    assert all(engine[key] for engine in runtime["engines"] for key in ("zones", "registers", "choices"))
+    assert all(
+        engine[key] for engine in runtime["engines"] for key in ("zones", "registers", "choices")
+    )
     assert runtime["events"] and report["signature"] in text.stdout
 
 
 def test_signatures_group_like_crashes(tmp_path):
     def signature(arguments):
-        return json.loads(dump("--json", twostack(), crash(tmp_path, arguments)).stdout)["signature"]
+        return json.loads(dump("--json", twostack(), crash(tmp_path, arguments)).stdout)[
+            "signature"
+        ]
 
     deep = signature("-a crash deep 3")
     assert deep == signature("-a crash deep 900")
@@ -47,9 +51,17 @@ def test_exit_codes(tmp_path):
     damaged = dump(twostack(), core)
     assert damaged.returncode == 1 and "Problem: stack choices" in damaged.stdout
     assert "the executable is missing" in dump(tmp_path / "gone", core).stdout
-    for arguments in ([], [twostack()], [twostack(), "/no/core"], [twostack(), __file__], ["-p", "0"]):
+    for arguments in (
+        [],
+        [twostack()],
+        [twostack(), "/no/core"],
+        [twostack(), __file__],
+        ["-p", "0"],
+    ):
         refused = dump(*arguments)
-        assert refused.returncode == 2 and refused.stdout == "" and "Traceback" not in refused.stderr
+        assert (
+            refused.returncode == 2 and refused.stdout == "" and "Traceback" not in refused.stderr
+        )
     with Gdb("/bin/true") as gdb:
         gdb("starti")
         assert dump("/bin/true", gdb.core(tmp_path / "plain")).returncode == 3

@@ -23,7 +23,9 @@ SIGNAL_SAFE = """
 
 def test_a_dump_reads_like_gdbs_listings():
     with stopped(twostack(), "-a dump queens 6", "set width 0") as gdb:
-        listings = zip(("zones", "registers", "backtrace", "choice points"), ("zones", "regs", "bt", "choices"))
+        listings = zip(
+            ("zones", "registers", "backtrace", "choice points"), ("zones", "regs", "bt", "choices")
+        )
         expected = "".join(f"-- {title}\n" + gdb(f"vm {name}") for title, name in listings)
         assert "left out" not in gdb("vm regs") and expected in gdb.output
 
@@ -37,17 +39,25 @@ def test_a_dump_can_be_called_with_no_script():
 
 def test_the_finer_dumps():
     printed = run(compiled(CRASHES), "parts").stdout
-    assert "2 of 8 words" in printed and "fp = frames+2" in printed and "#1  frames+0  oldest" in printed
+    assert (
+        "2 of 8 words" in printed
+        and "fp = frames+2" in printed
+        and "#1  frames+0  oldest" in printed
+    )
     assert "describes no choice points" in printed
 
 
-@pytest.mark.parametrize("how, killer", [("fault", "SIGSEGV"), ("abort", "SIGABRT"), ("overflow", "SIGSEGV")])
+@pytest.mark.parametrize(
+    "how, killer", [("fault", "SIGSEGV"), ("abort", "SIGABRT"), ("overflow", "SIGSEGV")]
+)
 def test_the_handler_dumps_and_lets_the_core_be_written(how, killer, tmp_path):
     def allow_cores():
         resource.setrlimit(resource.RLIMIT_CORE, (resource.getrlimit(resource.RLIMIT_CORE)[1],) * 2)
 
     program = compiled(CRASHES)
-    process = subprocess.Popen([program, how], cwd=tmp_path, stderr=subprocess.PIPE, preexec_fn=allow_cores)
+    process = subprocess.Popen(
+        [program, how], cwd=tmp_path, stderr=subprocess.PIPE, preexec_fn=allow_cores
+    )
     printed = process.stderr.read().decode()
     status = os.waitpid(process.pid, 0)[1]
     process.returncode = status
@@ -60,24 +70,33 @@ def test_the_handler_dumps_and_lets_the_core_be_written(how, killer, tmp_path):
 
 def test_the_handler_chains():
     result = run(compiled(CRASHES), "chain", check=False)
-    assert result.stderr.endswith(BACKTRACE + "earlier handler\n") and result.returncode == signal.SIGSEGV
+    assert (
+        result.stderr.endswith(BACKTRACE + "earlier handler\n")
+        and result.returncode == signal.SIGSEGV
+    )
 
 
 def test_corrupt_pointers_do_not_crash_the_dump():
     printed = run(compiled(CRASHES), "corrupt", check=False).stderr
-    assert "cannot read a name (at 0x8)" in printed and "0x18, which is outside zone frames" in printed
+    assert (
+        "cannot read a name (at 0x8)" in printed and "0x18, which is outside zone frames" in printed
+    )
 
 
 def test_a_pinned_register_is_recovered_through_foreign_code_and_a_handler():
     assert run(compiled(CRASHES), "handler").stdout == BACKTRACE
-    with stopped(compiled(CRASHES), "handler", "handle SIGUSR1 nostop noprint", at="dumping_handler") as gdb:
+    with stopped(
+        compiled(CRASHES), "handler", "handle SIGUSR1 nostop noprint", at="dumping_handler"
+    ) as gdb:
         assert procedures(gdb) == ["newest", "oldest"]
         gdb("vm set fp = &frames[0]")
         assert procedures(gdb) == ["oldest"]
 
 
 def test_the_crash_dump_ends_with_the_traces_tail():
-    printed = run(twostack(), "-a", "crash", "deep", "50", env={"VMGLASS": "trace"}, check=False).stderr
+    printed = run(
+        twostack(), "-a", "crash", "deep", "50", env={"VMGLASS": "trace"}, check=False
+    ).stderr
     tail = printed.split("== trace\n")[1].splitlines()
     assert len(tail) == 21 and "push deep/2" in tail[-1]
 

@@ -24,10 +24,15 @@ def test_reports_at_exit_and_on_request():
     at_exit = run(forks(), env={"VMGLASS": "allocs,profile"}).stderr
     assert "64 B .. 127 B" in at_exit and at_exit.count("procedure\n") == 2
     requested = run(forks(), "request")
-    assert requested.stderr == "" and requested.stdout.splitlines()[1].split()[::7] == ["5", "parent"]
+    assert requested.stderr == "" and requested.stdout.splitlines()[1].split()[::7] == [
+        "5",
+        "parent",
+    ]
 
 
-@pytest.mark.parametrize("words, expected", [("", {"parent": 5}), (",shared", {"parent": 5, "child": 14})])
+@pytest.mark.parametrize(
+    "words, expected", [("", {"parent": 5}), (",shared", {"parent": 5, "child": 14})]
+)
 def test_fork(tmp_path, words, expected):
     report = tmp_path / "report.json"
     run(forks(), env={"VMGLASS": "allocs,profile" + words, "VMGLASS_REPORT": str(report)})
@@ -66,14 +71,19 @@ def test_a_full_disk_or_a_bad_path_keeps_the_previous_file(tmp_path):
 
 def test_hooks_compile_to_nothing():
     assert "vmg_" not in "".join(
-        line for line in run("nm", example("twostack", "-O2")).stdout.splitlines() if line.endswith("_"))
+        line
+        for line in run("nm", example("twostack", "-O2")).stdout.splitlines()
+        if line.endswith("_")
+    )
     assert "vmg_recorder_" in run("nm", twostack()).stdout
 
 
 def test_threads_under_thread_sanitizer(tmp_path):
     vendored = BUILD / "vendor" / "vmglass.c"
     # Edge counters are documented as not atomic.
-    program = twostack(vendored, "-fsanitize=thread", "-DNO_EDGE_COUNTS", compiler="clang", library=None)
+    program = twostack(
+        vendored, "-fsanitize=thread", "-DNO_EDGE_COUNTS", compiler="clang", library=None
+    )
     environment = {"VMGLASS": "trace,allocs,profile,stacks,time", "VMGLASS_SELECT": "place:9"}
     environment["VMGLASS_REPORT"] = str(tmp_path / "report.json")
     # This ThreadSanitizer cannot cope with the randomisation of newer kernels.

@@ -88,7 +88,12 @@ def sanitized_walker(*sources_and_options):
     helpers = ROOT / "c_helpers"
     patterns = ("walker/*.c", "listings/*.c", "runtimes/*/decoder/*.c", "gdb/decoders.c")
     walker = sorted(path for pattern in patterns for path in helpers.glob(pattern))
-    sanitizers = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-pie", "-no-pie")
+    sanitizers = (
+        "-fsanitize=address,undefined",
+        "-fno-sanitize-recover=all",
+        "-fno-pie",
+        "-no-pie",
+    )
     # The registry is an array made by the linker, which ASan's padding would break up.
     options = (*sanitizers, "-mllvm", "-asan-globals=0", "-I", helpers)
     return compiled(*options, *walker, *sources_and_options, compiler="clang", library=None)

@@ -8,7 +8,13 @@ from support import BUILD, LAUNCHER, ROOT, run
 from support.debugger import Gdb
 from support.examples import EXAMPLES, compiled, messages
 
-COMPILERS = [("gcc", "c11"), ("clang", "c11"), ("g++", "c++11"), ("clang++", "c++11"), ("g++", "c++20")]
+COMPILERS = [
+    ("gcc", "c11"),
+    ("clang", "c11"),
+    ("g++", "c++11"),
+    ("clang++", "c++11"),
+    ("g++", "c++20"),
+]
 DESCRIBE = EXAMPLES / "tutorial" / "describe.c"
 PRELUDE = """
 #include "vmglass_compiled.h"
@@ -42,7 +48,9 @@ def compile_strictly(compiler, standard, source, *options):
     language = ["-x", "c++" if "+" in standard else "c", f"-std={standard}"]
     warnings = ["-Wall", "-Wextra", "-pedantic", "-Werror", "-O2"]
     output = ["-c", source, "-o", source.with_suffix(".o")]
-    return run(compiler, *language, *warnings, "-I", BUILD / "include", *options, *output, check=False)
+    return run(
+        compiler, *language, *warnings, "-I", BUILD / "include", *options, *output, check=False
+    )
 
 
 @pytest.mark.parametrize("hooks", ["-DVMG_HOOKS", "-UVMG_HOOKS"])
@@ -57,8 +65,12 @@ def test_a_descriptor_is_a_little_data_and_no_code(tmp_path, compiler, standard)
     source = tmp_path / "describe.c"
     source.write_text(DESCRIBE.read_text())
     assert compile_strictly(compiler, standard, source, "-I", DESCRIBE.parent).stderr == ""
-    sizes = dict(re.findall(r"^(\S+) +(\d+)", run("size", "-A", tmp_path / "describe.o").stdout, re.M))
-    assert int(sizes["Total"]) <= 4096 and not any(int(n) for k, n in sizes.items() if "text" in k or "init" in k)
+    sizes = dict(
+        re.findall(r"^(\S+) +(\d+)", run("size", "-A", tmp_path / "describe.o").stdout, re.M)
+    )
+    assert int(sizes["Total"]) <= 4096 and not any(
+        int(n) for k, n in sizes.items() if "text" in k or "init" in k
+    )
 
 
 @pytest.mark.parametrize("compiler, standard", COMPILERS[:3])
@@ -79,8 +91,14 @@ def test_mistakes_that_the_compiler_finds(tmp_path, compiler, standard, item, co
 @pytest.mark.parametrize(
     "items, complaint",
     [
-        ('VMG_SLOT("s", VMG_RAW, VMG_PLAIN, VMG_WORD(2))', 'slot "s" lies outside its frame "frame"'),
-        ('VMG_SLOT("s", VMG_RAW, VMG_PLAIN, VMG_WORD(-1))', 'slot "s" lies outside its frame "frame"'),
+        (
+            'VMG_SLOT("s", VMG_RAW, VMG_PLAIN, VMG_WORD(2))',
+            'slot "s" lies outside its frame "frame"',
+        ),
+        (
+            'VMG_SLOT("s", VMG_RAW, VMG_PLAIN, VMG_WORD(-1))',
+            'slot "s" lies outside its frame "frame"',
+        ),
         ('VMG_FRAME_WORDS("f", "heap", 0, 1)', 'frame "f" names the unknown zone "heap"'),
         ('VMG_TAG_INTEGER("i", 1, 1, 1), VMG_TAG_PAIR("p", 7, 3)', 'tag "i" overlaps tag "p"'),
         ('VMG_STACK("more", VMG_OTHER, "sp")', 'stack "more" names the unknown register "sp"'),

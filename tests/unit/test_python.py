@@ -35,7 +35,9 @@ def test_any_typing_parses_or_gets_an_error():
     outcomes = set()
     for _ in range(3000):
         try:
-            Arguments("".join(generator.choices(pieces, k=6)), "json choice= chrome=").number("choice", 0)
+            Arguments("".join(generator.choices(pieces, k=6)), "json choice= chrome=").number(
+                "choice", 0
+            )
             outcomes.add("parsed")
         except Error as error:
             outcomes.add(str(error).split()[0])
@@ -50,12 +52,16 @@ def test_text():
 def test_ranges_agree_with_sets():
     generator = random.Random(2)
     for _ in range(300):
-        pieces = [ranges.Range(n, n + generator.randrange(6)) for n in generator.sample(range(30), 4)]
+        pieces = [
+            ranges.Range(n, n + generator.randrange(6)) for n in generator.sample(range(30), 4)
+        ]
         members = {n for piece in pieces for n in range(*piece)}
         start = generator.randrange(30)
         probe = range(start, start + generator.randrange(1, 5))
         assert ranges.covers(ranges.merged(pieces), start, probe.stop) == members.issuperset(probe)
-        assert ranges.touches(ranges.merged(pieces), start, probe.stop) == bool(members & set(probe))
+        assert ranges.touches(ranges.merged(pieces), start, probe.stop) == bool(
+            members & set(probe)
+        )
 
 
 def test_signatures_never_change():
@@ -67,7 +73,11 @@ def test_python_mirrors_the_c_layouts():
     expected |= {f"offsetof(vmg_thread_record, {k})": v for k, v in recordings.THREAD.items()}
     expected |= {f"VMG_{flag.name}": flag.value for flag in protocol.Flag}
     expected |= {f"VMG_ASK_{ask.name}": ask.value for ask in protocol.Ask}
-    for name in "TRACE ALLOCS PROFILE TIME SNAPSHOTS STACKS ALL_EVENTS BREAKS WATCHES STEP_TO_REDO".split():
+    for (
+        name
+    ) in (
+        "TRACE ALLOCS PROFILE TIME SNAPSHOTS STACKS ALL_EVENTS BREAKS WATCHES STEP_TO_REDO".split()
+    ):
         expected[f"VMG_{name}"] = getattr(recordings, name)
     expected |= {
         "sizeof(vmg_request)": len(protocol.Request("").pack()),
@@ -81,7 +91,9 @@ def test_python_mirrors_the_c_layouts():
     }
     source = workspace() / "layouts.c"
     prints = "".join(f'printf("%d\\n", (int)({name}));' for name in expected)
-    source.write_text(f'#include <stdio.h>\n#include "walker/events.h"\nint main(void) {{{prints}}}\n')
+    source.write_text(
+        f'#include <stdio.h>\n#include "walker/events.h"\nint main(void) {{{prints}}}\n'
+    )
     printed = run(compiled(source, "-I", ROOT / "c_helpers", library=None)).stdout.split()
     assert dict(zip(expected, map(int, printed))) == expected
 

@@ -37,7 +37,8 @@ void borrow_register(void (*callback)(void), frame *plausible);
 #ifdef __x86_64__
 __asm__(".text\n.type borrow_register, @function\nborrow_register:\n.cfi_startproc\n"
         "push %r14\n.cfi_def_cfa_offset 16\n.cfi_offset r14, -16\nmov %rsi, %r14\ncall *%rdi\n"
-        "pop %r14\n.cfi_def_cfa_offset 8\nret\n.cfi_endproc\n.size borrow_register, .-borrow_register\n");
+        "pop %r14\n.cfi_def_cfa_offset 8\nret\n.cfi_endproc\n.size borrow_register, "
+        ".-borrow_register\n");
 #endif
 
 static void earlier_handler(int number) {

@@ -1,12 +1,12 @@
 /* forks HOW: makes 5 calls, and 7 in each of two children; "hang" then waits to be killed. */
 #define _GNU_SOURCE
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <signal.h>
 
 #include "vmglass_hooks.h"
 

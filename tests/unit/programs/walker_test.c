@@ -6,7 +6,13 @@
 
 #include "listings/listings.h"
 
-enum { BASE = 0x10000, ITEMS = BASE + 0x100, STACK = BASE + 0x2000, TOP = BASE + 0x1f00, SIZE = 0x20000 };
+enum {
+    BASE = 0x10000,
+    ITEMS = BASE + 0x100,
+    STACK = BASE + 0x2000,
+    TOP = BASE + 0x1f00,
+    SIZE = 0x20000
+};
 
 static unsigned char memory[SIZE];
 static unsigned word;
@@ -54,7 +60,11 @@ static vmg_reply mock_write(void *context, const char *text, size_t size) {
 static vmg_status ask(const char *query, uint64_t flags) {
     static vmg_session session;
     static unsigned char pages[2][VMG_PAGE_SIZE];
-    vmg_environment environment = {.read = mock_read, .ask = mock_ask, .write = mock_write, .pages = pages[0], .page_count = 2};
+    vmg_environment environment = {.read = mock_read,
+                                   .ask = mock_ask,
+                                   .write = mock_write,
+                                   .pages = pages[0],
+                                   .page_count = 2};
     vmg_request request = {.flags = flags, .engine = -1, .choice = -1, .thread = -1};
     COPY(request.query, query);
     output[output_length = 0] = '\0';
@@ -87,7 +97,9 @@ static void put_descriptor(const vmg_item *items, size_t count) {
 /* Frames of 16 bytes: a 4-byte link, a 4-byte line and an 8-byte value. */
 static void put_stack(unsigned frames, bool in_zone) {
     vmg_item items[] = {
-        VMG_ZONE("stack", VMG_GROWS_UP), VMG_START(VMG_NUMBER(STACK)), VMG_SIZE(VMG_NUMBER(0x10000)),
+        VMG_ZONE("stack", VMG_GROWS_UP),
+        VMG_START(VMG_NUMBER(STACK)),
+        VMG_SIZE(VMG_NUMBER(0x10000)),
         VMG_REGISTER("fp", VMG_POINTER_TO("stack"), VMG_TOP, VMG_MEMORY(TOP, 4)),
         VMG_STACK("calls", VMG_CALLS, "fp"),
         VMG_FRAME("frame", "stack", char[16]),
@@ -116,7 +128,8 @@ static size_t lines(void) {
 static void test_walking(void) {
     put_stack(3000, true);
     CHECK(ask("bt", VMG_ALL) == VMG_OK && lines() == 3000);
-    CHECK(ask("bt", 0) == VMG_OK && lines() == 10 && strstr(output, "2991 frames left out, repeating the 3 above"));
+    CHECK(ask("bt", 0) == VMG_OK && lines() == 10 &&
+          strstr(output, "2991 frames left out, repeating the 3 above"));
     CHECK(ask("locals", 0) == VMG_OK && strstr(output, "x = -2999 "));
     CHECK(ask("check", VMG_JSON) == VMG_OK && strstr(output, "\"frames\": 3000"));
     CHECK(ask("regs", 0) == VMG_OK && strstr(output, word == 4 ? "stack+11996" : "stack+5998"));
@@ -147,7 +160,8 @@ static void test_folding(void) {
         for (int runs = 1 + round % 40; runs; runs--) {
             seed = seed * 6364136223846793005ULL + 1442695040888963407ULL;
             for (unsigned i = 0; i < 1 + (seed >> 40) % 60; i++)
-                vmg_plan_frame(&plan, &(vmg_frame){.pc = (seed >> 60) + i % (1 + (seed >> 33) % 10)});
+                vmg_plan_frame(&plan,
+                               &(vmg_frame){.pc = (seed >> 60) + i % (1 + (seed >> 33) % 10)});
         }
         vmg_finish_plan(&plan);
         vmg_word index = 0;
@@ -158,7 +172,8 @@ static void test_folding(void) {
             last_was_shown = !hidden.count;
             index += hidden.count ? hidden.count : 1;
         }
-        CHECK(index == plan.total && last_was_shown && rows <= HEAD_ROWS + TAIL_ROWS + 1 && !vmg_hidden_from(&plan, 0).count);
+        CHECK(index == plan.total && last_was_shown && rows <= HEAD_ROWS + TAIL_ROWS + 1 &&
+              !vmg_hidden_from(&plan, 0).count);
     }
 }
 
@@ -169,8 +184,10 @@ static void test_text(void) {
     vmg_print(&text, "%5d|%03u|%llx|%.*s|%lld", -12, 7U, 255ULL, 2, "abc", (long long)INT64_MIN);
     CHECK(strcmp(buffer, "  -12|007|ff|ab|-92233720368547") == 0 && text.cut);
     CHECK(vmg_parse_integer("-9223372036854775808", &number) && number == INT64_MIN);
-    CHECK(!vmg_parse_integer("9223372036854775808", &number) && !vmg_parse_integer("0x", &number) && !vmg_parse_integer("", &number));
-    CHECK(vmg_name_match("'sel'/3", "sel/3") > vmg_name_match("sel", "sel/3") && !vmg_name_match("se", "sel/3"));
+    CHECK(!vmg_parse_integer("9223372036854775808", &number) && !vmg_parse_integer("0x", &number) &&
+          !vmg_parse_integer("", &number));
+    CHECK(vmg_name_match("'sel'/3", "sel/3") > vmg_name_match("sel", "sel/3") &&
+          !vmg_name_match("se", "sel/3"));
     CHECK(vmg_name_match("append", "list.append/3-0") && !vmg_name_match("sel", "sel-ect/3"));
 }
 

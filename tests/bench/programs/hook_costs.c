@@ -1,0 +1,37 @@
+/* hook_costs WHAT COUNT: does one thing COUNT times, for callgrind to count. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "vmglass_hooks.h"
+
+static vmg_item items[] = {VMG_TAG_INTEGER("integer", 1, 1, 1)};
+VMG_RUNTIME("costs", items);
+VMG_DEFINE_HOOKS("costs", VMG_ALL_EVENTS, "cell");
+
+/* The barrier keeps the compiler from moving a hook's work out of the loop, as real code would. */
+#define LOOP(name, action)                                                                         \
+    __attribute__((noinline)) static void name(long count, uintptr_t procedure, uintptr_t word) {  \
+        for (long i = 0; i < count; i++) {                                                         \
+            __asm__ volatile("" : "+r"(procedure), "+r"(word) : : "memory");                       \
+            action;                                                                                \
+        }                                                                                          \
+    }
+
+static FILE *sink;
+
+LOOP(nothing, (void)0)
+LOOP(calls, VMG_HOOK_CALL(procedure, word))
+LOOP(redos, VMG_HOOK_REDO(procedure, word, word))
+LOOP(allocations, VMG_HOOK_ALLOCATION(0, word, procedure))
+LOOP(prints, fprintf(sink, "%7ld %9ld  call %s from %s+%lu\n", i, i, "place/4", "queens/2",
+                     (unsigned long)word))
+
+int main(int argc, char **argv) {
+    static void (*const loops[])(long, uintptr_t, uintptr_t) = {nothing, calls, redos, allocations,
+                                                                prints};
+    sink = fopen("/dev/null", "w");
+    if (argc != 3 || !sink)
+        return 2;
+    loops[strtoul(argv[1], NULL, 10) % 5](strtol(argv[2], NULL, 10), (uintptr_t)&sink, 48);
+    return fclose(sink);
+}
