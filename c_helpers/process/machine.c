@@ -33,7 +33,7 @@ __attribute__((noinline)) void vmg_capture_state(machine_state *state) {
 }
 
 void vmg_state_from_signal(machine_state *state, const void *context) {
-    const mcontext_t *machine = &((const ucontext_t *)context)->uc_mcontext;
+    const ucontext_t *saved = context;
     *state =
         (machine_state){.known = (uint32_t)((1ULL << MACHINE_REGISTERS) - 1), .interrupted = true};
 #if defined(__x86_64__) || defined(__i386__)
@@ -46,14 +46,14 @@ void vmg_state_from_signal(machine_state *state, const void *context) {
         REG_EAX, REG_ECX, REG_EDX, REG_EBX, REG_ESP, REG_EBP, REG_ESI, REG_EDI, REG_EIP};
 #endif
     for (unsigned i = 0; i < MACHINE_REGISTERS; i++)
-        state->value[i] = (uintptr_t)machine->gregs[order[i]];
+        state->value[i] = (uintptr_t)saved->uc_mcontext.gregs[order[i]];
     state->pc = state->value[MACHINE_REGISTERS - 1];
 #elif defined(__aarch64__)
     for (unsigned i = 0; i < STACK_POINTER; i++)
-        state->value[i] = machine->regs[i];
-    state->value[STACK_POINTER] = machine->sp;
-    state->pc = machine->pc;
+        state->value[i] = saved->uc_mcontext.regs[i];
+    state->value[STACK_POINTER] = saved->uc_mcontext.sp;
+    state->pc = saved->uc_mcontext.pc;
 #else
-    (void)machine;
+    (void)saved;
 #endif
 }

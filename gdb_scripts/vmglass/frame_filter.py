@@ -1,5 +1,6 @@
 """Puts VM frames into `backtrace`, MI and DAP, by the rule of c_helpers/listings/mixed.c."""
 
+import sys
 from itertools import chain
 from typing import Any, Iterable, Iterator, Optional
 
@@ -55,7 +56,8 @@ class VmFrame(FrameDecorator):  # type: ignore[misc]
         return shown(f"[vm] {name}" + (" [guess]" if frame["guess"] else ""))
 
     def address(self) -> Optional[int]:
-        return int(self.frame["pc"] or "0", 16) or None
+        # DAP insists on an address, which a backtrace would print.
+        return int(self.frame["pc"] or "0", 16) or (0 if "gdb.dap.server" in sys.modules else None)
 
     def filename(self) -> Optional[str]:
         return shown(self.frame["file"]) if self.frame["file"] else None

@@ -1,7 +1,7 @@
 """fuzz.py SECONDS: fails each read in turn, then fuzzes, on snapshots of every runtime at hand.
 
-The seed is FUZZ_SEED, or 1. SWEEP is how many of one query's reads are failed before the sweep falls
-back on a sample. Inputs that fail are kept in build/fuzz/.
+The seed is FUZZ_SEED, or 1. SWEEP is how many of one query's reads are failed before the sweep
+falls back on a sample. Inputs that fail are kept in build/fuzz/.
 """
 
 import os

@@ -146,7 +146,7 @@ def test_a_deep_walk_over_gdbserver_takes_few_requests(segment_words, tmp_path):
         gdb(f"target remote | {command}", "break checkpoint", "continue", "set debug remote 1")
         printed = gdb("vm bt -all")
         gdb("set debug remote 0")
-        assert printed.count("deep/2  ") == 10001
+        assert gdb("vm bt -all").count("at deep/2+") == 10001
         assert 0 < len(re.findall(r"Sending packet: \$[mx]", printed)) <= 500
         assert gdb.json("vm label checkpoint")["labels"][0]["name"] == "checkpoint"
         assert gdb("vm bt") == gdb("set vm helpers target", "vm bt")

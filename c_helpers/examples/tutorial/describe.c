@@ -24,7 +24,7 @@ static vmg_item items[] = {
     VMG_STACK("choices", VMG_CHOICES, "cp"),
     VMG_FRAME("choice", "choices", choice),
     VMG_SLOT("retry", VMG_CODE, VMG_ALTERNATIVE, VMG_FIELD(choice, retry)),
-    VMG_SLOT("frame", VMG_POINTER_TO("frames"), VMG_SAVED, VMG_FIELD(choice, frame)),
+    VMG_SLOT("frame", VMG_POINTER_TO("frames"), VMG_SAVED, VMG_FIELD(choice, fp)),
     VMG_SLOT("A", VMG_VALUE, VMG_ARGUMENT, VMG_FIELD(choice, accumulator)),
     VMG_RESTORES("fp", "frame"),
     VMG_RESTORES("pc", "retry"),

@@ -20,7 +20,7 @@ static frame *frame_top = frames;
 
 static void backtrack(void) {
     pc = cp->retry;
-    fp = cp->frame;
+    fp = cp->fp;
     frame_top = cp->frame_top;
     accumulator = cp->accumulator;
     cp = cp == choices ? NULL : cp - 1;

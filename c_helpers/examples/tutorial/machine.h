@@ -26,7 +26,7 @@ typedef struct frame {
 
 typedef struct choice {
     const instruction *retry;
-    frame *frame;
+    frame *fp;
     frame *frame_top;
     term accumulator;
 } choice;

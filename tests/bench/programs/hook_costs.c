@@ -8,16 +8,18 @@ static vmg_item items[] = {VMG_TAG_INTEGER("integer", 1, 1, 1)};
 VMG_RUNTIME("costs", items);
 VMG_DEFINE_HOOKS("costs", VMG_ALL_EVENTS, "cell");
 
-/* The barrier keeps the compiler from moving a hook's work out of the loop, as real code would. */
+/* Arguments are loaded from memory each time, so that no work can be moved out of the loop. */
 #define LOOP(name, action)                                                                         \
-    __attribute__((noinline)) static void name(long count, uintptr_t procedure, uintptr_t word) {  \
+    __attribute__((noinline)) static void name(long count) {                                       \
         for (long i = 0; i < count; i++) {                                                         \
-            __asm__ volatile("" : "+r"(procedure), "+r"(word) : : "memory");                       \
+            __asm__ volatile("" : : "r"(i) : "memory");                                            \
             action;                                                                                \
         }                                                                                          \
     }
 
-static FILE *sink;
+FILE *sink;
+uintptr_t procedure = 0x401230;
+uintptr_t word = 48;
 
 LOOP(nothing, (void)0)
 LOOP(calls, VMG_HOOK_CALL(procedure, word))
@@ -27,11 +29,10 @@ LOOP(prints, fprintf(sink, "%7ld %9ld  call %s from %s+%lu\n", i, i, "place/4", 
                      (unsigned long)word))
 
 int main(int argc, char **argv) {
-    static void (*const loops[])(long, uintptr_t, uintptr_t) = {nothing, calls, redos, allocations,
-                                                                prints};
+    static void (*const loops[])(long) = {nothing, calls, redos, allocations, prints};
     sink = fopen("/dev/null", "w");
     if (argc != 3 || !sink)
         return 2;
-    loops[strtoul(argv[1], NULL, 10) % 5](strtol(argv[2], NULL, 10), (uintptr_t)&sink, 48);
+    loops[strtoul(argv[1], NULL, 10) % 5](strtol(argv[2], NULL, 10));
     return fclose(sink);
 }
