@@ -56,8 +56,9 @@ class VmFrame(FrameDecorator):  # type: ignore[misc]
         return shown(f"[vm] {name}" + (" [guess]" if frame["guess"] else ""))
 
     def address(self) -> Optional[int]:
-        # DAP insists on an address, which a backtrace would print.
-        return int(self.frame["pc"] or "0", 16) or (0 if "gdb.dap.server" in sys.modules else None)
+        # DAP insists on an address; in a backtrace, that of a bytecode would only be noise.
+        wanted = self.frame["on_c_stack"] or "gdb.dap.server" in sys.modules
+        return int(self.frame["pc"] or "0", 16) if wanted else None
 
     def filename(self) -> Optional[str]:
         return shown(self.frame["file"]) if self.frame["file"] else None

@@ -144,10 +144,10 @@ def marked_text(value: gdb.Value) -> Optional[TextPrinter]:
         return None
     if value.type.sizeof < len(TEXT_MARK) or value.type.target().sizeof != 1:
         return None
-    text = value.string("latin-1", length=value.type.sizeof).encode("latin-1")
-    if not text.startswith(TEXT_MARK):
+    if any(int(value[index]) != byte for index, byte in enumerate(TEXT_MARK)):
         return None
-    return TextPrinter(printable(text[len(TEXT_MARK) :].decode(errors="backslashreplace")))
+    text = bytes(int(value[index]) & 0xFF for index in range(len(TEXT_MARK), value.type.sizeof))
+    return TextPrinter(printable(text.decode(errors="backslashreplace")))
 
 
 def printer_for(value: gdb.Value) -> Union[Printer, TextPrinter, None]:

@@ -2,6 +2,7 @@
 #include "machine.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static const instruction solve[] = {{CALL, 1}, {CALL, 1}, {CALL, 2}, {HALT, 0}};
 static const instruction digit[] = {{BIND, 0}, {TRY, 2}, {RETURN, 0}, {NEXT, -2}};
@@ -19,6 +20,8 @@ term accumulator = 1;
 static frame *frame_top = frames;
 
 static void backtrack(void) {
+    if (!cp)
+        exit(1);
     pc = cp->retry;
     fp = cp->fp;
     frame_top = cp->frame_top;
