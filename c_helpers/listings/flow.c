@@ -122,6 +122,11 @@ static void solve(graph *g) {
     }
 }
 
+static long long abandoned(const block *b) {
+    uint64_t both = b->record.left[0] + b->record.left[1];
+    return (long long)both;
+}
+
 static long long calls_made(const block *b) {
     return (long long)((vmg_word)b->entered - (vmg_word)b->staying[0]);
 }
@@ -152,7 +157,7 @@ static void json_graph(vmg_session *s, const graph *g) {
         vmg_json_string(s, "label", vmg_label_at(s, b->record.start)->name);
         vmg_json_number(s, "entered", b->entered);
         vmg_json_number(s, "live", b->live);
-        vmg_json_number(s, "abandoned", (long long)(b->record.left[0] + b->record.left[1]));
+        vmg_json_number(s, "abandoned", abandoned(b));
         vmg_json_string(s, "callee",
                         b->record.call_at ? vmg_procedure_name(s, b->record.callee) : NULL);
         vmg_json_optional(s, "calls", b->record.call_at != 0, calls_made(b));
@@ -192,7 +197,7 @@ static void show_graph(vmg_session *s, const graph *g) {
     show_edges_from(s, g, g->header.block_count);
     for (unsigned i = 0; i < g->header.block_count && !vmg_halted(s); i++) {
         const block *b = &g->blocks[i];
-        long long left = (long long)(b->record.left[0] + b->record.left[1]);
+        long long left = abandoned(b);
         vmg_say(s, "  block %u at %s: entered %lld", i, vmg_label_at(s, b->record.start)->name,
                 b->entered);
         if (b->live)

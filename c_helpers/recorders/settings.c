@@ -247,8 +247,10 @@ __attribute__((constructor(200))) static void configure(void) {
         return;
     vmg_recorder_.emitted_kinds = vmg_setup_.events;
     for (unsigned i = 0; i < VMG_ALLOCATION_KINDS && vmg_setup_.kinds[i] && *vmg_setup_.kinds[i];
-         i++)
-        COPY(vmg_recorder_.kind_names[vmg_recorder_.allocation_kinds++], vmg_setup_.kinds[i]);
+         i++) {
+        COPY(vmg_recorder_.kind_names[i], vmg_setup_.kinds[i]);
+        vmg_recorder_.allocation_kinds++;
+    }
     unsigned chosen = words_in("VMGLASS", words);
     unsigned switches = (chosen & ~SHARED) * VMG_TRACE;
     unsigned seconds = (unsigned)number_in("VMGLASS_WATCH", 0, 1000000);
