@@ -27,7 +27,14 @@ $(BUILD)/obj/host/%.o: c_helpers/%.c
 	@mkdir -p $(@D)
 	$(CC) $(HOST_CFLAGS) -c $< -o $@
 
-$(LIBRARY): $(call target_objects,$(TARGET_SOURCES))
+# One member, so that any query or recorder brings in what the dump's files refer to weakly.
+BEYOND_DUMPS := $(addprefix c_helpers/,walker/label_index.c walker/recordings.c walker/depth.c \
+	walker/compiled.c walker/methods.c listings/json.c listings/mixed.c listings/tally.c)
+$(BUILD)/obj/target/beyond_dumps.o: $(call target_objects,$(BEYOND_DUMPS))
+	$(CC) -r -nostdlib $^ -o $@
+
+$(LIBRARY): $(call target_objects,$(filter-out $(BEYOND_DUMPS),$(TARGET_SOURCES))) \
+		$(BUILD)/obj/target/beyond_dumps.o
 	@mkdir -p $(@D)
 	rm -f $@
 	$(AR) rcs $@ $^

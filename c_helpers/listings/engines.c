@@ -1,7 +1,7 @@
 /* vm engines, and the line that introduces an engine elsewhere. */
 #include "listings/listings.h"
 
-static bool thread_number(vmg_session *s, vmg_word *number) {
+bool vmg_thread_number(vmg_session *s, vmg_word *number) {
     vmg_answer answer;
     bool known = s->selected.thread >= 0 &&
                  vmg_ask(s, VMG_ASK_THREAD, (vmg_word)s->selected.thread, 0, NULL, &answer);
@@ -18,7 +18,7 @@ static void show_details(vmg_session *s) {
             *engine->state         ? engine->state
             : engine->is_suspended ? "suspended"
                                    : "running");
-    if (thread_number(s, &thread))
+    if (vmg_thread_number(s, &thread))
         vmg_say(s, ", thread %llu", thread);
     if (vmg_wants(s, VMG_RAW_ADDRESSES))
         vmg_say(s, ", 0x%llx", engine->address ? engine->address : engine->context);
@@ -30,19 +30,6 @@ void vmg_show_engine(vmg_session *s) {
             s->selected.number);
     show_details(s);
     vmg_end_line(s);
-}
-
-void vmg_json_engine(vmg_session *s) {
-    const vmg_engine *engine = &s->selected.engine;
-    vmg_word thread;
-    bool has_thread = thread_number(s, &thread);
-    vmg_json_number(s, "index", s->selected.number);
-    vmg_json_string(s, "kind", engine->is_suspended ? "context" : "engine");
-    vmg_json_string(s, "name", engine->name);
-    vmg_json_string(s, "state", engine->state);
-    vmg_json_address(s, "address", engine->address);
-    vmg_json_address(s, "context", engine->context);
-    vmg_json_optional(s, "thread", has_thread, (long long)thread);
 }
 
 /* Damage is for `vm bt` to report; here it only leaves the procedure unknown. */

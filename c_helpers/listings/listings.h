@@ -20,18 +20,6 @@ void vmg_pad_to(vmg_session *s, size_t column);
 size_t vmg_width_of(const char *text);
 void vmg_put_bar(vmg_session *s, vmg_word part, vmg_word whole, unsigned width);
 void vmg_flush(vmg_session *s);
-/* `key` is null inside an array. */
-void vmg_json_open(vmg_session *s, const char *key, const char *bracket);
-void vmg_json_close(vmg_session *s, const char *bracket);
-void vmg_json_text(vmg_session *s, const char *key, const char *text, size_t length);
-/* Null and empty strings, and null addresses, become null. */
-void vmg_json_string(vmg_session *s, const char *key, const char *text);
-void vmg_json_address(vmg_session *s, const char *key, vmg_word address);
-void vmg_json_word(vmg_session *s, const char *key, vmg_word word);
-void vmg_json_number(vmg_session *s, const char *key, long long number);
-void vmg_json_count(vmg_session *s, const char *key, vmg_word count);
-void vmg_json_optional(vmg_session *s, const char *key, bool known, long long number);
-void vmg_json_bool(vmg_session *s, const char *key, bool truth);
 /* These two do nothing in text. A listing refuses before it begins, or not at all. */
 void vmg_begin_list(vmg_session *s, const char *key);
 void vmg_end_list(vmg_session *s);
@@ -39,12 +27,40 @@ void vmg_begin_document(vmg_session *s);
 /* Ends any listing with its problems. */
 vmg_status vmg_finish(vmg_session *s);
 
+/* json.c */
+typedef struct usage {
+    vmg_word size; /* in words, from the origin on */
+    vmg_word used;
+    bool used_is_known;
+    bool overflowed;
+    vmg_word guard; /* its first address in the direction of growth, or 0 */
+} usage;
+
+/* `key` is null inside an array. */
+NOT_IN_DUMPS void vmg_json_open(vmg_session *s, const char *key, const char *bracket);
+NOT_IN_DUMPS void vmg_json_close(vmg_session *s, const char *bracket);
+NOT_IN_DUMPS void vmg_json_text(vmg_session *s, const char *key, const char *text, size_t length);
+/* Null and empty strings, and null addresses, become null. */
+NOT_IN_DUMPS void vmg_json_string(vmg_session *s, const char *key, const char *text);
+NOT_IN_DUMPS void vmg_json_address(vmg_session *s, const char *key, vmg_word address);
+NOT_IN_DUMPS void vmg_json_word(vmg_session *s, const char *key, vmg_word word);
+NOT_IN_DUMPS void vmg_json_number(vmg_session *s, const char *key, long long number);
+NOT_IN_DUMPS void vmg_json_count(vmg_session *s, const char *key, vmg_word count);
+NOT_IN_DUMPS void vmg_json_optional(vmg_session *s, const char *key, bool known, long long number);
+NOT_IN_DUMPS void vmg_json_bool(vmg_session *s, const char *key, bool truth);
+NOT_IN_DUMPS void vmg_json_position(vmg_session *s, vmg_word address);
+NOT_IN_DUMPS void vmg_json_slot(vmg_session *s, const vmg_slot *slot);
+NOT_IN_DUMPS void vmg_json_engine(vmg_session *s);
+NOT_IN_DUMPS void vmg_json_frame(vmg_session *s, const vmg_frame *frame, const named_site *named,
+                                 unsigned role, vmg_word index);
+NOT_IN_DUMPS void vmg_json_segment(vmg_session *s, const zone *area, const vmg_segment *segment,
+                                   const usage *u);
+
 /* views.c */
+extern const char *const vmg_frame_kind_names[];
 typedef struct columns {
     size_t index, address, procedure, position;
 } columns;
-void vmg_json_position(vmg_session *s, vmg_word address);
-void vmg_json_slot(vmg_session *s, const vmg_slot *slot);
 void vmg_show_slot_value(vmg_session *s, const vmg_slot *slot);
 void vmg_print_place(vmg_session *s, vmg_text *text, const vmg_slot *slot);
 void vmg_measure_frame(vmg_session *s, const vmg_frame *frame, columns *widths);
@@ -90,13 +106,13 @@ typedef struct mixed_walk {
     vmg_frame native_frame;
     bool vm_frame_given;
 } mixed_walk;
-void vmg_start_mixing(vmg_session *s, mixed_walk *m, bool mixes);
-const vmg_frame *vmg_next_mixed(vmg_session *s, mixed_walk *m);
-void vmg_native_site(vmg_session *s, const vmg_frame *frame, named_site *named);
+NOT_IN_DUMPS void vmg_start_mixing(vmg_session *s, mixed_walk *m);
+NOT_IN_DUMPS const vmg_frame *vmg_next_mixed(vmg_session *s, mixed_walk *m);
+NOT_IN_DUMPS void vmg_native_site(vmg_session *s, const vmg_frame *frame, named_site *named);
 
 /* engines.c */
+bool vmg_thread_number(vmg_session *s, vmg_word *number);
 void vmg_show_engine(vmg_session *s);
-void vmg_json_engine(vmg_session *s);
 
 /* Each of these is one query on the open runtime. Those of the first group are in a dump too. */
 void vmg_list_zones(vmg_session *s);

@@ -8,12 +8,11 @@ static void next_native(vmg_session *s, mixed_walk *m) {
     m->stood_in = false;
 }
 
-void vmg_start_mixing(vmg_session *s, mixed_walk *m, bool mixes) {
-    m->mixes = mixes;
+void vmg_start_mixing(vmg_session *s, mixed_walk *m) {
     m->level = 0;
     m->anchor = 0;
     m->vm_frame_given = true;
-    m->has_caller = mixes && vmg_native_frame_at(s, 0, &m->caller);
+    m->has_caller = vmg_native_frame_at(s, 0, &m->caller);
     next_native(s, m);
 }
 
@@ -27,8 +26,6 @@ static bool runs_in_native_frame(const mixed_walk *m) {
 }
 
 const vmg_frame *vmg_next_mixed(vmg_session *s, mixed_walk *m) {
-    if (!m->mixes)
-        return vmg_walk_next(s, &m->vm) ? &m->vm.frame : NULL;
     if (m->vm_frame_given) {
         m->has_vm_frame = vmg_walk_next(s, &m->vm);
         m->anchor = m->has_vm_frame && m->vm.frame.anchor ? m->vm.frame.anchor : m->anchor;

@@ -17,8 +17,16 @@ static bool restart(vmg_session *s, listing *l) {
         vmg_start_walk(s, &l->frames.vm, l->chain, &l->seen);
     else if (!vmg_start_requested_walk(s, &l->frames.vm, &l->seen))
         return false;
-    vmg_start_mixing(s, &l->frames, calls && vmg_wants(s, VMG_MIXED));
+    l->frames.mixes = calls && vmg_wants(s, VMG_MIXED);
+    if (l->frames.mixes)
+        vmg_start_mixing(s, &l->frames);
     return true;
+}
+
+static const vmg_frame *next_frame(vmg_session *s, listing *l) {
+    if (l->frames.mixes)
+        return vmg_next_mixed(s, &l->frames);
+    return vmg_walk_next(s, &l->frames.vm) ? &l->frames.vm.frame : NULL;
 }
 
 /* A first pass: over the frames that set the columns, and further only if the plan needs it. */
@@ -28,7 +36,7 @@ static void plan_listing(vmg_session *s, listing *l) {
     const vmg_frame *frame;
     while ((to_the_end || (l->plan.total < HEAD_ROWS && !vmg_json(s) &&
                            (!count || (long long)l->plan.total < count))) &&
-           (frame = vmg_next_mixed(s, &l->frames))) {
+           (frame = next_frame(s, l))) {
         if (l->plan.total < HEAD_ROWS && !vmg_json(s))
             vmg_measure_frame(s, frame, &l->widths);
         vmg_plan_frame(&l->plan, frame);
@@ -60,7 +68,7 @@ static void show_gap(vmg_session *s, const listing *l, span hidden) {
 
 static void list_the_rest(vmg_session *s, listing *l, vmg_word index) {
     span rest = {index, 1, 0};
-    while (!vmg_wants(s, VMG_NO_COUNTING) && vmg_next_mixed(s, &l->frames))
+    while (!vmg_wants(s, VMG_NO_COUNTING) && next_frame(s, l))
         rest.count++;
     show_gap(s, l, rest);
 }
@@ -69,7 +77,7 @@ static void list_frames(vmg_session *s, listing *l) {
     const vmg_frame *frame;
     vmg_word index = 0;
     vmg_word resume = 0;
-    for (; (frame = vmg_next_mixed(s, &l->frames)); index++) {
+    for (; (frame = next_frame(s, l)); index++) {
         if (s->request->count > 0 && index == (vmg_word)s->request->count) {
             list_the_rest(s, l, index);
             break;

@@ -3,17 +3,8 @@
 
 enum { INDENT = 6, WIDEST_COLUMN = 40, SLOTS_SHOWN = 200 };
 
-static const char *const kind_names[] = {"interpreted", "compiled", "inlined", "native",
-                                         "transition"};
-
-void vmg_json_position(vmg_session *s, vmg_word address) {
-    vmg_segment segment = {.zone = NULL};
-    bool in_zone = address && vmg_segment_at(s, NULL, address, &segment);
-    vmg_json_address(s, "address", address);
-    vmg_json_string(s, "zone", segment.zone);
-    vmg_json_optional(s, "segment", in_zone, segment.number);
-    vmg_json_optional(s, "offset", in_zone, vmg_word_offset(s, &segment, address));
-}
+const char *const vmg_frame_kind_names[] = {"interpreted", "compiled", "inlined", "native",
+                                            "transition"};
 
 static void print_location(vmg_session *s, vmg_text *text, const vmg_location *where) {
     vmg_answer name;
@@ -42,36 +33,6 @@ void vmg_print_place(vmg_session *s, vmg_text *text, const vmg_slot *slot) {
         vmg_add(text, " and ");
         print_location(s, text, &slot->where_high);
     }
-}
-
-void vmg_json_slot(vmg_session *s, const vmg_slot *slot) {
-    static const char *const types[] = {"raw",    "integer", "unsigned", "float",
-                                        "string", "code",    "value"};
-    static const char *const roles[VMG_ROLES_] = {"variable", "argument", "saved",      "link",
-                                                  "return",   "pc",       "alternative"};
-    char place_name[160];
-    vmg_text place_text = VMG_TEXT(place_name);
-    vmg_text value = vmg_value_text(s);
-    vmg_print_slot(s, &value, slot);
-    vmg_print_place(s, &place_text, slot);
-    vmg_json_string(s, "name", slot->name);
-    vmg_json_text(s, "value", value.data, value.length);
-    if (slot->missing)
-        vmg_json_string(s, "word", NULL);
-    else
-        vmg_json_word(s, "word", slot->word);
-    vmg_json_string(s, "type",
-                    slot->type < LENGTH(types)      ? types[slot->type]
-                    : slot->type < VMG_TYPE_DECODED ? "pointer"
-                                                    : "value");
-    vmg_json_string(s, "role",
-                    slot->role < VMG_ROLES_ && roles[slot->role] ? roles[slot->role] : "saved");
-    vmg_json_string(s, "place", place_name);
-    vmg_json_address(s, "address", slot->where.storage == VMG_IN_MEMORY ? slot->where.at : 0);
-    vmg_json_number(s, "size", slot->where.size + slot->where_high.size);
-    vmg_json_bool(s, "guess", slot->flags & VMG_SLOT_IS_GUESS);
-    vmg_json_bool(s, "reference", slot->flags & VMG_SLOT_IS_REFERENCE);
-    vmg_json_bool(s, "receiver", slot->flags & VMG_SLOT_IS_RECEIVER);
 }
 
 static void show_value(vmg_session *s, const vmg_slot *slot, const vmg_text *value) {
@@ -229,7 +190,7 @@ static void show_remarks(vmg_session *s, const vmg_frame *frame, const vmg_site 
     show_remark(s, column, role == VMG_CHOICES ? "retry at " : "at ", label, "");
     show_remark(s, column, "", site->detail, "");
     if (frame->kind == VMG_INLINED || frame->kind == VMG_NATIVE || frame->layout == MAPPED_LAYOUT)
-        show_remark(s, column, "[", kind_names[frame->kind], "]");
+        show_remark(s, column, "[", vmg_frame_kind_names[frame->kind], "]");
     if (*site->procedure && frame->layout >= 0 && s->described.layouts[frame->layout].when &&
         (role == VMG_CHOICES || frame->kind == VMG_TRANSITION))
         show_remark(s, column, "[", frame->name, "]");
@@ -269,39 +230,13 @@ static void show_frame(vmg_session *s, const vmg_frame *frame, const cells *c, u
     }
 }
 
-static void json_frame(vmg_session *s, const vmg_frame *frame, const named_site *named,
-                       unsigned role, vmg_word index) {
-    const vmg_site *site = &named->site;
-    vmg_json_count(s, "index", index);
-    vmg_json_string(s, "kind",
-                    kind_names[frame->kind <= VMG_TRANSITION ? frame->kind : VMG_TRANSITION]);
-    vmg_json_string(s, "procedure", site->procedure);
-    vmg_json_string(s, "file", site->file);
-    vmg_json_optional(s, "line", site->line != 0, site->line);
-    vmg_json_string(s, "detail", site->detail);
-    vmg_json_string(s, "source", named->source);
-    vmg_json_position(s, frame->address);
-    vmg_json_optional(s, "words", frame->high > frame->low,
-                      (long long)((frame->high - frame->low) / s->word_size));
-    vmg_json_address(s, "pc", frame->pc);
-    vmg_json_string(s, role == VMG_CHOICES ? "alternative" : "label",
-                    frame->layout == NATIVE_LAYOUT ? NULL : vmg_label_at(s, frame->pc)->name);
-    vmg_json_string(s, "layout", frame->name);
-    vmg_json_string(s, "note", frame->note);
-    vmg_json_bool(s, "guess", frame->flags & VMG_FRAME_IS_GUESS);
-    vmg_json_bool(s, "partial", frame->flags & VMG_FRAME_IS_PARTIAL);
-    vmg_json_address(s, "identity", frame->identity);
-    vmg_json_address(s, "anchor", frame->anchor);
-    vmg_json_bool(s, "on_c_stack", frame->flags & VMG_FRAME_ON_C_STACK);
-}
-
 void vmg_list_frame(vmg_session *s, const vmg_frame *frame, const vmg_cursor *cursor,
                     vmg_word index, columns *widths, detail level) {
     cells c;
     fill_cells(s, frame, &c);
     if (vmg_json(s)) {
         vmg_json_open(s, NULL, "{");
-        json_frame(s, frame, c.named, cursor->role, index);
+        vmg_json_frame(s, frame, c.named, cursor->role, index);
     } else {
         measure(&c, widths);
         show_frame(s, frame, &c, cursor->role, index, widths);

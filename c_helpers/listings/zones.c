@@ -3,14 +3,6 @@
 
 enum { BAR = 20, SEGMENTS_AT_EACH_END = 8, LARGEST_OVERRUN = 1 << 16 };
 
-typedef struct usage {
-    vmg_word size; /* in words, from the origin on */
-    vmg_word used;
-    bool used_is_known;
-    bool overflowed;
-    vmg_word guard; /* its first address in the direction of growth, or 0 */
-} usage;
-
 static void use_registers(vmg_session *s, const zone *area, const vmg_segment *segment, usage *u) {
     vmg_load_registers(s);
     for (unsigned i = 0; i < s->described.register_count; i++) {
@@ -75,22 +67,6 @@ void vmg_describe_segment(vmg_session *s, vmg_text *text, const zone *area,
     if (u.used_is_known)
         vmg_print(text, "%llu of ", u.used);
     vmg_print(text, "%llu words", u.size);
-}
-
-static void json_segment(vmg_session *s, const zone *area, const vmg_segment *segment,
-                         const usage *u) {
-    vmg_json_open(s, NULL, "{");
-    vmg_json_string(s, "zone", segment->zone);
-    vmg_json_number(s, "segment", segment->number);
-    vmg_json_address(s, "start", segment->start);
-    vmg_json_address(s, "end", segment->end);
-    vmg_json_address(s, "origin", segment->origin);
-    vmg_json_address(s, "guard", u->guard);
-    vmg_json_count(s, "size", u->size);
-    vmg_json_optional(s, "used", u->used_is_known, (long long)u->used);
-    vmg_json_bool(s, "overflowed", u->overflowed);
-    vmg_json_string(s, "grows", area->grows_down ? "down" : "up");
-    vmg_json_close(s, "}");
 }
 
 static void show_segment(vmg_session *s, const vmg_segment *segment, const usage *u,
@@ -169,7 +145,7 @@ static void list_zone(vmg_session *s, zone *area, size_t name_width) {
             use_frames(s, area, segment, walks, &u);
         s->quiet--;
         if (vmg_json(s))
-            json_segment(s, area, segment, &u);
+            vmg_json_segment(s, area, segment, &u);
         else
             show_segment(s, segment, &u, name_width);
     }

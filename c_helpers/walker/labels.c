@@ -1,13 +1,6 @@
 /* From a code address to its label: the descriptor's tables, then the decoder, then symbols. */
 #include "walker/session.h"
 
-typedef struct label_range {
-    vmg_word start;
-    vmg_word end;
-    vmg_word row;
-    const item *table;
-} label_range;
-
 bool vmg_row_bounds(vmg_session *s, const item *table, vmg_word row, vmg_word *start,
                     vmg_word *end) {
     if (!vmg_part_value(s, table, VMG_PART_START, row, start))
@@ -19,7 +12,7 @@ bool vmg_row_bounds(vmg_session *s, const item *table, vmg_word row, vmg_word *s
     return sized;
 }
 
-static bool next_range(vmg_session *s, table_cursor *cursor, label_range *range) {
+bool vmg_next_label_range(vmg_session *s, table_cursor *cursor, label_range *range) {
     while (cursor->table) {
         if (!vmg_next_row(s, cursor)) {
             *cursor = (table_cursor){.table = vmg_next_item(cursor->table)};
@@ -33,75 +26,16 @@ static bool next_range(vmg_session *s, table_cursor *cursor, label_range *range)
     return false;
 }
 
-static void sift_down(label_range *ranges, size_t root, size_t count) {
-    for (size_t child; (child = 2 * root + 1) < count; root = child) {
-        child += child + 1 < count && ranges[child].start < ranges[child + 1].start;
-        if (ranges[root].start >= ranges[child].start)
-            return;
-        label_range parent = ranges[root];
-        ranges[root] = ranges[child];
-        ranges[child] = parent;
-    }
-}
-
-static void sort_ranges(label_range *ranges, size_t count) {
-    for (size_t i = count / 2; i-- > 0;)
-        sift_down(ranges, i, count);
-    while (count-- > 1) {
-        label_range largest = ranges[0];
-        ranges[0] = ranges[count];
-        ranges[count] = largest;
-        sift_down(ranges, 0, count);
-    }
-}
-
-/* Leaves no index when there is no scratch memory, or when ranges nest or overlap. */
-static void build_index(vmg_session *s) {
-    table_cursor cursor = {.table = s->described.first[VMG_ITEM_LABELS]};
-    label_range range;
-    size_t count = 0;
-    s->runtime.label_index_tried = true;
-    while (s->environment->scratch && next_range(s, &cursor, &range))
-        count++;
-    label_range *ranges = count ? vmg_scratch(s, count * sizeof range) : NULL;
-    cursor = (table_cursor){.table = s->described.first[VMG_ITEM_LABELS]};
-    size_t filled = 0;
-    while (ranges && filled < count && next_range(s, &cursor, &ranges[filled]))
-        filled++;
-    sort_ranges(ranges, filled);
-    for (size_t i = 1; i < filled; i++)
-        if (ranges[i].start < ranges[i - 1].end)
-            return;
-    s->runtime.label_index = ranges;
-    s->runtime.label_index_count = filled;
-}
-
-static bool search_index(const vmg_session *s, vmg_word address, label_range *found) {
-    size_t low = 0;
-    size_t high = s->runtime.label_index_count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        *found = s->runtime.label_index[middle];
-        if (address < found->start)
-            high = middle;
-        else if (address >= found->end)
-            low = middle + 1;
-        else
-            return true;
-    }
-    return false;
-}
-
 /* Of nested ranges, the narrowest. */
 static bool find_range(vmg_session *s, vmg_word address, label_range *found) {
-    if (!s->runtime.label_index_tried)
-        build_index(s);
+    if (!s->runtime.label_index_tried && s->environment->scratch)
+        vmg_index_labels(s);
     if (s->runtime.label_index)
-        return search_index(s, address, found);
+        return vmg_search_label_index(s, address, found);
     table_cursor cursor = {.table = s->described.first[VMG_ITEM_LABELS]};
     label_range range;
     *found = (label_range){.end = ~0ULL};
-    while (next_range(s, &cursor, &range))
+    while (vmg_next_label_range(s, &cursor, &range))
         if (address >= range.start && address < range.end &&
             range.end - range.start < found->end - found->start)
             *found = range;
@@ -151,8 +85,9 @@ static void look_up(vmg_session *s, vmg_word address, vmg_label *label) {
     clear(label);
     if (!address)
         return;
-    if (!label_from_tables(s, address, label) && !vmg_method_label(s, address, label) &&
-        !vmg_recorded_label(s, address, label) &&
+    if (!label_from_tables(s, address, label) &&
+        !(vmg_method_label && vmg_method_label(s, address, label)) &&
+        !(vmg_recorded_label && vmg_recorded_label(s, address, label)) &&
         !(s->runtime.decoder.label && s->runtime.decoder.label(s, address, label)))
         label_from_symbols(s, address, label);
     if (*label->name || !*label->site.procedure)

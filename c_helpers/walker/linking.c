@@ -221,6 +221,9 @@ static void link_the_rest(vmg_session *s) {
             next = add_layout(s, chain = next->kind == VMG_ITEM_FRAME ? chain : NULL, next);
         else if (next->kind == VMG_ITEM_SLOT || next->kind == VMG_ITEM_SLOTS)
             mistake(s, next, "does not follow a frame or a record", NULL);
+        else if (next->kind == VMG_ITEM_FRAGMENTS && chain && !vmg_fragment_step)
+            chain->broken = !mistake(s, chain->item, "needs the program to be linked with",
+                                     "-u vmg_target_query");
         else if (next->kind == VMG_ITEM_FRAGMENTS && chain)
             chain->fragments = next;
         else if (next->kind == VMG_ITEM_TAG)

@@ -22,6 +22,7 @@ bool vmg_method_at(vmg_session *s, vmg_word address, method *found) {
     table_cursor cursor = {.table = s->described.first[VMG_ITEM_METHODS]};
     vmg_word *remembered =
         &s->runtime.method_rows[vmg_hash(address) % LENGTH(s->runtime.method_rows)];
+    clear(found);
     bool valid = read_method(s, *remembered, found);
     do {
         if (valid && address - METHOD(found, start) < METHOD(found, size)) {
@@ -72,7 +73,7 @@ bool vmg_method_label(vmg_session *s, vmg_word address, vmg_label *label) {
 
 void vmg_offer_methods(vmg_session *s) {
     table_cursor cursor = {.table = s->described.first[VMG_ITEM_METHODS]};
-    method m;
+    method m = {.row = 0};
     char name[256];
     while (next_method(s, &cursor, &m)) {
         read_name(s, METHOD(&m, name), name, sizeof name);

@@ -10,6 +10,9 @@
 #define copy_bytes __builtin_memcpy
 #define clear(pointer) __builtin_memset(pointer, 0, sizeof *(pointer))
 #define LENGTH(array) VMG_LENGTH_(array)
+/* A dump never calls these, and a weak reference leaves their files out of a program that only
+ * dumps. The Makefile joins them to the queries and the recorders, which do call them. */
+#define NOT_IN_DUMPS __attribute__((weak))
 
 enum {
     MAPPED_LAYOUT = -2,        /* a frame described by a stack map */
@@ -229,7 +232,18 @@ static inline const vmg_segment *vmg_segment_in(vmg_session *s, zone *area, vmg_
     return vmg_search_segments(s, area, address);
 }
 
-/* labels.c */
+/* labels.c and label_index.c */
+typedef struct label_range {
+    vmg_word start;
+    vmg_word end;
+    vmg_word row;
+    const item *table;
+} label_range;
+
+bool vmg_next_label_range(vmg_session *s, table_cursor *cursor, label_range *range);
+NOT_IN_DUMPS void vmg_index_labels(vmg_session *s);
+NOT_IN_DUMPS bool vmg_search_label_index(const vmg_session *s, vmg_word address,
+                                         label_range *found);
 const label_summary *vmg_label_summary(vmg_session *s, vmg_word address);
 void vmg_print_label(vmg_session *s, vmg_text *text, vmg_word address);
 bool vmg_row_bounds(vmg_session *s, const item *table, vmg_word row, vmg_word *start,
@@ -311,18 +325,19 @@ bool vmg_print_shallowly(vmg_session *s, vmg_text *text, vmg_word word);
 bool vmg_encode_tagged(vmg_session *s, const char *typed, vmg_word *word);
 
 /* recordings.c */
-bool vmg_recorded_label(vmg_session *s, vmg_word address, vmg_label *label);
+NOT_IN_DUMPS bool vmg_recorded_label(vmg_session *s, vmg_word address, vmg_label *label);
 
-/* compiled.c */
-vmg_step vmg_fragment_step(vmg_session *s, const stack *chain, vmg_cursor *cursor,
-                           vmg_frame *frame);
+/* compiled.c and methods.c are in a dump only if the program asks for them; see vmglass_compiled.h.
+ */
+NOT_IN_DUMPS vmg_step vmg_fragment_step(vmg_session *s, const stack *chain, vmg_cursor *cursor,
+                                        vmg_frame *frame);
 void vmg_check_compiled(vmg_session *s, const vmg_frame *frame, bool is_newest);
 void vmg_check_side_stack(vmg_session *s, const vmg_cursor *finished);
 
-/* methods.c */
-bool vmg_method_label(vmg_session *s, vmg_word address, vmg_label *label);
-void vmg_offer_methods(vmg_session *s);
-void vmg_compiled_site(vmg_session *s, const vmg_frame *frame, vmg_site *site);
-bool vmg_compiled_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot);
+NOT_IN_DUMPS bool vmg_method_label(vmg_session *s, vmg_word address, vmg_label *label);
+NOT_IN_DUMPS void vmg_offer_methods(vmg_session *s);
+NOT_IN_DUMPS void vmg_compiled_site(vmg_session *s, const vmg_frame *frame, vmg_site *site);
+NOT_IN_DUMPS bool vmg_compiled_slot(vmg_session *s, const vmg_frame *frame, unsigned index,
+                                    vmg_slot *slot);
 
 #endif

@@ -37,6 +37,12 @@ def test_a_dump_can_be_called_with_no_script():
         assert expected + "$1 = 0\n" in gdb("call (int) vmg_dump(1)")
 
 
+def test_a_dump_says_when_the_walker_of_compiled_frames_is_not_linked():
+    library = BUILD / "lib" / "libvmglass.a"
+    with stopped(example("tiered", "-uvmg_dump", library, library=None), script=None) as gdb:
+        assert 'linked with "-u vmg_target_query"' in gdb("call (int) vmg_dump(1)")
+
+
 def test_the_finer_dumps():
     printed = run(compiled(CRASHES), "parts").stdout
     assert (
@@ -114,4 +120,4 @@ def test_the_dump_is_small_signal_safe_and_linked_only_when_used(tmp_path):
     run("ld", "-r", *wanted, library, "-o", tmp_path / "dump.o")
     assert set(run("nm", "-uj", tmp_path / "dump.o").stdout.split()) <= set(SIGNAL_SAFE)
     used = compiled(*sources("tutorial"), *wanted, library, "-Wl,--gc-sections", library=None)
-    assert 10_000 < code_size(used) - code_size(unused) <= 56 * 1024
+    assert 10_000 < code_size(used) - code_size(unused) <= 48 * 1024
