@@ -41,7 +41,7 @@ extern "C" {
  * vmglass-gdb.py, as a string literal. Both must be on GDB's auto-load safe path, and strip removes
  * the request. Use at file scope. */
 #define VMG_AUTO_LOAD(script)                                                                      \
-    __asm__(".pushsection .debug_gdb_scripts, \"MS\", %progbits, 1\n.byte 1\n.asciz \"" script     \
+    __asm__(".pushsection .debug_gdb_scripts, \"MSR\", %progbits, 1\n.byte 1\n.asciz \"" script    \
             "\"\n.popsection")
 
 /* The runtime needs the decoder of this name (vmglass_decoder.h). */

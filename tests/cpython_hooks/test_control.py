@@ -18,7 +18,7 @@ def stop(gdb, *commands):
     """The event that the last command stops at, and the newest frame's first variable."""
     gdb(*commands[:-1])
     printed = gdb(commands[-1])
-    announced = re.findall(r"^Call \d+: (\S+) (\S+)", printed, re.MULTILINE)
+    announced = re.findall(r"^(?:Call|After call) \d+: (\S+) (\S+)", printed, re.MULTILINE)
     assert announced, printed
     event, procedure = announced[-1]
     assert frames(gdb)[0]["procedure"] == procedure.split(".")[-1]
