@@ -66,4 +66,11 @@ $(BUILD)/share/vmglass:
 	@mkdir -p $(@D)
 	ln -sfnr gdb_scripts $@
 
+# Otherwise a checkout that GDB cannot write to is compiled again at each first command.
+PRODUCTS += $(BUILD)/obj/bytecode.stamp
+$(BUILD)/obj/bytecode.stamp: $(shell find gdb_scripts -name '*.py')
+	@mkdir -p $(@D)
+	$(PYTHON) -m compileall -q gdb_scripts/vmglass
+	touch $@
+
 .SECONDARY:

@@ -139,7 +139,7 @@ uintptr_t vmg_procedure(const char *name, const char *file, unsigned line);
 #if defined(__PIC__) && !defined(__PIE__)
 #define VMG_TLS_MODEL_ __attribute__((tls_model("initial-exec")))
 #else
-#define VMG_TLS_MODEL_
+#define VMG_TLS_MODEL_ __attribute__((tls_model("local-exec")))
 #endif
 
 typedef struct vmg_hook_setup {
@@ -254,7 +254,6 @@ static inline __attribute__((always_inline)) void vmg_allocation_(unsigned kind,
     /* Apart from the count, or compilers spend more on making the two additions one. */
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     row->bytes += bytes;
-    thread->allocations[kind].bytes += bytes;
 }
 
 #ifdef __cplusplus

@@ -75,7 +75,7 @@ typedef struct vmg_event_extra {
 } vmg_event_extra;
 
 typedef struct vmg_allocation_counts {
-    uint64_t bytes;
+    uint64_t bytes; /* only those that are in no vmg_allocator_row */
     uint64_t nanoseconds;
     uint64_t sizes[VMG_BUCKETS];
     uint64_t times[VMG_BUCKETS];

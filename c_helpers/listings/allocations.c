@@ -59,9 +59,11 @@ static void add_thread(vmg_session *s, report *r, vmg_word thread) {
         tally_row *sum =
             count ? vmg_tally(s, &r->procedures, vmg_procedure_key(s, key / 32), key / 2 % 16, 0)
                   : NULL;
+        vmg_word bytes = count ? vmg_counter(s, row + offsetof(vmg_allocator_row, bytes)) : 0;
+        r->kinds[key / 2 % 16].of[0].total += bytes;
         if (sum) {
             sum->counts[COUNT] += count;
-            sum->counts[BYTES] += vmg_counter(s, row + offsetof(vmg_allocator_row, bytes));
+            sum->counts[BYTES] += bytes;
         }
     }
 }

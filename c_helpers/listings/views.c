@@ -224,7 +224,8 @@ static void show_frame(vmg_session *s, const vmg_frame *frame, const cells *c, u
     vmg_end_line(s);
     if (*c->named->source && role == VMG_CALLS) {
         vmg_pad_to(s, INDENT);
-        vmg_say(s, "%lld  ", site->line);
+        vmg_put(s, c->line + 1);
+        vmg_put(s, "  ");
         vmg_show(s, c->named->source);
         vmg_end_line(s);
     }

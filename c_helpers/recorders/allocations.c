@@ -27,7 +27,6 @@ void vmg_allocation_slowly_(unsigned kind, uint64_t bytes, uintptr_t procedure, 
     vmg_allocation_counts *counts = &self->record->allocations[kind];
     vmg_allocator_row *row = find_row(self, kind, procedure);
     counts->sizes[vmg_bucket_(bytes)]++;
-    counts->bytes += bytes;
     if (started) {
         counts->times[vmg_bucket_(elapsed)]++;
         counts->nanoseconds += elapsed;
@@ -36,6 +35,7 @@ void vmg_allocation_slowly_(unsigned kind, uint64_t bytes, uintptr_t procedure, 
         row->count++;
         row->bytes += bytes;
     } else {
+        counts->bytes += bytes;
         self->record->unattributed++;
     }
     vmg_leave(self);

@@ -67,7 +67,8 @@ def test_descriptors_and_recordings(version, monkeypatch):
         "call",
         "choice",
     ]
-    assert stored.ask("allocs")["kinds"][0]["count"] == 8 + 5
+    cells = stored.ask("allocs")["kinds"][0]
+    assert (cells["count"], cells["bytes"]) == (13, 13 * 16)
     profile = stored.ask("profile")
     assert {row["procedure"]: row["calls"] for row in profile["procedures"]}["place/4"] == 9 + 6
     assert len(profile["graphs"]) == 10 and all(graph["balanced"] for graph in profile["graphs"])
