@@ -7,6 +7,7 @@ import gdb
 from . import Error, native, queries
 from .protocol import Request
 
+REAL_NAMES = {"pc": ("rip", "eip", "pc"), "sp": ("rsp", "esp", "sp", "r1")}
 _unwinding: list[object] = []
 
 
@@ -47,9 +48,6 @@ def describe_caller(pending: Any, caller: queries.Document) -> Any:
         real = next(name for name in REAL_NAMES[generic] if architecture.registers().find(name))
         info.add_saved_register(real, like(model, caller[generic]))
     return info
-
-
-REAL_NAMES = {"pc": ("rip", "eip", "pc"), "sp": ("rsp", "esp", "sp", "r1")}
 
 
 def unwind(pending: Any) -> Any:

@@ -113,6 +113,12 @@ def test_mistakes_that_gdb_reports_by_name(tmp_path, items, complaint):
         assert complaint in gdb("start", "vm bt")
 
 
+@pytest.mark.parametrize("runtime", ["gprolog", "cpython", "ocaml"])
+def test_an_adapters_descriptor_is_at_most_4_kb(runtime):
+    sizes = run("size", BUILD / "obj/target/runtimes" / runtime / "descriptor.o").stdout.split()
+    assert 0 < int(sizes[9]) <= 4096
+
+
 def test_the_tutorial_is_true(tmp_path):
     tutorial = (ROOT / "docs" / "tutorial.md").read_text()
     listing = re.search(r"```c\n(#include \"machine.h\".*?)```", tutorial, re.S)[1]

@@ -61,6 +61,9 @@ class Scope:
             exits = machine_code.Call(index).exits()
         except Error:
             exits = set()
+        # A last call of the same procedure would build a like frame in this one's place.
+        entry = machine_code.label_at(machine_code.pc_of(chain[position]))["entry"]
+        exits |= machine_code.machine_code({int(entry, 16)}) if entry else set()
         self.traps = [Trap(address, self.on_exit_point) for address in exits]
 
     def position(self) -> Optional[int]:
