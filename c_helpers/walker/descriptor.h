@@ -140,6 +140,7 @@ bool vmg_evaluate(vmg_session *s, const place *where, vmg_word row, vmg_word *va
 /* False too when there is no such part. */
 bool vmg_part_value(vmg_session *s, const item *owner, unsigned part, vmg_word row,
                     vmg_word *value);
+void vmg_read_name(vmg_session *s, vmg_word address, char *buffer, size_t size);
 void vmg_part_string(vmg_session *s, const item *owner, unsigned part, vmg_word row,
                      vmg_text *text);
 /* Fills a slot or register, `skip` bytes past where `where` says. */

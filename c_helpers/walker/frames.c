@@ -11,11 +11,9 @@ static void read_own_name(vmg_session *s, const vmg_frame *frame, const item *sl
     vmg_word address;
     if (!slot)
         return;
-    vmg_text text = vmg_text_over(buffer, size);
     if (!vmg_evaluate(s, &slot->place, frame->address, &address))
         vmg_problem(s, frame->address, "cannot read slot %s of a frame", slot->name);
-    else if (address && !vmg_read_string(s, address, &text))
-        vmg_unreadable(s, address, "a name");
+    vmg_read_name(s, address, buffer, size);
 }
 
 void vmg_described_site(vmg_session *s, const vmg_frame *frame, vmg_site *site) {

@@ -53,17 +53,11 @@ vmg_word vmg_scope_at(vmg_session *s, const method *m, vmg_word address) {
     return 0;
 }
 
-static void read_name(vmg_session *s, vmg_word address, char *buffer, size_t size) {
-    vmg_text text = vmg_text_over(buffer, size);
-    if (address && !vmg_read_string(s, address, &text))
-        vmg_unreadable(s, address, "a name");
-}
-
 bool vmg_method_label(vmg_session *s, vmg_word address, vmg_label *label) {
     method m;
     if (!vmg_method_at(s, address, &m))
         return false;
-    read_name(s, METHOD(&m, name), label->site.procedure, sizeof label->site.procedure);
+    vmg_read_name(s, METHOD(&m, name), label->site.procedure, sizeof label->site.procedure);
     label->entry = METHOD(&m, start);
     label->kind = !*label->site.procedure   ? VMG_LABEL_UNNAMED
                   : address == label->entry ? VMG_LABEL_ENTRY
@@ -76,7 +70,7 @@ void vmg_offer_methods(vmg_session *s) {
     method m = {.row = 0};
     char name[256];
     while (next_method(s, &cursor, &m)) {
-        read_name(s, METHOD(&m, name), name, sizeof name);
+        vmg_read_name(s, METHOD(&m, name), name, sizeof name);
         vmg_offer_label(s, name, METHOD(&m, start));
     }
 }
@@ -91,8 +85,8 @@ void vmg_compiled_site(vmg_session *s, const vmg_frame *frame, vmg_site *site) {
         *site = vmg_label_at(s, frame->pc)->site;
         return;
     }
-    read_name(s, scope[MEMBER(vmg_scope, procedure)], site->procedure, sizeof site->procedure);
-    read_name(s, scope[MEMBER(vmg_scope, file)], site->file, sizeof site->file);
+    vmg_read_name(s, scope[MEMBER(vmg_scope, procedure)], site->procedure, sizeof site->procedure);
+    vmg_read_name(s, scope[MEMBER(vmg_scope, file)], site->file, sizeof site->file);
     site->line = (long long)scope[MEMBER(vmg_scope, line)];
     long long bytecode = vmg_sign_extend(scope[MEMBER(vmg_scope, bytecode)], s->word_size);
     vmg_text detail = VMG_TEXT(site->detail);
@@ -156,7 +150,7 @@ static bool read_variable(vmg_session *s, const vmg_frame *frame, vmg_word addre
     bool wide = flags & VMG_IS_WIDE;
     if (size < 1U + wide || size > 8)
         return vmg_problem(s, address, "a stack map has a variable of %llu bytes", size);
-    read_name(s, v[MEMBER(vmg_variable, name)], slot->name, sizeof slot->name);
+    vmg_read_name(s, v[MEMBER(vmg_variable, name)], slot->name, sizeof slot->name);
     slot->type = (unsigned)v[MEMBER(vmg_variable, type)];
     slot->role = flags & (VMG_IS_ARGUMENT | VMG_IS_RECEIVER) ? VMG_ARGUMENT : VMG_PLAIN;
     slot->flags = (flags & VMG_IS_REFERENCE ? VMG_SLOT_IS_REFERENCE : 0) |

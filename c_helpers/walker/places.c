@@ -74,12 +74,20 @@ bool vmg_part_value(vmg_session *s, const item *owner, unsigned part, vmg_word r
     return found && vmg_evaluate(s, &found->place, row, value);
 }
 
+void vmg_read_name(vmg_session *s, vmg_word address, char *buffer, size_t size) {
+    vmg_text text = vmg_text_over(buffer, size);
+    if (address && !vmg_read_string(s, address, &text))
+        vmg_unreadable(s, address, "a name");
+    vmg_mark_cut(&text);
+}
+
 void vmg_part_string(vmg_session *s, const item *owner, unsigned part, vmg_word row,
                      vmg_text *text) {
     vmg_word address;
-    if (vmg_part_value(s, owner, part, row, &address) && address &&
-        !vmg_read_string(s, address, text))
-        vmg_unreadable(s, address, part == VMG_PART_FILE ? "a file name" : "a name");
+    if (!vmg_part_value(s, owner, part, row, &address))
+        return;
+    vmg_read_name(s, address, text->data, text->capacity);
+    text->length = vmg_length(text->data);
 }
 
 vmg_word vmg_as_address(vmg_session *s, const item *described, vmg_word word) {

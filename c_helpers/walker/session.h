@@ -198,6 +198,8 @@ void vmg_forget_target(vmg_session *s);
 /* text.c */
 void vmg_print_list(vmg_text *text, const char *format, __builtin_va_list arguments);
 void vmg_add(vmg_text *text, const char *string);
+/* Ends it in "..." if something did not fit. */
+void vmg_mark_cut(vmg_text *text);
 void vmg_copy(char *buffer, size_t capacity, const char *string);
 #define COPY(array, string) vmg_copy(array, sizeof(array), string)
 

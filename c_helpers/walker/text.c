@@ -42,6 +42,11 @@ void vmg_add(vmg_text *text, const char *string) {
     vmg_append(text, string, vmg_length(string));
 }
 
+void vmg_mark_cut(vmg_text *text) {
+    if (text->cut && text->length >= 3)
+        copy_bytes(text->data + text->length - 3, "...", 3);
+}
+
 void vmg_copy(char *buffer, size_t capacity, const char *string) {
     vmg_text text = vmg_text_over(buffer, capacity);
     vmg_add(&text, string);

@@ -91,8 +91,7 @@ void vmg_print_slot(vmg_session *s, vmg_text *text, const vmg_slot *slot) {
     else if (!(slot->type == VMG_TYPE_VALUE && print_by_runtime(s, text, slot->word)) &&
              !(s->runtime.decoder.value && s->runtime.decoder.value(s, slot, text)))
         vmg_print_tagged(s, text, slot->word);
-    if (text->cut && text->length >= 3)
-        copy_bytes(text->data + text->length - 3, "...", 3);
+    vmg_mark_cut(text);
 }
 
 void vmg_print_word(vmg_session *s, vmg_text *text, unsigned type, vmg_word word) {

@@ -106,7 +106,7 @@ def test_hostile_names_stay_text(locale):
         assert gdb("vm bt -json").isascii()
         assert procedures(gdb)[0] == '\x1b]0;x\x07"\n\\xff\x9b\u202eé'
         gdb(f"python gdb.selected_inferior().write_memory({heap}, b'x' * 500000)")
-        assert len(procedures(gdb)[0]) == 255 and len(gdb("print procedures[7]")) < 400
+        assert procedures(gdb)[0] == "x" * 252 + "..." and len(gdb("print procedures[7]")) < 400
         gdb("set var procedures[7].name = 64")
         assert "cannot read a name" in messages(gdb.json("vm bt"))
 
