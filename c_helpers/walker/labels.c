@@ -71,7 +71,6 @@ static void label_from_symbols(vmg_session *s, vmg_word address, vmg_label *labe
         return;
     label->kind = VMG_LABEL_UNNAMED;
     label->is_foreign = true;
-    label->frame_class = ~0ULL;
     if (!vmg_symbol_at(s, address, &symbol))
         return;
     label->kind = address == symbol.address ? VMG_LABEL_ENTRY : VMG_LABEL_INTERNAL;
@@ -117,7 +116,8 @@ static __attribute__((noinline)) const label_summary *summarise(vmg_session *s, 
         return &pair[1];
     const vmg_label *label = vmg_label_at(s, address);
     pair[1] = pair[0];
-    pair[0] = (label_summary){address, label->frame_class, label->frame_slots, label->kind, true};
+    pair[0] = (label_summary){address,     label->frame_class, label->frame_slots,
+                              label->kind, label->is_foreign,  true};
     return pair;
 }
 

@@ -67,6 +67,7 @@ typedef struct label_summary {
     vmg_word frame_class;
     vmg_word frame_slots;
     vmg_label_kind kind;
+    bool is_foreign;
     bool valid;
 } label_summary;
 

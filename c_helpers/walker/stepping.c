@@ -198,7 +198,8 @@ static bool has_class(vmg_session *s, const vmg_cursor *cursor, const layout *ki
     if (!kind->when || kind->when->role != VMG_PART_WHEN_CLASS)
         return true;
     const label_summary *label = vmg_label_summary(s, cursor->pc);
-    return label->kind != VMG_LABEL_UNKNOWN && label->frame_class == kind->when->place.base;
+    return label->kind != VMG_LABEL_UNKNOWN && !label->is_foreign &&
+           label->frame_class == kind->when->place.base;
 }
 
 static __attribute__((cold)) vmg_step unknown_pointer(vmg_session *s, const stack *chain,
