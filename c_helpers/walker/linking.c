@@ -212,6 +212,8 @@ static void check_labels(vmg_session *s, const item *table) {
 }
 
 static void link_the_rest(vmg_session *s) {
+    /* Through a variable, since in the vendored file the compiler sees that it is never null. */
+    __typeof__(&vmg_fragment_step) walk_fragments = vmg_fragment_step;
     stack *chain = NULL;
     for (const item *next = s->described.items; next->kind; next++) {
         if (next->kind == VMG_ITEM_STACK)
@@ -221,7 +223,7 @@ static void link_the_rest(vmg_session *s) {
             next = add_layout(s, chain = next->kind == VMG_ITEM_FRAME ? chain : NULL, next);
         else if (next->kind == VMG_ITEM_SLOT || next->kind == VMG_ITEM_SLOTS)
             mistake(s, next, "does not follow a frame or a record", NULL);
-        else if (next->kind == VMG_ITEM_FRAGMENTS && chain && !vmg_fragment_step)
+        else if (next->kind == VMG_ITEM_FRAGMENTS && chain && !walk_fragments)
             chain->broken = !mistake(s, chain->item, "needs the program to be linked with",
                                      "-u vmg_target_query");
         else if (next->kind == VMG_ITEM_FRAGMENTS && chain)

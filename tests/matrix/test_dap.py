@@ -50,7 +50,9 @@ def test_vm_frames_and_their_variables():
 
         def variables(name):
             scopes = editor.ask("scopes", frameId=frames[name]["id"])["scopes"]
-            references = [s["variablesReference"] for s in scopes if s["name"] != "Registers"]
+            references = [
+                s["variablesReference"] for s in scopes if s["name"] in ("Arguments", "Locals")
+            ]
             listed = [
                 editor.ask("variables", variablesReference=r)["variables"] for r in references
             ]

@@ -17,7 +17,7 @@ BACKTRACE = "#0  frames+2  newest\n#1  frames+0  oldest\n"
 SIGNAL_SAFE = """
     close open pipe poll pread read write syscall getauxval pthread_self nanosleep raise sigaction
     sigaltstack sigemptyset sigaddset sigprocmask memcpy memset memmove strlen __errno_location
-    __stack_chk_fail _GLOBAL_OFFSET_TABLE_ vmg_dump_trace_tail
+    __stack_chk_fail _GLOBAL_OFFSET_TABLE_
 """.split()
 
 
@@ -118,6 +118,7 @@ def test_the_dump_is_small_signal_safe_and_linked_only_when_used(tmp_path):
     assert " vmg_dump" not in run("nm", unused).stdout
     wanted = [f"-uvmg_{name}" for name in ("dump", "install_crash_handler")]
     run("ld", "-r", *wanted, library, "-o", tmp_path / "dump.o")
-    assert set(run("nm", "-uj", tmp_path / "dump.o").stdout.split()) <= set(SIGNAL_SAFE)
+    needed = re.findall(r" U (\S+)", run("nm", "-u", tmp_path / "dump.o").stdout)
+    assert "write" in needed and set(needed) <= set(SIGNAL_SAFE)
     used = compiled(*sources("tutorial"), *wanted, library, "-Wl,--gc-sections", library=None)
     assert 10_000 < code_size(used) - code_size(unused) <= 48 * 1024
