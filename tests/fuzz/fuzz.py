@@ -15,9 +15,12 @@ from support.debugger import Gdb
 from support.examples import example, sanitized_walker, twostack, workspace
 
 HERE = Path(__file__).parent
-PYTHON = (
-    "def f(n, *a):\n  yield from f(n - 1, {1.5: 'é'}, {b'x'}, 9**30) if n else [id(f)]\nlist(f(3))"
-)
+PYTHON = """
+import os
+def f(n, *rest):
+    yield from f(n - 1, {1.5: "é"}, {b"x"}, 9**30) if n else [os.abort()]
+list(f(3))
+"""
 OCAML = """
 let rec f n l = try if n = 0 then exit 0 else f (n - 1) ((n, 1.5, "s") :: l) + List.length l
   with Not_found -> 0
@@ -39,14 +42,18 @@ def programs():
     queens = ROOT / "c_helpers/runtimes/gprolog/demo/queens.pl"
     run("gplc", "--min-bips", queens, *flags("gprolog"), "-o", folder / "queens")
     yield folder / "queens", ["break *X0_sel__a3", "ignore 1 5", "run"]
-    (folder / "program.py").write_text(PYTHON.replace("id(f)", "__import__('os').abort()"))
+    (folder / "program.py").write_text(PYTHON)
     preload = f"set exec-wrapper env LD_PRELOAD={flags('cpython')[0]}"
     yield "/usr/bin/python3.11", [preload, f"run -S {folder}/program.py"]
     (folder / "program.ml").write_text(OCAML)
     run("ocamlopt", "-g", "program.ml", *flags("ocaml"), "-o", "ocaml", cwd=folder)
     yield folder / "ocaml", ["break caml_sys_exit", "run"]
-    if "FUZZ_MERCURY" in os.environ:
-        yield os.environ["FUZZ_MERCURY"].split(",")[0], os.environ["FUZZ_MERCURY"].split(",")[1:]
+    # No Mercury is packaged, so its decoder gets the hand-made machine of its own tests.
+    words = [word for word in flags("mercury") if not word.endswith("descriptor.c")]
+    words += ['-DGRADE="none"', "-DFEATURES=MERCURY_HAS_STACKS", "-o", folder / "mercury"]
+    machine = ROOT / "tests/mercury_names/programs/machine.c"
+    run("gcc", "-I", ROOT / "c_helpers/runtimes/mercury", machine, *words)
+    yield folder / "mercury", ["break stop_here", "run"]
 
 
 def snapshots():
@@ -72,7 +79,12 @@ def main(seconds):
     subprocess.run([fuzzer], env={"SWEEP": "300", **environment}, check=True)
     environment.pop("SWEEP", None)
     options = [f"-seed={seed}", f"-max_total_time={seconds}", "-timeout=60", "-max_len=256"]
-    options += ["-verbosity=0", "-print_final_stats=1", f"-artifact_prefix={findings}/"]
+    options += [
+        "-verbosity=0",
+        "-print_funcs=0",
+        "-print_final_stats=1",
+        f"-artifact_prefix={findings}/",
+    ]
     return subprocess.run([fuzzer, *options, corpus], env=environment).returncode
 
 
