@@ -96,7 +96,7 @@ void vmg_json_location(vmg_session *s, const vmg_location *where) {
 
 void vmg_list_variable(vmg_session *s) {
     walk w;
-    vmg_slot slot;
+    vmg_slot slot = {.type = VMG_TYPE_RAW};
     bool is_register = false;
     if (!vmg_find_variable(s, &w, &slot, &is_register))
         return;
