@@ -60,10 +60,67 @@ VMG_API bool vmg_parse_integer(const char *string, long long *value);
 
 VMG_API unsigned vmg_word_size(const vmg_session *s);
 VMG_API bool vmg_is_big_endian(const vmg_session *s);
-/* Reads return false, and report nothing, if any byte is unreadable. They are cached. */
+
+/* The checked reader. The first read that fails is reported as a problem, with its address; it and
+ * every later one give zeros. So read all that is needed, and test `failed` once. The walker sees
+ * the failure too: a walk that meets one cannot end as if it were whole. Reads are cached. */
+typedef struct vmg_reader {
+    vmg_session *session;
+    const char *what; /* completes "cannot read ..."; null for a probe */
+    bool failed;
+    vmg_word failed_at;
+} vmg_reader;
+
+static inline vmg_reader vmg_reading(vmg_session *s, const char *what) {
+    vmg_reader reader = {s, what, false, 0};
+    return reader;
+}
+
+/* A reader that reports nothing: only for an address that a healthy program may leave wild. */
+static inline vmg_reader vmg_probing(vmg_session *s) {
+    return vmg_reading(s, NULL);
+}
+
+VMG_API vmg_word vmg_get_word(vmg_reader *reader, vmg_word address);
+/* An integer of 1 to 8 bytes in the target's byte order. */
+VMG_API vmg_word vmg_get_unsigned(vmg_reader *reader, vmg_word address, unsigned size);
+VMG_API long long vmg_get_signed(vmg_reader *reader, vmg_word address, unsigned size);
+/* These three return whether the reader is still sound. */
+VMG_API bool vmg_get_words(vmg_reader *reader, vmg_word address, vmg_word *words, size_t count);
+VMG_API bool vmg_get_bytes(vmg_reader *reader, vmg_word address, void *buffer, size_t size);
+/* Appends text up to its NUL; what does not fit is cut, and ends in "...". */
+VMG_API bool vmg_get_string(vmg_reader *reader, vmg_word address, vmg_text *text);
+
+/* A linked list, whose reader names it ("the list of threads"):
+ *
+ *     for (vmg_list threads = vmg_list_from(&reader, first, offset); vmg_list_next(&threads);)
+ *         use(threads.node);
+ *
+ * No node is given twice. A loop, an unreadable link or a list past its limit is reported, and
+ * fails the reader; a reader that has failed ends the list. */
+typedef struct vmg_list {
+    vmg_word node;
+    vmg_word count; /* of the nodes given so far */
+    /* These may be set before the first step. */
+    vmg_word end;       /* a node that ends the list as null does: the head of a ring */
+    vmg_word flag_bits; /* of a link, which are no part of the address */
+    vmg_word limit;     /* VMG_LIST_LIMIT at first */
+    /* For a link that is not a word at an offset. It must read only through `reader`. */
+    vmg_word (*follow)(vmg_reader *reader, const void *context, vmg_word node);
+    const void *context;
+    /* The iterator's own. */
+    vmg_reader *reader;
+    long long link_offset;
+    vmg_word first, following, scout, distinct;
+} vmg_list;
+
+#define VMG_LIST_LIMIT (1ULL << 28)
+VMG_API vmg_list vmg_list_from(vmg_reader *reader, vmg_word first, long long link_offset);
+VMG_API bool vmg_list_next(vmg_list *list);
+
+/* Unchecked reads: they return false, and report nothing, if any byte is unreadable. */
 VMG_API bool vmg_read(vmg_session *s, vmg_word address, void *buffer, size_t size);
 VMG_API bool vmg_read_word(vmg_session *s, vmg_word address, vmg_word *word);
-/* An integer of 1 to 8 bytes in the target's byte order. */
 VMG_API bool vmg_read_unsigned(vmg_session *s, vmg_word address, unsigned size, vmg_word *value);
 VMG_API bool vmg_read_signed(vmg_session *s, vmg_word address, unsigned size, long long *value);
 /* Appends text up to its NUL, or until `text` is full. */
@@ -75,6 +132,9 @@ VMG_API vmg_word vmg_constant(const vmg_session *s, unsigned index);
 VMG_API bool vmg_problem(vmg_session *s, vmg_word address, const char *format, ...) VMG_PRINTF_(3);
 /* Reports that `what` at `address` cannot be read, and returns false. */
 VMG_API bool vmg_unreadable(vmg_session *s, vmg_word address, const char *what);
+/* Says what is not known or cannot be judged in a healthy program, as during a collection. It is
+ * shown after the listing, and is not damage. Returns false. */
+VMG_API bool vmg_note(vmg_session *s, const char *format, ...) VMG_PRINTF_(2);
 /* Fails the whole query with this reason, and returns false. */
 VMG_API bool vmg_refuse(vmg_session *s, const char *format, ...) VMG_PRINTF_(2);
 
@@ -206,7 +266,7 @@ typedef struct vmg_slot {
     char place[40];          /* what to call `where`; leave it empty for the default */
 } vmg_slot;
 
-/* Sets a slot's location and word from memory, or its `missing`. */
+/* Sets a slot's location and word from memory; or its `missing`, and reports that. */
 VMG_API void vmg_load_slot(vmg_session *s, vmg_slot *slot, vmg_word address, unsigned size);
 /* A VMG_REGISTER of the selected engine, or null. The `registers` callback may change it. */
 VMG_API vmg_slot *vmg_register_named(vmg_session *s, const char *name);

@@ -202,6 +202,14 @@ vmg_status vmg_finish(vmg_session *s) {
     vmg_begin_document(s);
     if (vmg_json(s))
         vmg_json_count(s, "omitted", s->omitted);
+    vmg_begin_list(s, "notes");
+    for (unsigned i = 0; i < s->note_count; i++)
+        if (vmg_json(s))
+            vmg_json_string(s, NULL, s->notes[i].message);
+        else
+            vmg_line(s, "Note: %s.", s->notes[i].message);
+    vmg_end_list(s);
+    s->note_count = 0;
     vmg_begin_list(s, "problems");
     for (unsigned i = 0; i < s->problem_count; i++)
         list_problem(s, s->problems[i].message, s->problems[i].address);

@@ -122,6 +122,21 @@ bool vmg_problem(vmg_session *s, vmg_word address, const char *format, ...) {
     return false;
 }
 
+bool vmg_note(vmg_session *s, const char *format, ...) {
+    problem found = {.address = 0};
+    vmg_text text = VMG_TEXT(found.message);
+    va_list arguments;
+    va_start(arguments, format);
+    vmg_print_list(&text, format, arguments);
+    va_end(arguments);
+    for (unsigned i = 0; i < s->note_count; i++)
+        if (vmg_same(s->notes[i].message, found.message))
+            return false;
+    if (s->note_count < LENGTH(s->notes))
+        s->notes[s->note_count++] = found;
+    return false;
+}
+
 bool vmg_unreadable(vmg_session *s, vmg_word address, const char *what) {
     return vmg_problem(s, address, "cannot read %s", what);
 }

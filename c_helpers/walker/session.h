@@ -104,6 +104,7 @@ struct vmg_session {
     unsigned problem_count;
     unsigned caveat_count; /* the first problems, which are about the files */
     vmg_word problems_seen;
+    unsigned note_count;
     unsigned record_count;
     vmg_word omitted;
     vmg_word recording; /* the number of the one being listed */
@@ -166,6 +167,7 @@ struct vmg_session {
     uint16_t page_hints[PAGE_HINTS];
     record records[MAX_RECORDS];
     problem problems[MAX_PROBLEMS];
+    problem notes[8];
     char refusal[1024];
     vmg_slot registers[MAX_REGISTERS];
     register_row register_rows[MAX_REGISTERS];
