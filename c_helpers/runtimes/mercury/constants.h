@@ -58,6 +58,10 @@ enum {
 
     MERCURY_FIRST_MACHINE_REGISTER, /* the DWARF number of MR_mr0; the others follow in order */
     MERCURY_MACHINE_REGISTERS,      /* how many */
+
+    MERCURY_ZONE_GUARD, /* the offset of the member that says where a zone's guard area begins */
+    MERCURY_DATA_START, /* the program's initialised data */
+    MERCURY_DATA_END,
     MERCURY_CONSTANTS
 };
 

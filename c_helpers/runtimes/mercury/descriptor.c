@@ -68,6 +68,10 @@ static vmg_item items[] = {VMG_USES_DECODER("mercury"), VMG_CONSTANTS(constants)
 #define LAYOUTS 0
 #endif
 
+/* The linker's, whose names are reserved in C. */
+extern char vmg_data_start_[] __asm__("__data_start") __attribute__((weak));
+extern char vmg_data_end_[] __asm__("_edata") __attribute__((weak));
+
 static uintptr_t constants[MERCURY_CONSTANTS] = {
     [MERCURY_GRADE] = (uintptr_t)grade,
     [MERCURY_FEATURES] = MERCURY_HAS_STACKS | ASM_LABELS | LAYOUTS,
@@ -86,6 +90,8 @@ static uintptr_t constants[MERCURY_CONSTANTS] = {
     [MERCURY_BOTTOM_IP] = (uintptr_t)&MR_stack_trace_bottom_ip,
     [MERCURY_BOTTOM_FRAME] = (uintptr_t)&MR_nondet_stack_trace_bottom_fr,
     [MERCURY_RUNTIME_DATA] = (uintptr_t)MR_debug_flag_info,
+    [MERCURY_DATA_START] = (uintptr_t)vmg_data_start_,
+    [MERCURY_DATA_END] = (uintptr_t)vmg_data_end_,
 #ifdef MR_BOEHM_GC
     [MERCURY_GC_LOW] = (uintptr_t)&GC_least_plausible_heap_addr,
     [MERCURY_GC_HIGH] = (uintptr_t)&GC_greatest_plausible_heap_addr,
@@ -95,6 +101,7 @@ static uintptr_t constants[MERCURY_CONSTANTS] = {
     [MERCURY_BARRIER_CONTEXT] = (uintptr_t)&MR_thread_barrier_context,
 
     [MERCURY_ENGINE_JMP_BUF] = offsetof(MercuryEngine, MR_eng_jmp_buf),
+    [MERCURY_ZONE_GUARD] = offsetof(MR_MemoryZone, MR_zone_end),
     [MERCURY_CONTEXT_ID] = offsetof(MR_Context, MR_ctxt_id),
     [MERCURY_CONTEXT_NEXT] = offsetof(MR_Context, MR_ctxt_next),
     [MERCURY_CONTEXT_RESUME] = offsetof(MR_Context, MR_ctxt_resume),

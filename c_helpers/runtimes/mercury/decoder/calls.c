@@ -44,7 +44,7 @@ static bool order_is_known(vmg_session *s, const walk *w) {
 
 static bool owns_nondet_frame(vmg_session *s, const walk *w) {
     return !mercury_is_bottom_frame(s, w->at.curfr) &&
-           mercury_pointer_at(s, w->at.curfr - mercury_words(s, TABLE_DETFR)) == w->at.sp;
+           mercury_nondet_slot(s, w->at.curfr, TABLE_DETFR) == w->at.sp;
 }
 
 static void leave_without_layout(vmg_session *s, walk *w, vmg_frame *frame) {
@@ -68,7 +68,7 @@ static bool succip_is_unsaved(vmg_session *s, const walk *w, vmg_word succip) {
         return false;
     if (!mercury_is_return_address(s, succip) || mercury_is_last_return(s, succip) ||
         succip == vmg_constant(s, MERCURY_POP_DET_SEGMENT) ||
-        succip == mercury_pointer_at(s, w->at.curfr - mercury_words(s, MERCURY_SUCCIP)))
+        succip == mercury_nondet_slot(s, w->at.curfr, MERCURY_SUCCIP))
         return false;
     if (mercury_leave_by_scan(s, &caller, &frame, &damage) && caller.pc == succip)
         return false;
@@ -205,10 +205,10 @@ static void start_at_choice(vmg_session *s, const vmg_frame *choice, walk *w) {
     vmg_word address = choice->address;
     w->at.pc = choice->pc;
     w->at.pc_found_at = address - mercury_words(s, MERCURY_REDOIP);
-    w->at.curfr = mercury_pointer_at(s, address - mercury_words(s, MERCURY_REDOFR));
+    w->at.curfr = mercury_nondet_slot(s, address, MERCURY_REDOFR);
     w->phase = CHOICE_CALLERS;
     if (choice->data[0] == MERCURY_DET_TEMP) {
-        w->at.sp = mercury_pointer_at(s, address - mercury_words(s, MERCURY_SUCCIP));
+        w->at.sp = mercury_nondet_slot(s, address, MERCURY_SUCCIP);
         w->phase = CALLERS;
     } else if (choice->data[0] != MERCURY_ORDINARY && choice->data[0] != MERCURY_TEMP) {
         w->phase = FINISHED;
@@ -265,12 +265,14 @@ vmg_step mercury_call_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame)
     if (cursor->index == 0)
         start(s, cursor, &w);
     do {
+        if (w.phase == DAMAGED || mercury_read_failed(s))
+            return mercury_report(s, &w.damage);
         if (w.phase == FINISHED)
             return VMG_STEP_END;
-        if (w.phase == DAMAGED)
-            return mercury_report(s, &w.damage);
         *frame = (vmg_frame){.kind = VMG_COMPILED, .layout = -1};
     } while (!advance(s, &w, frame));
+    if (mercury_read_failed(s))
+        continue_with(&w, mercury_damaged(&w.damage, 0, NULL), DAMAGED);
     frame->anchor = w.anchor;
     if (w.is_guessing)
         frame->flags |= VMG_FRAME_IS_GUESS;

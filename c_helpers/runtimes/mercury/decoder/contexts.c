@@ -1,47 +1,36 @@
 /* Finds the contexts that no engine is running. The runtime has no list of them all. */
 #include "mercury.h"
 
-enum { MOST_CONTEXTS = 1 << 16, MOST_GENERATORS = 512 };
+enum { MOST_GENERATORS = 512 };
 enum { PENDING_NEXT, PENDING_CONTEXT };
 
+/* Returns whether more are wanted. One whose name cannot be read is still offered. */
 static bool offer(vmg_session *s, vmg_word context, const char *state) {
     if (!context)
         return true;
+    vmg_reader reader = vmg_reading(s, "a context's name");
     vmg_engine engine = {.context = context, .is_suspended = true};
     vmg_text name = VMG_TEXT(engine.name);
     vmg_text state_text = VMG_TEXT(engine.state);
     vmg_print(&state_text, "%s", state);
-    vmg_read_string(s, mercury_member(s, context, MERCURY_CONTEXT_ID), &name);
+    vmg_word id = mercury_member(&reader, context, MERCURY_CONTEXT_ID);
+    if (id)
+        vmg_get_string(&reader, id, &name);
     vmg_word generator = vmg_constant(s, MERCURY_CONTEXT_GENERATOR)
-                             ? mercury_member(s, context, MERCURY_CONTEXT_GENERATOR)
+                             ? mercury_member(&reader, context, MERCURY_CONTEXT_GENERATOR)
                              : 0;
-    if (generator) {
+    vmg_word predicate = mercury_member(&reader, generator, MERCURY_GENERATOR_PREDICATE);
+    if (predicate) {
         vmg_print(&name, " for ");
-        vmg_read_string(s, mercury_member(s, generator, MERCURY_GENERATOR_PREDICATE), &name);
+        vmg_get_string(&reader, predicate, &name);
     }
     return vmg_offer_engine(s, &engine);
 }
 
-/* Follows a list whose link is `next` bytes into each node. Brent's method stops it in a loop. */
-static void offer_list(vmg_session *s, vmg_word node, vmg_word next, bool is_pending) {
-    vmg_word landmark = 0;
-    for (unsigned count = 1; node; count++) {
-        vmg_word following = 0;
-        if (node == landmark || count > MOST_CONTEXTS) {
-            vmg_problem(s, node, "a list of contexts loops");
-            return;
-        }
-        if (!vmg_read_word(s, node + next, &following)) {
-            vmg_unreadable(s, node, "a list of contexts");
-            return;
-        }
-        vmg_word context = is_pending ? mercury_element(s, node, PENDING_CONTEXT) : node;
-        if (!offer(s, context, is_pending ? "waiting for I/O" : "runnable"))
-            return;
-        if ((count & (count - 1)) == 0)
-            landmark = node;
-        node = following;
-    }
+static vmg_list run_queue(vmg_reader *reader) {
+    vmg_session *s = reader->session;
+    return vmg_list_from(reader, mercury_variable(s, MERCURY_RUN_QUEUE),
+                         (long long)vmg_constant(s, MERCURY_CONTEXT_NEXT));
 }
 
 /* ---- Minimal-model generators, which are reached through each other ---- */
@@ -50,75 +39,90 @@ typedef struct generator_set {
     unsigned count;
     bool overflowed;
     vmg_word members[MOST_GENERATORS];
+    bool is_runnable[MOST_GENERATORS];
 } generator_set;
 
+static unsigned index_of(const generator_set *set, vmg_word generator) {
+    unsigned index = 0;
+    while (index < set->count && set->members[index] != generator)
+        index++;
+    return index;
+}
+
 static void add(generator_set *set, vmg_word generator) {
-    for (unsigned i = 0; i < set->count; i++)
-        if (set->members[i] == generator)
-            return;
-    if (generator && set->count == MOST_GENERATORS)
+    if (!generator || index_of(set, generator) < set->count)
+        return;
+    if (set->count == MOST_GENERATORS)
         set->overflowed = true;
-    else if (generator)
+    else
         set->members[set->count++] = generator;
 }
 
 /* Adds the member at a MERCURY_... offset of each element of a list. */
-static void add_members(vmg_session *s, generator_set *set, vmg_word head, unsigned offset) {
-    mercury_list list = mercury_list_at(head);
-    vmg_word element = 0;
-    while (mercury_list_next(s, &list, &element))
-        add(set, mercury_member(s, element, offset));
+static void add_members(vmg_reader *reader, generator_set *set, vmg_word head, unsigned offset) {
+    for (vmg_list ring = mercury_ring(reader, head); vmg_list_next(&ring);)
+        add(set, mercury_member(reader, vmg_get_word(reader, ring.node), offset));
 }
 
-static void add_relatives(vmg_session *s, generator_set *set, vmg_word generator) {
-    add(set, mercury_member(s, generator, MERCURY_GENERATOR_LEADER));
-    add_members(s, set, mercury_member(s, generator, MERCURY_GENERATOR_CONSUMERS),
-                MERCURY_CONSUMER_CONTAINER);
-    mercury_list followers =
-        mercury_list_at(mercury_member(s, generator, MERCURY_GENERATOR_FOLLOWERS));
-    vmg_word follower = 0;
-    while (mercury_list_next(s, &followers, &follower))
-        add(set, follower);
-}
-
-static bool is_runnable(vmg_session *s, vmg_word context) {
-    vmg_word node = mercury_variable(s, MERCURY_RUN_QUEUE);
-    for (unsigned i = 0; node && node != context && i < MOST_GENERATORS; i++)
-        node = mercury_member(s, node, MERCURY_CONTEXT_NEXT);
-    return node == context;
+static void find_generators(vmg_session *s, vmg_word running, generator_set *set) {
+    vmg_reader reader = vmg_reading(s, "a list of generators");
+    add(set, mercury_member(&reader, running, MERCURY_CONTEXT_GENERATOR));
+    add(set, mercury_variable(s, MERCURY_NEW_GENERATOR));
+    add(set, mercury_variable(s, MERCURY_RETURNING_GENERATOR));
+    add_members(&reader, set, mercury_variable(s, MERCURY_GENERATOR_CONTEXTS),
+                MERCURY_CONTEXT_GENERATOR);
+    for (unsigned i = 0; i < set->count; i++) {
+        vmg_word generator = set->members[i];
+        add(set, mercury_member(&reader, generator, MERCURY_GENERATOR_LEADER));
+        add_members(&reader, set, mercury_member(&reader, generator, MERCURY_GENERATOR_CONSUMERS),
+                    MERCURY_CONSUMER_CONTAINER);
+        vmg_word followers = mercury_member(&reader, generator, MERCURY_GENERATOR_FOLLOWERS);
+        for (vmg_list ring = mercury_ring(&reader, followers); vmg_list_next(&ring);)
+            add(set, vmg_get_word(&reader, ring.node));
+    }
 }
 
 static void offer_generators(vmg_session *s) {
     vmg_word running = mercury_variable(s, MERCURY_THIS_CONTEXT);
     vmg_word main_context = mercury_variable(s, MERCURY_MAIN_CONTEXT);
-    if (main_context != running && !is_runnable(s, main_context))
-        offer(s, main_context, "waiting for answers");
-
     generator_set set = {0};
-    add(&set, mercury_member(s, running, MERCURY_CONTEXT_GENERATOR));
-    add(&set, mercury_variable(s, MERCURY_NEW_GENERATOR));
-    add(&set, mercury_variable(s, MERCURY_RETURNING_GENERATOR));
-    add_members(s, &set, mercury_variable(s, MERCURY_GENERATOR_CONTEXTS),
-                MERCURY_CONTEXT_GENERATOR);
+    find_generators(s, running, &set);
+
+    /* Those in the run queue have been offered. */
+    vmg_reader reader = vmg_reading(s, "a list of contexts");
+    bool main_waits = main_context != running;
+    for (vmg_list queue = run_queue(&reader); vmg_list_next(&queue);) {
+        unsigned index =
+            index_of(&set, mercury_member(&reader, queue.node, MERCURY_CONTEXT_GENERATOR));
+        if (index < set.count)
+            set.is_runnable[index] = true;
+        main_waits &= queue.node != main_context;
+    }
+    if (main_waits && !offer(s, main_context, "waiting for answers"))
+        return;
+    reader = vmg_reading(s, "a generator");
     for (unsigned i = 0; i < set.count; i++) {
-        vmg_word generator = set.members[i];
-        vmg_word context = mercury_member(s, generator, MERCURY_GENERATOR_CONTEXT);
+        vmg_word context = mercury_member(&reader, set.members[i], MERCURY_GENERATOR_CONTEXT);
         /* A finished generator's context may have passed to another. */
-        bool is_own = mercury_member(s, context, MERCURY_CONTEXT_GENERATOR) == generator;
-        if (is_own && context != running && !is_runnable(s, context) &&
-            !offer(s, context, "generator"))
+        bool is_own = mercury_member(&reader, context, MERCURY_CONTEXT_GENERATOR) == set.members[i];
+        if (is_own && context != running && !set.is_runnable[i] && !offer(s, context, "generator"))
             return;
-        add_relatives(s, &set, generator);
     }
     if (set.overflowed)
         vmg_problem(s, 0, "only the first %d generators are listed", MOST_GENERATORS);
 }
 
 void mercury_contexts(vmg_session *s) {
-    offer_list(s, mercury_variable(s, MERCURY_RUN_QUEUE), vmg_constant(s, MERCURY_CONTEXT_NEXT),
-               false);
-    offer_list(s, mercury_variable(s, MERCURY_PENDING_CONTEXTS), PENDING_NEXT, true);
-    offer(s, mercury_variable(s, MERCURY_BARRIER_CONTEXT), "waiting for threads");
-    if (vmg_constant(s, MERCURY_MAIN_CONTEXT))
+    vmg_reader reader = vmg_reading(s, "a list of contexts");
+    for (vmg_list queue = run_queue(&reader); vmg_list_next(&queue);)
+        if (!offer(s, queue.node, "runnable"))
+            return;
+    reader = vmg_reading(s, "a list of contexts");
+    vmg_word first = mercury_variable(s, MERCURY_PENDING_CONTEXTS);
+    for (vmg_list pending = vmg_list_from(&reader, first, PENDING_NEXT); vmg_list_next(&pending);)
+        if (!offer(s, mercury_element(&reader, pending.node, PENDING_CONTEXT), "waiting for I/O"))
+            return;
+    if (offer(s, mercury_variable(s, MERCURY_BARRIER_CONTEXT), "waiting for threads") &&
+        vmg_constant(s, MERCURY_MAIN_CONTEXT))
         offer_generators(s);
 }

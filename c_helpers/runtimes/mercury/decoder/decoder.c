@@ -4,7 +4,8 @@
 _Static_assert(sizeof(mercury_state) <= VMG_STATE_SIZE, "the state must fit");
 
 static void append_grade(vmg_session *s, vmg_text *text) {
-    if (!vmg_read_string(s, vmg_constant(s, MERCURY_GRADE), text))
+    vmg_reader reader = vmg_reading(s, "the name of the grade");
+    if (!vmg_get_string(&reader, vmg_constant(s, MERCURY_GRADE), text))
         vmg_print(text, "(unreadable)");
 }
 
@@ -29,6 +30,7 @@ static void summary(vmg_session *s, vmg_text *text) {
 }
 
 static vmg_step step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
+    mercury_begin_reading(s);
     if (cursor->role == VMG_CALLS)
         return mercury_call_step(s, cursor, frame);
     if (cursor->role == VMG_CHOICES)

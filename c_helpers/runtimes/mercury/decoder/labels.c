@@ -54,9 +54,10 @@ static bool symbol_with_prefix(vmg_session *s, const char *prefix, const facts *
 }
 
 static bool take_table_name(vmg_session *s, facts *known) {
+    vmg_reader reader = vmg_reading(s, "a label's name");
     vmg_text text = VMG_TEXT(known->symbol.label);
     known->symbol.address = known->address;
-    return known->row.name && vmg_read_string(s, known->row.name, &text) && !text.cut;
+    return known->row.name && vmg_get_string(&reader, known->row.name, &text) && !text.cut;
 }
 
 static bool gather(vmg_session *s, facts *known) {
@@ -86,7 +87,7 @@ static bool gather(vmg_session *s, facts *known) {
 }
 
 static vmg_word entry_of(vmg_session *s, const facts *known) {
-    vmg_word entry = mercury_element(s, known->row.procedure_layout, 0);
+    vmg_word entry = mercury_layout_entry(s, known->row.procedure_layout);
     if (entry)
         return entry;
     if (!known->name.is_internal && known->symbol.address)
@@ -126,7 +127,7 @@ static void write_name(const facts *known, const char *path, vmg_label *label) {
         vmg_print(&text, " (guess)");
 }
 
-static void write_site(vmg_session *s, const facts *known, vmg_site *site) {
+static void write_site(const facts *known, vmg_site *site) {
     vmg_text procedure = VMG_TEXT(site->procedure);
     vmg_text detail = VMG_TEXT(site->detail);
     vmg_print(&procedure, "%s", known->name.procedure);
@@ -134,7 +135,6 @@ static void write_site(vmg_session *s, const facts *known, vmg_site *site) {
         vmg_print(&detail, "guessed from the nearest entry");
     else if (known->name.is_function)
         vmg_print(&detail, "function");
-    mercury_layout_position(s, known->row.layout, site);
 }
 
 bool mercury_label(vmg_session *s, vmg_word address, vmg_label *label) {
@@ -153,7 +153,7 @@ bool mercury_label(vmg_session *s, vmg_word address, vmg_label *label) {
 
     char path[sizeof label->site.detail];
     vmg_text path_text = VMG_TEXT(path);
-    mercury_layout_goal_path(s, known.row.layout, &path_text);
+    mercury_layout_position(s, known.row.layout, &label->site, &path_text);
     label->entry = entry_of(s, &known);
     label->frame_class = classify(s, &known, label->entry);
     bool is_entry = address == label->entry && !(label->frame_class & MERCURY_IS_RETURN_POINT);
@@ -161,7 +161,7 @@ bool mercury_label(vmg_session *s, vmg_word address, vmg_label *label) {
     if (known.row.procedure_layout)
         mercury_layout_frame(s, known.row.procedure_layout, label);
     write_name(&known, path, label);
-    write_site(s, &known, &label->site);
+    write_site(&known, &label->site);
     return true;
 }
 
@@ -180,10 +180,11 @@ static bool offer_mangled(vmg_session *s, const char *mangled, vmg_word address)
 static bool offer_row(vmg_session *s, const mercury_row *row) {
     mercury_name name;
     if (mercury_layout_name(s, row->procedure_layout, &name) &&
-        !vmg_offer_label(s, name.procedure, mercury_element(s, row->procedure_layout, 0)))
+        !vmg_offer_label(s, name.procedure, mercury_layout_entry(s, row->procedure_layout)))
         return false;
     vmg_text text = VMG_TEXT(name.procedure);
-    if (!row->name || !vmg_read_string(s, row->name, &text) || text.cut)
+    vmg_reader reader = vmg_reading(s, "a label's name");
+    if (!row->name || !vmg_get_string(&reader, row->name, &text) || text.cut)
         return true;
     return offer_mangled(s, name.procedure, row->address);
 }

@@ -20,6 +20,7 @@ typedef struct mercury_state {
     vmg_word entries;       /* its array of entry labels */
     vmg_word entry_count;
     mercury_native newest; /* of the selected engine */
+    vmg_reader stacks;     /* begun anew for each step or check */
 } mercury_state;
 
 static inline mercury_state *mercury_state_of(vmg_session *s) {
@@ -34,35 +35,38 @@ static inline vmg_word mercury_words(const vmg_session *s, vmg_word count) {
     return count * vmg_word_size(s);
 }
 
-/* The word at an address, or 0 if it is unreadable: for pointers that may be null anyway. */
-static inline vmg_word mercury_pointer_at(vmg_session *s, vmg_word address) {
-    vmg_word word = 0;
-    return vmg_read_word(s, address, &word) ? word : 0;
+/* Word `index` of a struct, and the member at a MERCURY_... offset. A null struct has only zeros.
+ */
+static inline vmg_word mercury_element(vmg_reader *reader, vmg_word record, vmg_word index) {
+    return record ? vmg_get_word(reader, record + mercury_words(reader->session, index)) : 0;
 }
 
-/* Word `index` of a struct, the member at a MERCURY_... offset, and a MERCURY_... variable. */
-static inline vmg_word mercury_element(vmg_session *s, vmg_word record, vmg_word index) {
-    return record ? mercury_pointer_at(s, record + mercury_words(s, index)) : 0;
-}
-
-static inline vmg_word mercury_member(vmg_session *s, vmg_word record, unsigned offset) {
-    return record ? mercury_pointer_at(s, record + vmg_constant(s, offset)) : 0;
+static inline vmg_word mercury_member(vmg_reader *reader, vmg_word record, unsigned offset) {
+    return record ? vmg_get_word(reader, record + vmg_constant(reader->session, offset)) : 0;
 }
 
 static inline vmg_word mercury_variable(vmg_session *s, unsigned variable) {
-    return mercury_element(s, vmg_constant(s, variable), 0);
+    vmg_reader reader = vmg_reading(s, "a variable of Mercury's runtime");
+    return mercury_element(&reader, vmg_constant(s, variable), 0);
 }
 
-/* ---- lists.c: the runtime's circular MR_Dlist ---- */
+/* The length of a table, or 0 and a problem if that is past its limit. */
+static inline vmg_word mercury_within(vmg_reader *reader, vmg_word address, vmg_word count,
+                                      vmg_word limit, const char *what) {
+    if (count <= limit)
+        return count;
+    return vmg_problem(reader->session, address, "%llu %s are more than the limit of %llu", count,
+                       what, limit);
+}
 
-typedef struct mercury_list {
-    vmg_word head;
-    vmg_word node;
-    unsigned steps;
-} mercury_list;
-
-mercury_list mercury_list_at(vmg_word head);
-bool mercury_list_next(vmg_session *s, mercury_list *list, vmg_word *element);
+/* MR_Dlist: a ring of {element, previous, next} nodes, one of which is only its head. */
+static inline vmg_list mercury_ring(vmg_reader *reader, vmg_word head) {
+    enum { NEXT = 2 };
+    vmg_list ring = vmg_list_from(reader, mercury_element(reader, head, NEXT),
+                                  (long long)mercury_words(reader->session, NEXT));
+    ring.end = head;
+    return ring;
+}
 
 /* ---- demangle.c ---- */
 
@@ -116,8 +120,9 @@ enum {
 
 bool mercury_layout_name(vmg_session *s, vmg_word procedure_layout, mercury_name *name);
 void mercury_layout_frame(vmg_session *s, vmg_word procedure_layout, vmg_label *label);
-void mercury_layout_position(vmg_session *s, vmg_word label_layout, vmg_site *site);
-void mercury_layout_goal_path(vmg_session *s, vmg_word label_layout, vmg_text *path);
+void mercury_layout_position(vmg_session *s, vmg_word label_layout, vmg_site *site,
+                             vmg_text *goal_path);
+vmg_word mercury_layout_entry(vmg_session *s, vmg_word procedure_layout);
 
 /* ---- labels.c ---- */
 
@@ -165,9 +170,14 @@ static inline bool mercury_damaged(mercury_damage *damage, vmg_word address, con
     return false;
 }
 
-static inline vmg_step mercury_report(vmg_session *s, const mercury_damage *damage) {
-    vmg_problem(s, damage->address, "%s", damage->what);
-    return VMG_STEP_DAMAGED;
+/* stacks.c. A word outside the zone is 0, and is not read. */
+void mercury_begin_reading(vmg_session *s);
+vmg_word mercury_stack_word(vmg_session *s, const vmg_segment *segment, vmg_word address);
+vmg_word mercury_nondet_slot(vmg_session *s, vmg_word frame, unsigned slot);
+vmg_step mercury_report(vmg_session *s, const mercury_damage *damage);
+
+static inline bool mercury_read_failed(vmg_session *s) {
+    return mercury_state_of(s)->stacks.failed;
 }
 
 /* nondet.c */

@@ -10,10 +10,6 @@ static const char shape_names[][9] = {
     [MERCURY_SENTINEL] = "sentinel", [MERCURY_BASE] = "base",
 };
 
-static vmg_word slot_of(vmg_session *s, vmg_word frame, unsigned slot) {
-    return mercury_pointer_at(s, frame - mercury_words(s, slot));
-}
-
 static bool describe(vmg_session *s, vmg_frame *frame, mercury_shape shape, vmg_word size) {
     bool is_machinery = shape == MERCURY_SENTINEL || shape == MERCURY_BASE;
     frame->kind = is_machinery ? VMG_TRANSITION : VMG_COMPILED;
@@ -39,11 +35,9 @@ bool mercury_nondet_frame(vmg_session *s, vmg_word address, vmg_frame *frame,
     vmg_word word = vmg_word_size(s);
     vmg_word fixed = vmg_constant(s, MERCURY_FIXED_SIZE);
     vmg_segment segment;
-    vmg_word prevfr = 0;
     if (address % word || !vmg_segment_at(s, "nondet", address, &segment))
         return mercury_damaged(damage, address, "a frame pointer is not in the nondet stack");
-    if (!vmg_read_word(s, address, &prevfr))
-        return mercury_damaged(damage, address, "cannot read a nondet frame");
+    vmg_word prevfr = mercury_stack_word(s, &segment, address);
     frame->address = address;
 
     vmg_word first = segment.origin + word * (segment.number ? fixed + 1 : fixed - 1);
@@ -81,9 +75,10 @@ static vmg_word frame_under_half_built(vmg_session *s, vmg_word maxfr) {
         vmg_segment segment;
         mercury_damage damage;
         if (mercury_nondet_frame(s, candidate, &frame, &damage) &&
-            vmg_is_code(s, slot_of(s, candidate, MERCURY_REDOIP)) &&
+            vmg_is_code(s, mercury_nondet_slot(s, candidate, MERCURY_REDOIP)) &&
             (frame.data[0] == MERCURY_BASE ||
-             vmg_segment_at(s, "nondet", slot_of(s, candidate, MERCURY_REDOFR), &segment)))
+             vmg_segment_at(s, "nondet", mercury_nondet_slot(s, candidate, MERCURY_REDOFR),
+                            &segment)))
             return candidate;
     }
     return 0;
@@ -114,12 +109,12 @@ vmg_step mercury_choice_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *fram
     if (!mercury_nondet_frame(s, address, frame, &damage))
         return cursor->index == 0 && skip_half_built(s, cursor, frame) ? VMG_STEP_FRAME
                                                                        : mercury_report(s, &damage);
-    frame->pc = slot_of(s, address, MERCURY_REDOIP);
+    frame->pc = mercury_nondet_slot(s, address, MERCURY_REDOIP);
     frame->identity = frame->data[0];
     frame->note = frame->data[0] == MERCURY_ORDINARY ? NULL : frame->name;
     frame->flags = cursor->data[IS_GUESSING] ? VMG_FRAME_IS_GUESS : 0;
     cursor->data[IS_GUESSING] = false;
     bool is_last = address == mercury_variable(s, MERCURY_BOTTOM_FRAME);
-    cursor->data[NEXT_FRAME] = is_last ? 0 : slot_of(s, address, MERCURY_PREVFR);
-    return VMG_STEP_FRAME;
+    cursor->data[NEXT_FRAME] = is_last ? 0 : mercury_nondet_slot(s, address, MERCURY_PREVFR);
+    return mercury_read_failed(s) ? VMG_STEP_DAMAGED : VMG_STEP_FRAME;
 }

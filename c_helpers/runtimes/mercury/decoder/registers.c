@@ -23,7 +23,8 @@ static void load_from_engine(vmg_session *s, vmg_slot *slot, unsigned index, vmg
 }
 
 static void correct_machine_registers(vmg_session *s, vmg_word engine) {
-    vmg_word jump_buffer = mercury_member(s, engine, MERCURY_ENGINE_JMP_BUF);
+    vmg_reader reader = vmg_reading(s, "a Mercury engine");
+    vmg_word jump_buffer = mercury_member(&reader, engine, MERCURY_ENGINE_JMP_BUF);
     mercury_native *newest = &mercury_state_of(s)->newest;
     bool found = jump_buffer && mercury_native_above(s, 0, jump_buffer, newest);
     unsigned index = 0;
@@ -32,7 +33,7 @@ static void correct_machine_registers(vmg_session *s, vmg_word engine) {
         vmg_slot *slot = vmg_register_named(s, register_names[i]);
         if (!slot)
             continue;
-        if (!jump_buffer)
+        if (!jump_buffer && !reader.failed)
             load_from_engine(s, slot, index, engine);
         else if (found)
             load_from_frame(s, slot, index, newest->level);
@@ -46,9 +47,10 @@ static void correct_machine_registers(vmg_session *s, vmg_word engine) {
 static void trim_register_row(vmg_session *s) {
     const vmg_slot *maxfr = vmg_register_named(s, "maxfr");
     unsigned count = REGISTERS_IN_ROW;
-    if (!maxfr || maxfr->where.storage != VMG_IN_MEMORY)
+    if (!maxfr || maxfr->where.storage != VMG_IN_MEMORY || !vmg_register_named(s, "r5"))
         return;
-    while (count > 0 && !mercury_element(s, maxfr->where.at, R6_AFTER_MAXFR + count - 1))
+    vmg_reader reader = vmg_reading(s, "a Mercury engine");
+    while (count > 0 && !mercury_element(&reader, maxfr->where.at, R6_AFTER_MAXFR + count - 1))
         count--;
     vmg_set_live_registers(s, "r", count, true);
 }
@@ -58,7 +60,8 @@ void mercury_registers(vmg_session *s) {
     mercury_native *newest = &mercury_state_of(s)->newest;
     *newest = (mercury_native){0};
     if (engine->is_suspended) {
-        newest->pc = mercury_member(s, engine->context, MERCURY_CONTEXT_RESUME);
+        vmg_reader reader = vmg_reading(s, "a Mercury context");
+        newest->pc = mercury_member(&reader, engine->context, MERCURY_CONTEXT_RESUME);
     } else if (engine->context) {
         correct_machine_registers(s, engine->address);
         trim_register_row(s);

@@ -43,9 +43,9 @@ static bool cross_segment(vmg_session *s, mercury_position *at, mercury_damage *
     if (segment.number == 0 || link != floor_of(s, &segment))
         return mercury_damaged(damage, at->pc_found_at,
                                "a return to MR_pop_detstack_segment is not at a segment's start");
-    at->sp = mercury_pointer_at(s, link);
+    at->sp = mercury_stack_word(s, &segment, link);
     at->pc_found_at = link - mercury_words(s, 1);
-    at->pc = mercury_pointer_at(s, at->pc_found_at);
+    at->pc = mercury_stack_word(s, &segment, at->pc_found_at);
     if (!vmg_segment_at(s, "det", at->sp, &older) || older.number + 1 != segment.number)
         return mercury_damaged(damage, link, "a saved sp is not in the previous det segment");
     return true;
@@ -63,12 +63,9 @@ bool mercury_return_to(vmg_session *s, mercury_position *at, vmg_word pc, vmg_wo
            mercury_damaged(damage, at->pc_found_at, "a saved succip is not a code address");
 }
 
-static bool return_through(vmg_session *s, mercury_position *at, vmg_word slot,
-                           mercury_damage *damage) {
-    vmg_word pc = 0;
-    if (!vmg_read_word(s, slot, &pc))
-        return mercury_damaged(damage, slot, "cannot read a saved succip");
-    return mercury_return_to(s, at, pc, slot, damage);
+static bool return_through(vmg_session *s, mercury_position *at, const vmg_segment *segment,
+                           vmg_word slot, mercury_damage *damage) {
+    return mercury_return_to(s, at, mercury_stack_word(s, segment, slot), slot, damage);
 }
 
 bool mercury_leave_nondet(vmg_session *s, mercury_position *at, vmg_frame *frame,
@@ -82,12 +79,12 @@ bool mercury_leave_nondet(vmg_session *s, mercury_position *at, vmg_frame *frame
     vmg_word link = curfr - mercury_words(s, MERCURY_SUCCFR);
     vmg_segment own;
     vmg_segment older;
-    at->curfr = mercury_pointer_at(s, link);
+    at->curfr = mercury_nondet_slot(s, curfr, MERCURY_SUCCFR);
     if (!vmg_segment_at(s, "nondet", curfr, &own) ||
         !vmg_segment_at(s, "nondet", at->curfr, &older) || older.number > own.number ||
         (older.number == own.number && at->curfr >= curfr))
         return mercury_damaged(damage, link, "succfr is not an older nondet frame");
-    return return_through(s, at, curfr - mercury_words(s, MERCURY_SUCCIP), damage);
+    return return_through(s, at, &own, curfr - mercury_words(s, MERCURY_SUCCIP), damage);
 }
 
 static void describe_det(vmg_session *s, vmg_frame *frame, vmg_word sp, vmg_word size,
@@ -115,7 +112,7 @@ bool mercury_leave_by_layout(vmg_session *s, mercury_position *at, vmg_frame *fr
         return mercury_damaged(damage, sp, "a det frame is larger than the rest of its segment");
     describe_det(s, frame, sp, size, stackvar);
     at->sp = sp - mercury_words(s, size);
-    return return_through(s, at, sp - mercury_words(s, stackvar - 1), damage);
+    return return_through(s, at, &segment, sp - mercury_words(s, stackvar - 1), damage);
 }
 
 /* The compiler saves succip in a det frame's last stackvar, which is its lowest word. */
@@ -128,10 +125,9 @@ bool mercury_leave_by_scan(vmg_session *s, mercury_position *at, vmg_frame *fram
         return false;
     vmg_word floor = floor_of(s, &segment);
     for (vmg_word slot = sp; slot > floor; slot -= word_size) {
-        vmg_word word = 0;
-        /* After an overflow the top of the stack is in its guard area. */
-        if (!vmg_read_word(s, slot, &word) && sp - slot > mercury_words(s, INT16_MAX))
-            return mercury_damaged(damage, slot, "cannot read the det stack");
+        vmg_word word = mercury_stack_word(s, &segment, slot);
+        if (mercury_read_failed(s))
+            return mercury_damaged(damage, slot, NULL);
         bool is_stale_pop =
             word == vmg_constant(s, MERCURY_POP_DET_SEGMENT) && slot != floor + word_size;
         if (is_stale_pop || !mercury_is_return_address(s, word))

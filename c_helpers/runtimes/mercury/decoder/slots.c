@@ -82,10 +82,12 @@ void mercury_check(vmg_session *s, const vmg_frame *frame) {
     mercury_shape shape = (mercury_shape)frame->data[0];
     if (shape != MERCURY_ORDINARY && shape != MERCURY_TEMP && shape != MERCURY_DET_TEMP)
         return;
+    mercury_begin_reading(s);
     unsigned last = shape == MERCURY_ORDINARY ? MERCURY_SUCCFR : MERCURY_REDOFR;
     for (unsigned index = MERCURY_REDOIP; index <= last; index++) {
         vmg_slot slot = {0};
-        if (mercury_slot(s, frame, index, &slot) && !slot.missing && !is_sound(s, &slot))
+        if (mercury_slot(s, frame, index, &slot) && !slot.missing && !is_sound(s, &slot) &&
+            !mercury_read_failed(s))
             vmg_problem(s, slot.where.at, "%s is not %s", slot.name,
                         slot.type == VMG_TYPE_CODE ? "a code address" : "an ordinary nondet frame");
     }

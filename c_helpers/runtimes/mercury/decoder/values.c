@@ -4,10 +4,10 @@
 
 enum { SMALLEST_ADDRESS = 1 << 16, COUNTER_SIZE = 4 };
 
+/* The collector's bounds have holes, but reading to find them could grow a mapping. */
 static bool in_collected_heap(vmg_session *s, vmg_word address) {
-    vmg_word contents = 0;
     return address >= mercury_variable(s, MERCURY_GC_LOW) &&
-           address < mercury_variable(s, MERCURY_GC_HIGH) && vmg_read_word(s, address, &contents);
+           address < mercury_variable(s, MERCURY_GC_HIGH) && !vmg_is_code(s, address);
 }
 
 static bool print_pointer(vmg_session *s, vmg_word word, vmg_text *text) {
@@ -39,10 +39,11 @@ static void print_untyped(vmg_session *s, vmg_word word, vmg_text *text) {
 }
 
 static void print_callee(vmg_session *s, vmg_word proc_dynamic, vmg_text *text) {
+    vmg_reader reader = vmg_reading(s, "a call site's callee");
     mercury_name name;
     if (!proc_dynamic)
         vmg_print(text, "none");
-    else if (mercury_layout_name(s, mercury_element(s, proc_dynamic, 0), &name))
+    else if (mercury_layout_name(s, mercury_element(&reader, proc_dynamic, 0), &name))
         vmg_print(text, "%s", name.procedure);
     else
         vmg_print(text, "unknown (0x%llx)", proc_dynamic);
@@ -52,16 +53,16 @@ static void print_callee(vmg_session *s, vmg_word proc_dynamic, vmg_text *text) 
  * which gives the calls that are not still active. */
 static void print_finished_calls(vmg_session *s, vmg_word counters, vmg_text *text) {
     enum { EXITS, FAILS, REDOS, EXCEPTIONS, COUNTERS };
+    vmg_reader reader = vmg_reading(s, "a call site's counters");
     long long calls = 0;
-    for (unsigned i = EXITS; i < COUNTERS; i++) {
-        vmg_word count = 0;
-        if (!vmg_read_unsigned(s, counters + i * COUNTER_SIZE, COUNTER_SIZE, &count)) {
-            vmg_print(text, "unknown");
-            return;
-        }
+    for (vmg_word i = EXITS; i < COUNTERS; i++) {
+        vmg_word count = vmg_get_unsigned(&reader, counters + i * COUNTER_SIZE, COUNTER_SIZE);
         calls += i == REDOS ? -(long long)count : (long long)count;
     }
-    vmg_print(text, "%lld + active", calls);
+    if (reader.failed)
+        vmg_print(text, "unknown");
+    else
+        vmg_print(text, "%lld + active", calls);
 }
 
 bool mercury_value(vmg_session *s, const vmg_slot *slot, vmg_text *text) {

@@ -1,0 +1,42 @@
+/* Reads the words of the two stacks, and reports what is wrong with them. */
+#include "mercury.h"
+
+enum { LARGEST_FRAME = INT16_MAX };
+
+void mercury_begin_reading(vmg_session *s) {
+    mercury_state_of(s)->stacks = vmg_reading(s, "a Mercury stack");
+}
+
+/* An overflow leaves the top of a stack there. An older descriptor does not say where it begins. */
+static bool in_guard_area(vmg_session *s, const vmg_segment *segment, vmg_word address) {
+    if (!segment->record)
+        return false;
+    if (!vmg_constant(s, MERCURY_ZONE_GUARD))
+        return segment->end - address <= mercury_words(s, LARGEST_FRAME);
+    vmg_reader *reader = &mercury_state_of(s)->stacks;
+    return address >= mercury_member(reader, segment->record, MERCURY_ZONE_GUARD);
+}
+
+vmg_word mercury_stack_word(vmg_session *s, const vmg_segment *segment, vmg_word address) {
+    if (address < segment->start || address >= segment->end || mercury_read_failed(s))
+        return 0;
+    vmg_reader probe = vmg_probing(s);
+    vmg_word word = vmg_get_word(&probe, address);
+    if (!probe.failed || in_guard_area(s, segment, address))
+        return word;
+    return vmg_get_word(&mercury_state_of(s)->stacks, address);
+}
+
+vmg_word mercury_nondet_slot(vmg_session *s, vmg_word frame, unsigned slot) {
+    vmg_segment segment;
+    return vmg_segment_at(s, "nondet", frame, &segment)
+               ? mercury_stack_word(s, &segment, frame - mercury_words(s, slot))
+               : 0;
+}
+
+/* The zeros that follow a failed read are no evidence of damage. */
+vmg_step mercury_report(vmg_session *s, const mercury_damage *damage) {
+    if (damage->what && !mercury_read_failed(s))
+        vmg_problem(s, damage->address, "%s", damage->what);
+    return VMG_STEP_DAMAGED;
+}
