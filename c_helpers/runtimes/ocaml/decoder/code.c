@@ -22,15 +22,15 @@ static const raise_code raise_from_ocaml = {13, 22, 28}, raise_from_c = {19, 32,
 /* The handler of an entry from C ends caml_start_program; it is 6 bytes, and 3 of padding. */
 enum { ENTRY_HANDLER_SIZE = 9 };
 
-bool ocaml_unit_at(vmg_session *s, unsigned table, vmg_word address, ocaml_range *unit) {
-    ocaml_memo *memo = ocaml_memo_of(s);
+bool ocaml_unit_at(vmg_reader *r, unsigned table, vmg_word address, ocaml_range *unit) {
+    ocaml_memo *memo = ocaml_memo_of(r->session);
     ocaml_range *last =
         table == OCAML_CODE_SEGMENTS ? &memo->last_code_unit : &memo->last_data_unit;
-    vmg_word row = vmg_constant(s, table);
+    vmg_word row = vmg_constant(r->session, table);
     *unit = *last;
     for (unsigned i = 0; address < unit->start || address >= unit->end; i++) {
-        unit->start = ocaml_word_or_zero(s, row);
-        unit->end = ocaml_word_or_zero(s, row + OCAML_WORD);
+        unit->start = vmg_get_word(r, row);
+        unit->end = vmg_get_word(r, row + OCAML_WORD);
         if (!unit->start || i == MOST_UNITS)
             return false;
         row += 2 * OCAML_WORD;
@@ -56,54 +56,48 @@ static bool is_plugin_code(vmg_session *s, vmg_word address) {
            ocaml_is_function_symbol(symbol.name);
 }
 
-ocaml_code ocaml_code_at(vmg_session *s, vmg_word address) {
+ocaml_code ocaml_code_at(vmg_reader *r, vmg_word address) {
     ocaml_range unit;
-    ocaml_code assembly = assembly_at(s, address);
+    ocaml_code assembly = assembly_at(r->session, address);
     if (assembly != OCAML_IN_C)
         return assembly;
-    if (ocaml_unit_at(s, OCAML_CODE_SEGMENTS, address, &unit) || is_plugin_code(s, address))
+    if (ocaml_unit_at(r, OCAML_CODE_SEGMENTS, address, &unit) ||
+        is_plugin_code(r->session, address))
         return OCAML_IN_OCAML;
     return OCAML_IN_C;
 }
 
 /* From inside the process, the first byte may be hidden by the debugger's breakpoint. */
-bool ocaml_code_is(vmg_session *s, vmg_word address, const char *bytes) {
+bool ocaml_code_is(vmg_reader *r, vmg_word address, const char *bytes) {
     for (size_t i = 0; bytes[i]; i++) {
-        unsigned char byte;
-        if (!vmg_read(s, address + i, &byte, 1))
-            return false;
+        vmg_word byte = vmg_get_unsigned(r, address + i, 1);
         if (byte != (unsigned char)bytes[i] && (i > 0 || byte != BREAKPOINT))
             return false;
     }
     return true;
 }
 
-static vmg_word direct_callee(vmg_session *s, vmg_word pc) {
-    unsigned char opcode;
-    long long distance;
-    if (!vmg_read(s, pc, &opcode, 1) || !vmg_read_signed(s, pc + 1, 4, &distance))
-        return 0;
-    vmg_word callee = pc + CALL_SIZE + (vmg_word)distance;
-    return opcode == CALL || (opcode == BREAKPOINT && vmg_is_code(s, callee)) ? callee : 0;
+static vmg_word direct_callee(vmg_reader *r, vmg_word pc) {
+    vmg_word opcode = vmg_get_unsigned(r, pc, 1);
+    vmg_word callee = pc + CALL_SIZE + (vmg_word)vmg_get_signed(r, pc + 1, 4);
+    return opcode == CALL || (opcode == BREAKPOINT && vmg_is_code(r->session, callee)) ? callee : 0;
 }
 
-static bool calls_register(vmg_session *s, vmg_word pc) {
-    vmg_word operand;
-    return ocaml_code_is(s, pc, "\xff") && vmg_read_unsigned(s, pc + 1, 1, &operand) &&
-           (operand & 0xF8) == 0xD0;
+static bool calls_register(vmg_reader *r, vmg_word pc) {
+    return ocaml_code_is(r, pc, "\xff") && (vmg_get_unsigned(r, pc + 1, 1) & 0xF8) == 0xD0;
 }
 
-vmg_word ocaml_after_call(vmg_session *s, vmg_word pc) {
+vmg_word ocaml_after_call(vmg_reader *r, vmg_word pc) {
     static const char high_register[] = {REX_B, 0};
-    if (direct_callee(s, pc))
+    if (direct_callee(r, pc))
         return pc + CALL_SIZE;
-    if (calls_register(s, pc))
+    if (calls_register(r, pc))
         return pc + 2;
-    return ocaml_code_is(s, pc, high_register) && calls_register(s, pc + 1) ? pc + 3 : 0;
+    return ocaml_code_is(r, pc, high_register) && calls_register(r, pc + 1) ? pc + 3 : 0;
 }
 
-bool ocaml_calls_bound_error(vmg_session *s, vmg_word pc) {
-    return direct_callee(s, pc) == vmg_constant(s, OCAML_BOUND_ERROR);
+bool ocaml_calls_bound_error(vmg_reader *r, vmg_word pc) {
+    return direct_callee(r, pc) == vmg_constant(r->session, OCAML_BOUND_ERROR);
 }
 
 static bool has_moved_stack(const raise_code *raise, vmg_word offset) {
@@ -111,17 +105,17 @@ static bool has_moved_stack(const raise_code *raise, vmg_word offset) {
            (offset > raise->plain_moves_stack && offset < raise->recording_starts);
 }
 
-bool ocaml_is_mid_raise(vmg_session *s, ocaml_code code, vmg_word pc) {
-    vmg_word raise = vmg_constant(s, OCAML_RAISE_EXN);
+bool ocaml_is_mid_raise(vmg_reader *r, ocaml_code code, vmg_word pc) {
+    vmg_word raise = vmg_constant(r->session, OCAML_RAISE_EXN);
     switch (code) {
     case OCAML_IN_OCAML: /* raise_notrace; a tail call through r11 does not follow a pop */
-        return ocaml_code_is(s, pc, POP_HANDLER POP_R11) ||
-               ocaml_code_is(s, pc, POP_R11 JUMP_R11) ||
-               (ocaml_code_is(s, pc, JUMP_R11) && ocaml_code_is(s, pc - 6, POP_HANDLER POP_R11));
+        return ocaml_code_is(r, pc, POP_HANDLER POP_R11) ||
+               ocaml_code_is(r, pc, POP_R11 JUMP_R11) ||
+               (ocaml_code_is(r, pc, JUMP_R11) && ocaml_code_is(r, pc - 6, POP_HANDLER POP_R11));
     case OCAML_IN_RAISE:
         return has_moved_stack(&raise_from_ocaml, pc - raise);
     case OCAML_IN_RAISE_FROM_C:
-        return has_moved_stack(&raise_from_c, pc - vmg_constant(s, OCAML_RAISE_EXCEPTION));
+        return has_moved_stack(&raise_from_c, pc - vmg_constant(r->session, OCAML_RAISE_EXCEPTION));
     case OCAML_IN_ENTRY_GLUE:
         return pc < raise && pc >= raise - ENTRY_HANDLER_SIZE;
     default:
@@ -130,9 +124,9 @@ bool ocaml_is_mid_raise(vmg_session *s, ocaml_code code, vmg_word pc) {
 }
 
 /* A handler lies at the bottom of its frame. To mistake a slot for one does no harm. */
-static bool may_have_handler(vmg_session *s, vmg_word sp, vmg_word size) {
-    return size >= 4 * OCAML_WORD && ocaml_word_or_zero(s, sp) > sp &&
-           ocaml_code_at(s, ocaml_word_or_zero(s, sp + OCAML_WORD)) == OCAML_IN_OCAML;
+static bool may_have_handler(vmg_reader *r, vmg_word sp, vmg_word size) {
+    return size >= 4 * OCAML_WORD && vmg_get_word(r, sp) > sp &&
+           ocaml_code_at(r, vmg_get_word(r, sp + OCAML_WORD)) == OCAML_IN_OCAML;
 }
 
 /* Calls to the collector and to the bounds error come after a function's body, where its unwind
@@ -140,19 +134,17 @@ static bool may_have_handler(vmg_session *s, vmg_word sp, vmg_word size) {
  * `next` goes astray if two unwinders name one frame differently. */
 bool ocaml_unwind(vmg_session *s, vmg_unwind *frame) {
     ocaml_descriptor descriptor;
-    vmg_word caller;
-    if (!ocaml_find_descriptor(s, frame->pc, &descriptor) ||
-        !may_have_handler(s, frame->sp, descriptor.size))
+    vmg_reader r = vmg_reading(s, "a frame to unwind");
+    if (!ocaml_find_descriptor(&r, frame->pc, &descriptor) ||
+        !may_have_handler(&r, frame->sp, descriptor.size))
         return false;
     /* The address after a bounds error may also be the entry of the next function. */
     vmg_symbol symbol;
-    bool is_bound_error = ocaml_calls_bound_error(s, frame->pc - CALL_SIZE) &&
+    bool is_bound_error = ocaml_calls_bound_error(&r, frame->pc - CALL_SIZE) &&
                           !(vmg_symbol_at(s, frame->pc, &symbol) && symbol.address == frame->pc);
     if (!descriptor.is_allocation && !is_bound_error)
         return false;
-    if (!vmg_read_word(s, frame->sp + descriptor.size - OCAML_WORD, &caller))
-        return false;
-    frame->pc = caller;
+    frame->pc = vmg_get_word(&r, frame->sp + descriptor.size - OCAML_WORD);
     frame->sp += descriptor.size;
-    return true;
+    return !r.failed;
 }

@@ -26,6 +26,8 @@ static vmg_step start(vmg_session *s, vmg_cursor *cursor) {
                        "its handler");
     case OCAML_LOST:
         return damaged(s, 0, "the frames cannot be known: the C stack leads to no OCaml code");
+    case OCAML_UNREADABLE:
+        return damaged(s, newest->pc, "cannot read " OCAML_ITS_STATE);
     default:
         cursor->pc = newest->pc;
         cursor->data[PHASE] = AT_NEWEST;
@@ -36,17 +38,17 @@ static vmg_step start(vmg_session *s, vmg_cursor *cursor) {
 }
 
 /* Crosses the C frames behind an entry from C. */
-static vmg_step follow_entry_link(vmg_session *s, vmg_cursor *cursor) {
-    vmg_word link = cursor->data[SP] + ENTRY_LINK, sp;
-    if (!vmg_read_word(s, link, &sp) || !vmg_read_word(s, link + OCAML_WORD, &cursor->pc))
-        return damaged(s, link, "the link of an entry from C cannot be read");
+static vmg_step follow_entry_link(vmg_reader *r, vmg_cursor *cursor) {
+    vmg_word link = cursor->data[SP] + ENTRY_LINK, sp = vmg_get_word(r, link);
+    cursor->pc = vmg_get_word(r, link + OCAML_WORD);
     if (!sp) {
-        bool has_older_handler = ocaml_word_or_zero(s, cursor->data[SP]) != 0;
-        return has_older_handler ? damaged(s, link, "an entry from C has lost its OCaml caller")
-                                 : VMG_STEP_END;
+        bool has_older_handler = vmg_get_word(r, cursor->data[SP]) != 0;
+        return has_older_handler
+                   ? damaged(r->session, link, "an entry from C has lost its OCaml caller")
+                   : VMG_STEP_END;
     }
-    if (sp <= link || ocaml_word_or_zero(s, sp - OCAML_WORD) != cursor->pc)
-        return damaged(s, link,
+    if (sp <= link || vmg_get_word(r, sp - OCAML_WORD) != cursor->pc)
+        return damaged(r->session, link,
                        "an entry from C links to no OCaml call; a noalloc function may have "
                        "called back");
     cursor->data[PHASE] = AT_OLDER;
@@ -63,15 +65,16 @@ static vmg_step give_entry_from_c(vmg_cursor *cursor, vmg_frame *frame) {
 }
 
 /* Gives the functions inlined at this call one by one, then the frame's own. */
-static vmg_step give_function(vmg_session *s, vmg_cursor *cursor,
-                              const ocaml_descriptor *descriptor, vmg_frame *frame) {
+static vmg_step give_function(vmg_reader *r, vmg_cursor *cursor, const ocaml_descriptor *descriptor,
+                              vmg_frame *frame) {
     frame->identity = cursor->data[POSITION] ? cursor->data[POSITION] : descriptor->position;
-    cursor->data[POSITION] = ocaml_outer_position(s, frame->identity);
+    cursor->data[POSITION] = ocaml_outer_position(r, frame->identity);
     if (cursor->data[POSITION]) {
         frame->kind = VMG_INLINED;
         frame->flags &= ~(unsigned)VMG_FRAME_ON_C_STACK;
         if (++cursor->data[INLINED_COUNT] > MOST_INLINED)
-            return damaged(s, descriptor->address, "a chain of inlined calls does not end");
+            return damaged(r->session, descriptor->address,
+                           "a chain of inlined calls does not end");
         return VMG_STEP_FRAME;
     }
     frame->kind = VMG_COMPILED;
@@ -79,12 +82,11 @@ static vmg_step give_function(vmg_session *s, vmg_cursor *cursor,
     cursor->data[INLINED_COUNT] = 0;
     cursor->data[PHASE] = frame->high > frame->low ? AT_OLDER : AT_UNKNOWN_SIZE;
     cursor->data[SP] = frame->high;
-    cursor->pc = ocaml_word_or_zero(s, frame->high - OCAML_WORD);
     return VMG_STEP_FRAME;
 }
 
-static vmg_step give_newest(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
-    const ocaml_newest *newest = ocaml_newest_frame(s);
+static vmg_step give_newest(vmg_reader *r, vmg_cursor *cursor, vmg_frame *frame) {
+    const ocaml_newest *newest = ocaml_newest_frame(r->session);
     if (newest->descriptor.is_entry_from_c)
         return give_entry_from_c(cursor, frame);
     frame->high = frame->low + newest->size;
@@ -93,43 +95,45 @@ static vmg_step give_newest(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame
     frame->data[OCAML_FRAME_LEVEL] = newest->spill.level;
     frame->data[OCAML_FRAME_CODE] += newest->is_interrupted;
     cursor->data[IS_GUESS] |= newest->size_is_guess;
-    return give_function(s, cursor, &newest->descriptor, frame);
+    return give_function(r, cursor, &newest->descriptor, frame);
 }
 
-static vmg_step give_older(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
+static vmg_step give_older(vmg_reader *r, vmg_cursor *cursor, vmg_frame *frame) {
     ocaml_descriptor descriptor;
-    vmg_word slot = frame->low - OCAML_WORD, word;
-    if (!ocaml_find_descriptor(s, cursor->pc, &descriptor)) {
-        if (vmg_read_word(s, slot, &word))
-            vmg_problem(s, slot, "return address 0x%llx is in no frame table", cursor->pc);
-        else
-            vmg_unreadable(s, slot, "a return address");
+    if (!ocaml_find_descriptor(r, cursor->pc, &descriptor)) {
+        if (!r->failed)
+            vmg_problem(r->session, frame->low - OCAML_WORD,
+                        "return address 0x%llx is in no frame table", cursor->pc);
         return VMG_STEP_DAMAGED;
     }
     if (descriptor.is_entry_from_c)
         return give_entry_from_c(cursor, frame);
     if (!descriptor.size || descriptor.size % OCAML_WORD)
-        return damaged(s, descriptor.address, "a frame descriptor has an impossible size");
+        return damaged(r->session, descriptor.address, "a frame descriptor has an impossible size");
     frame->high = frame->low + descriptor.size;
-    return give_function(s, cursor, &descriptor, frame);
+    return give_function(r, cursor, &descriptor, frame);
 }
 
 static vmg_step next_frame(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
+    vmg_reader r = vmg_reading(s, "a frame or its descriptor");
     vmg_step step = VMG_STEP_FRAME;
     if (cursor->data[PHASE] == UNSTARTED)
         step = start(s, cursor);
     else if (cursor->data[PHASE] == AT_ENTRY_LINK)
-        step = follow_entry_link(s, cursor);
+        step = follow_entry_link(&r, cursor);
     else if (cursor->data[PHASE] == AT_UNKNOWN_SIZE)
         step = damaged(s, cursor->data[SP], "older frames cannot be known: no unwind table");
+    else if (cursor->data[PHASE] == AT_OLDER)
+        cursor->pc = vmg_get_word(&r, cursor->data[SP] - OCAML_WORD);
     if (step != VMG_STEP_FRAME)
-        return step;
+        return r.failed ? VMG_STEP_DAMAGED : step;
     *frame = (vmg_frame){.layout = -1, .pc = cursor->pc, .flags = VMG_FRAME_ON_C_STACK};
     frame->address = frame->low = frame->anchor = cursor->data[SP];
     frame->flags |= cursor->data[IS_GUESS] ? VMG_FRAME_IS_GUESS : 0;
     frame->data[OCAML_FRAME_CODE] = cursor->pc - 1;
-    return cursor->data[PHASE] == AT_NEWEST ? give_newest(s, cursor, frame)
-                                            : give_older(s, cursor, frame);
+    step = cursor->data[PHASE] == AT_NEWEST ? give_newest(&r, cursor, frame)
+                                            : give_older(&r, cursor, frame);
+    return r.failed ? VMG_STEP_DAMAGED : step;
 }
 
 /* What is left after a raise to this handler: the frame that holds it, and the older ones. */
@@ -157,12 +161,13 @@ vmg_step ocaml_step_calls(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) 
 }
 
 void ocaml_site(vmg_session *s, const vmg_frame *frame, vmg_site *site) {
+    vmg_reader r = vmg_reading(s, "a source position");
     if (frame->kind == VMG_TRANSITION) {
         vmg_text procedure = VMG_TEXT(site->procedure);
         vmg_print(&procedure, "<entry from C>");
     } else if (frame->layout >= 0) {
         vmg_described_site(s, frame, site);
-    } else if (!frame->identity || !ocaml_read_position(s, frame->identity, site)) {
+    } else if (!frame->identity || !ocaml_read_position(&r, frame->identity, site)) {
         if (frame->kind != VMG_INLINED)
             *site = vmg_label_at(s, frame->data[OCAML_FRAME_CODE])->site;
     }

@@ -16,7 +16,8 @@ vmg_step ocaml_step_handlers(vmg_session *s, vmg_cursor *cursor, vmg_frame *fram
     vmg_step step = vmg_described_step(s, cursor, frame);
     if (step != VMG_STEP_FRAME)
         return step;
-    ocaml_code code = ocaml_code_at(s, frame->pc);
+    vmg_reader r = vmg_reading(s, "the table of units");
+    ocaml_code code = ocaml_code_at(&r, frame->pc);
     if (code != OCAML_IN_OCAML && code != OCAML_IN_ENTRY_GLUE) {
         vmg_problem(s, handler + OCAML_WORD, "handler 0x%llx is not OCaml code", frame->pc);
         return VMG_STEP_DAMAGED;

@@ -5,18 +5,18 @@ enum { COLOUR = 0x300, FREE_COLOUR = 0x200, SIZE_SHIFT = 10, ATOM_COUNT = 256 };
 
 typedef enum area { OUTSIDE, MINOR, MAJOR, STATIC } area;
 
-static area area_of(vmg_session *s, vmg_word header, vmg_word *end) {
+static area area_of(vmg_reader *r, vmg_word header, vmg_word *end) {
     vmg_segment segment;
     ocaml_range unit;
-    if (vmg_segment_at(s, NULL, header, &segment) && header < segment.end) {
+    if (vmg_segment_at(r->session, NULL, header, &segment) && header < segment.end) {
         *end = segment.end;
         return vmg_same(segment.zone, "minor") ? MINOR : MAJOR;
     }
-    vmg_word atoms = ocaml_variable(s, OCAML_ATOMS);
+    vmg_word atoms = ocaml_variable(r, OCAML_ATOMS);
     *end = atoms + ATOM_COUNT * OCAML_WORD;
     if (atoms && header >= atoms && header < *end)
         return STATIC;
-    if (!ocaml_unit_at(s, OCAML_DATA_SEGMENTS, header, &unit))
+    if (!ocaml_unit_at(r, OCAML_DATA_SEGMENTS, header, &unit))
         return OUTSIDE;
     *end = unit.end;
     return STATIC;
@@ -30,10 +30,10 @@ static bool is_unallocated(vmg_session *s, vmg_word header) {
 
 /* A minor collection clears the header of each young block that it moves, and fills in the copy
  * later. A copy cannot be told from an old block. */
-static bool may_be_moving(vmg_session *s, area where, vmg_word header) {
-    if (ocaml_newest_frame(s)->is_compacting)
+static bool may_be_moving(vmg_reader *r, area where, vmg_word header) {
+    if (ocaml_newest_frame(r->session)->is_compacting)
         return true;
-    return ocaml_word_or_zero(s, ocaml_state_member(s, OCAML_AT_IN_MINOR_COLLECTION)) &&
+    return vmg_get_word(r, ocaml_state_member(r, OCAML_AT_IN_MINOR_COLLECTION)) &&
            (where == MAJOR || (where == MINOR && !header));
 }
 
@@ -43,19 +43,20 @@ static ocaml_block troubled(ocaml_block block, const char *trouble, bool is_dama
     return block;
 }
 
-ocaml_block ocaml_block_at(vmg_session *s, vmg_word pointer) {
+ocaml_block ocaml_block_at(vmg_reader *r, vmg_word pointer) {
     ocaml_block block = {.address = pointer};
-    vmg_word at = pointer - OCAML_WORD, end, header;
-    area where = area_of(s, at, &end);
-    if (where == OUTSIDE) /* this release lets a value be any C pointer */
+    vmg_word at = pointer - OCAML_WORD, end;
+    area where = area_of(r, at, &end);
+    if (where == OUTSIDE && !r->failed) /* this release lets a value be any C pointer */
         return troubled(block, "outside the heap", false);
     if (pointer % OCAML_WORD)
         return troubled(block, "misaligned", true);
-    if (!vmg_read_word(s, at, &header))
-        return troubled(block, "unreadable", true);
-    if (may_be_moving(s, where, header))
+    vmg_word header = vmg_get_word(r, at);
+    if (r->failed)
+        return troubled(block, "unreadable", false);
+    if (may_be_moving(r, where, header))
         return troubled(block, "being collected", false);
-    if (where == MINOR && is_unallocated(s, at))
+    if (where == MINOR && is_unallocated(r->session, at))
         return troubled(block, "in the free part of the minor heap", true);
     block.tag = header & 0xFF;
     block.size = header >> SIZE_SHIFT;

@@ -99,19 +99,19 @@ static bool may_name(const char *path, const symbol_parts *parts) {
     return vmg_same(last, parts->name) || (is_method && vmg_same(parts->name, "(fun)"));
 }
 
-static bool read_outermost(vmg_session *s, vmg_word position, vmg_site *site) {
-    for (unsigned i = 0; i < MOST_INLINED && ocaml_outer_position(s, position); i++)
-        position = ocaml_outer_position(s, position);
-    return position && ocaml_read_position(s, position, site);
+static bool read_outermost(vmg_reader *r, vmg_word position, vmg_site *site) {
+    for (unsigned i = 0; i < MOST_INLINED && ocaml_outer_position(r, position); i++)
+        position = ocaml_outer_position(r, position);
+    return position && ocaml_read_position(r, position, site);
 }
 
 /* The unit's own table, which unlike the hash table is there before the program starts. */
-static vmg_word frame_table_of(vmg_session *s, const ocaml_range *unit) {
+static vmg_word frame_table_of(vmg_reader *r, const ocaml_range *unit) {
     for (vmg_word i = 0; i < MOST_UNITS; i++) {
         vmg_word table =
-            ocaml_word_or_zero(s, vmg_constant(s, OCAML_FRAME_TABLES) + i * OCAML_WORD);
-        vmg_word call = ocaml_word_or_zero(s, table + OCAML_WORD);
-        if (!table || (ocaml_word_or_zero(s, table) && call > unit->start && call <= unit->end))
+            vmg_get_word(r, vmg_constant(r->session, OCAML_FRAME_TABLES) + i * OCAML_WORD);
+        vmg_word call = table && vmg_get_word(r, table) ? vmg_get_word(r, table + OCAML_WORD) : 0;
+        if (!table || (call > unit->start && call <= unit->end))
             return table;
     }
     return 0;
@@ -122,31 +122,31 @@ static bool is_call_in(vmg_session *s, vmg_word return_address, vmg_word entry) 
     return vmg_symbol_at(s, return_address - 1, &symbol) && symbol.address == entry;
 }
 
-static bool name_from_calls(vmg_session *s, vmg_word entry, const symbol_parts *parts,
+static bool name_from_calls(vmg_reader *r, vmg_word entry, const symbol_parts *parts,
                             vmg_site *site) {
     ocaml_range unit;
-    if (!ocaml_unit_at(s, OCAML_CODE_SEGMENTS, entry, &unit))
+    if (!ocaml_unit_at(r, OCAML_CODE_SEGMENTS, entry, &unit))
         return false;
-    vmg_word table = frame_table_of(s, &unit), count = table ? ocaml_word_or_zero(s, table) : 0;
+    vmg_word table = frame_table_of(r, &unit), count = table ? vmg_get_word(r, table) : 0;
     ocaml_descriptor call = {.end = table + OCAML_WORD}, first = {0};
     vmg_word limit = entry + FIRST_CALL_WITHIN;
     for (vmg_word i = 0; i < count && i < MOST_DESCRIPTORS; i++) {
-        if (!ocaml_read_descriptor(s, call.end, &call))
+        if (!ocaml_read_descriptor(r, call.end, &call))
             break;
         if (call.return_address > entry && call.return_address < limit &&
-            read_outermost(s, call.position, site) &&
+            read_outermost(r, call.position, site) &&
             (!parts->name[0] || may_name(site->procedure, parts))) {
             first = call;
             limit = call.return_address;
         }
     }
-    return first.address && is_call_in(s, first.return_address, entry) &&
-           read_outermost(s, first.position, site);
+    return first.address && is_call_in(r->session, first.return_address, entry) &&
+           read_outermost(r, first.position, site);
 }
 
-static void name_function(vmg_session *s, vmg_word entry, const symbol_parts *parts,
+static void name_function(vmg_reader *r, vmg_word entry, const symbol_parts *parts,
                           vmg_site *site) {
-    bool has_call = name_from_calls(s, entry, parts, site);
+    bool has_call = name_from_calls(r, entry, parts, site);
     if (!has_call)
         site->file[0] = '\0';
     site->line = 0;
@@ -167,13 +167,15 @@ static bool label_symbol(vmg_session *s, const vmg_symbol *symbol, vmg_label *la
     }
     if (!split_symbol(symbol->name, &parts))
         return false;
-    name_function(s, symbol->address, &parts, &label->site);
+    vmg_reader r = vmg_reading(s, "a frame table");
+    name_function(&r, symbol->address, &parts, &label->site);
     return true;
 }
 
 bool ocaml_label(vmg_session *s, vmg_word address, vmg_label *label) {
     vmg_symbol symbol;
-    if (ocaml_code_at(s, address) != OCAML_IN_OCAML)
+    vmg_reader r = vmg_reading(s, "the table of units");
+    if (ocaml_code_at(&r, address) != OCAML_IN_OCAML)
         return false;
     if (vmg_symbol_at(s, address, &symbol) && label_symbol(s, &symbol, label))
         label->kind = address == label->entry ? VMG_LABEL_ENTRY : VMG_LABEL_INTERNAL;

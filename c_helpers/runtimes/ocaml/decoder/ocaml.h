@@ -6,6 +6,7 @@
 #include "vmglass_decoder.h"
 
 #define OCAML_WORD 8ULL
+#define OCAML_ITS_STATE "the runtime's state"
 
 /* ---- tables.c: the compiler's frame tables ---- */
 
@@ -22,11 +23,11 @@ typedef struct ocaml_descriptor {
     bool is_entry_from_c;
 } ocaml_descriptor;
 
-bool ocaml_read_descriptor(vmg_session *s, vmg_word address, ocaml_descriptor *descriptor);
-bool ocaml_find_descriptor(vmg_session *s, vmg_word return_address, ocaml_descriptor *descriptor);
+bool ocaml_read_descriptor(vmg_reader *r, vmg_word address, ocaml_descriptor *descriptor);
+bool ocaml_find_descriptor(vmg_reader *r, vmg_word return_address, ocaml_descriptor *descriptor);
 /* The position of the call that this one was inlined at, or 0. */
-vmg_word ocaml_outer_position(vmg_session *s, vmg_word position);
-bool ocaml_read_position(vmg_session *s, vmg_word position, vmg_site *site);
+vmg_word ocaml_outer_position(vmg_reader *r, vmg_word position);
+bool ocaml_read_position(vmg_reader *r, vmg_word position, vmg_site *site);
 
 /* ---- code.c: whose code an address is in ---- */
 
@@ -46,14 +47,14 @@ typedef struct ocaml_range {
 } ocaml_range;
 
 /* Looks in caml_code_segments or caml_data_segments, given by its constant. */
-bool ocaml_unit_at(vmg_session *s, unsigned table, vmg_word address, ocaml_range *unit);
-ocaml_code ocaml_code_at(vmg_session *s, vmg_word address);
-bool ocaml_code_is(vmg_session *s, vmg_word address, const char *bytes);
+bool ocaml_unit_at(vmg_reader *r, unsigned table, vmg_word address, ocaml_range *unit);
+ocaml_code ocaml_code_at(vmg_reader *r, vmg_word address);
+bool ocaml_code_is(vmg_reader *r, vmg_word address, const char *bytes);
 /* The address after the call instruction at `pc`, or 0 if it is none. */
-vmg_word ocaml_after_call(vmg_session *s, vmg_word pc);
-bool ocaml_calls_bound_error(vmg_session *s, vmg_word pc);
+vmg_word ocaml_after_call(vmg_reader *r, vmg_word pc);
+bool ocaml_calls_bound_error(vmg_reader *r, vmg_word pc);
 /* Whether a raise has cut the stack, or lost its own address, and not yet reached the handler. */
-bool ocaml_is_mid_raise(vmg_session *s, ocaml_code code, vmg_word pc);
+bool ocaml_is_mid_raise(vmg_reader *r, ocaml_code code, vmg_word pc);
 bool ocaml_unwind(vmg_session *s, vmg_unwind *frame);
 
 /* ---- newest.c: where the selected thread's OCaml stack begins ---- */
@@ -63,7 +64,8 @@ typedef enum ocaml_finding {
     OCAML_FOUND,
     OCAML_GUESSED,
     OCAML_MID_RAISE,
-    OCAML_LOST
+    OCAML_LOST,
+    OCAML_UNREADABLE /* at pc */
 } ocaml_finding;
 
 /* Where a frame that called the collector has its registers. */
@@ -95,9 +97,9 @@ const ocaml_newest *ocaml_newest_frame(vmg_session *s);
 
 void ocaml_offer_threads(vmg_session *s);
 /* Where the selected thread keeps the member of Caml_state that an OCAML_AT_ constant names. */
-vmg_word ocaml_thread_variable(vmg_session *s, unsigned member);
+vmg_word ocaml_thread_variable(vmg_reader *r, unsigned member);
 /* Whether Caml_state is the selected thread's. */
-bool ocaml_owns_state(vmg_session *s);
+bool ocaml_owns_state(vmg_reader *r);
 void ocaml_correct_registers(vmg_session *s);
 
 /* ---- frames.c, handlers.c and slots.c ---- */
@@ -140,7 +142,7 @@ typedef struct ocaml_block {
     bool is_damaged;     /* no correct program holds such a pointer */
 } ocaml_block;
 
-ocaml_block ocaml_block_at(vmg_session *s, vmg_word pointer);
+ocaml_block ocaml_block_at(vmg_reader *r, vmg_word pointer);
 bool ocaml_print_value(vmg_session *s, const vmg_slot *slot, vmg_text *text);
 bool ocaml_encode(vmg_session *s, const vmg_slot *slot, const char *typed, vmg_word *word);
 
@@ -162,18 +164,12 @@ static inline ocaml_memo *ocaml_memo_of(vmg_session *s) {
     return vmg_state(s);
 }
 
-/* For words of which zero is no valid value, or means the same as unreadable. */
-static inline vmg_word ocaml_word_or_zero(vmg_session *s, vmg_word address) {
-    vmg_word word;
-    return vmg_read_word(s, address, &word) ? word : 0;
+static inline vmg_word ocaml_variable(vmg_reader *r, unsigned constant) {
+    return vmg_get_word(r, vmg_constant(r->session, constant));
 }
 
-static inline vmg_word ocaml_variable(vmg_session *s, unsigned constant) {
-    return ocaml_word_or_zero(s, vmg_constant(s, constant));
-}
-
-static inline vmg_word ocaml_state_member(vmg_session *s, unsigned member) {
-    return ocaml_variable(s, OCAML_STATE) + vmg_constant(s, member);
+static inline vmg_word ocaml_state_member(vmg_reader *r, unsigned member) {
+    return ocaml_variable(r, OCAML_STATE) + vmg_constant(r->session, member);
 }
 
 #endif

@@ -42,15 +42,12 @@ static void load_stack_slot(vmg_session *s, const vmg_frame *frame, vmg_word off
     vmg_print(&place, "sp+%llu", offset);
 }
 
-static void load_live_value(vmg_session *s, const vmg_frame *frame, vmg_word entry_address,
+static void load_live_value(vmg_session *s, const vmg_frame *frame, vmg_word entry,
                             vmg_slot *slot) {
-    vmg_word entry;
     slot->type = VMG_TYPE_VALUE;
     slot->role = VMG_PLAIN;
     slot->flags = VMG_SLOT_IS_REFERENCE;
-    if (!vmg_read_unsigned(s, entry_address, 2, &entry))
-        slot->missing = "unreadable";
-    else if (entry & 1)
+    if (entry & 1)
         load_register(s, frame, entry >> 1, slot);
     else
         load_stack_slot(s, frame, entry, slot);
@@ -79,10 +76,15 @@ bool ocaml_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot
     if (frame->kind != VMG_COMPILED || frame->high == frame->low)
         return false;
     vmg_word map = frame->data[OCAML_FRAME_DESCRIPTOR];
-    if (map && !ocaml_read_descriptor(s, map, &descriptor))
-        return vmg_unreadable(s, map, "a frame descriptor");
-    if (index < descriptor.live_count)
-        load_live_value(s, frame, descriptor.live + 2ULL * index, slot);
+    vmg_reader r = vmg_reading(s, "a frame descriptor");
+    if (map)
+        ocaml_read_descriptor(&r, map, &descriptor);
+    bool is_live = index < descriptor.live_count;
+    vmg_word entry = is_live ? vmg_get_unsigned(&r, descriptor.live + 2ULL * index, 2) : 0;
+    if (r.failed)
+        return false;
+    if (is_live)
+        load_live_value(s, frame, entry, slot);
     else if (index == descriptor.live_count)
         load_return_address(s, frame, slot);
     return index <= descriptor.live_count;

@@ -11,23 +11,19 @@ static vmg_word align_up(vmg_word address, vmg_word unit) {
 }
 
 /* Allocations that were merged have a position each, or a zero. The runtime shows the first. */
-static bool read_first_position(vmg_session *s, vmg_word offsets, vmg_word count,
-                                vmg_word *position) {
-    for (vmg_word at = offsets; at != offsets + 4 * count && !*position; at += 4) {
-        vmg_word offset;
-        if (!vmg_read_unsigned(s, at, 4, &offset))
-            return false;
-        *position = offset ? at + offset : 0;
+static vmg_word first_position(vmg_reader *r, vmg_word offsets, vmg_word count) {
+    for (vmg_word at = offsets; at != offsets + 4 * count; at += 4) {
+        vmg_word offset = vmg_get_unsigned(r, at, 4);
+        if (offset)
+            return at + offset;
     }
-    return true;
+    return 0;
 }
 
-bool ocaml_read_descriptor(vmg_session *s, vmg_word address, ocaml_descriptor *descriptor) {
+bool ocaml_read_descriptor(vmg_reader *r, vmg_word address, ocaml_descriptor *descriptor) {
     ocaml_descriptor found = {.address = address, .live = address + OCAML_WORD + 4};
-    vmg_word counts, positions = 1;
-    if (!vmg_read_word(s, address, &found.return_address) ||
-        !vmg_read_unsigned(s, address + OCAML_WORD, 4, &counts))
-        return false;
+    found.return_address = vmg_get_word(r, address);
+    vmg_word counts = vmg_get_unsigned(r, address + OCAML_WORD, 4), positions = 1;
     found.is_entry_from_c = (counts & 0xFFFF) == ENTRY_FROM_C;
     vmg_word size_and_flags = found.is_entry_from_c ? 0 : counts & 0xFFFF;
     found.size = size_and_flags & ~3ULL;
@@ -35,52 +31,47 @@ bool ocaml_read_descriptor(vmg_session *s, vmg_word address, ocaml_descriptor *d
     found.live_count = counts >> 16;
     vmg_word at = found.live + 2 * found.live_count;
     if (found.is_allocation) {
-        if (!vmg_read_unsigned(s, at, 1, &positions))
-            return false;
+        positions = vmg_get_unsigned(r, at, 1);
         at += 1 + positions;
     }
     if (size_and_flags & HAS_POSITIONS) {
         at = align_up(at, 4);
-        if (!read_first_position(s, at, positions, &found.position))
-            return false;
+        found.position = first_position(r, at, positions);
         at += 4 * positions;
     }
     found.end = align_up(at, OCAML_WORD);
-    *descriptor = found;
-    return true;
+    *descriptor = r->failed ? (ocaml_descriptor){0} : found;
+    return !r->failed;
 }
 
-bool ocaml_find_descriptor(vmg_session *s, vmg_word return_address, ocaml_descriptor *descriptor) {
-    ocaml_memo *memo = ocaml_memo_of(s);
-    if (!memo->descriptors) {
-        memo->descriptors = ocaml_variable(s, OCAML_DESCRIPTORS);
-        memo->mask = ocaml_variable(s, OCAML_DESCRIPTOR_MASK);
+bool ocaml_find_descriptor(vmg_reader *r, vmg_word return_address, ocaml_descriptor *descriptor) {
+    ocaml_memo *memo = ocaml_memo_of(r->session);
+    if (!memo->mask) {
+        memo->descriptors = ocaml_variable(r, OCAML_DESCRIPTORS);
+        memo->mask = ocaml_variable(r, OCAML_DESCRIPTOR_MASK);
     }
     for (vmg_word probe = 0; memo->descriptors && return_address && probe < MOST_PROBES; probe++) {
         vmg_word bucket = ((return_address >> 3) + probe) & memo->mask;
-        vmg_word address = ocaml_word_or_zero(s, memo->descriptors + bucket * OCAML_WORD);
+        vmg_word address = vmg_get_word(r, memo->descriptors + bucket * OCAML_WORD);
         if (!address)
             break;
-        if (ocaml_word_or_zero(s, address) == return_address)
-            return ocaml_read_descriptor(s, address, descriptor);
+        if (vmg_get_word(r, address) == return_address)
+            return ocaml_read_descriptor(r, address, descriptor);
     }
     return false;
 }
 
-vmg_word ocaml_outer_position(vmg_session *s, vmg_word position) {
-    bool is_inlined = position && (ocaml_word_or_zero(s, position) & POSITION_IS_INLINED);
+vmg_word ocaml_outer_position(vmg_reader *r, vmg_word position) {
+    bool is_inlined = position && (vmg_get_word(r, position) & POSITION_IS_INLINED);
     return is_inlined ? position + POSITION_SIZE : 0;
 }
 
-bool ocaml_read_position(vmg_session *s, vmg_word position, vmg_site *site) {
-    vmg_word packed;
-    long long file_offset;
-    if (!vmg_read_word(s, position, &packed))
-        return false;
+bool ocaml_read_position(vmg_reader *r, vmg_word position, vmg_site *site) {
+    vmg_word packed = vmg_get_word(r, position);
     vmg_word names = position + (packed & POSITION_NAME_OFFSET);
     vmg_text procedure = VMG_TEXT(site->procedure), file = VMG_TEXT(site->file);
-    if (!vmg_read_signed(s, names, 4, &file_offset) || !vmg_read_string(s, names + 4, &procedure) ||
-        !vmg_read_string(s, names + (vmg_word)file_offset, &file)) {
+    vmg_get_string(r, names + 4, &procedure);
+    if (!vmg_get_string(r, names + (vmg_word)vmg_get_signed(r, names, 4), &file)) {
         site->procedure[0] = site->file[0] = '\0';
         return false;
     }

@@ -5,7 +5,7 @@
 #define EMPTY_LIST 1ULL
 
 typedef struct printer {
-    vmg_session *s;
+    vmg_reader *r;
     vmg_text *text;
     unsigned elements; /* still allowed */
 } printer;
@@ -13,14 +13,14 @@ typedef struct printer {
 static void print_value(printer *p, vmg_word word, unsigned depth);
 
 static bool read_field(printer *p, const ocaml_block *block, vmg_word index, vmg_word *word) {
-    if (index < block->size && vmg_read_word(p->s, block->address + index * OCAML_WORD, word))
-        return true;
-    vmg_print(p->text, "<unreadable 0x%llx>", block->address + index * OCAML_WORD);
-    return false;
+    *word = index < block->size ? vmg_get_word(p->r, block->address + index * OCAML_WORD) : 0;
+    if (index >= block->size)
+        vmg_print(p->text, "<0x%llx: bad header>", block->address);
+    return index < block->size && !p->r->failed;
 }
 
 static bool take_element(printer *p) {
-    if (!p->elements || p->text->cut) {
+    if (!p->elements || p->text->cut || p->r->failed) {
         vmg_print(p->text, "...");
         return false;
     }
@@ -42,9 +42,8 @@ static void print_float(printer *p, vmg_word bits) {
 
 /* The last byte of a string's block says how many before it are padding. */
 static bool string_length(printer *p, const ocaml_block *block, vmg_word *length) {
-    vmg_word last = block->size * OCAML_WORD - 1, padding;
-    if (!block->size || !vmg_read_unsigned(p->s, block->address + last, 1, &padding))
-        return false;
+    vmg_word last = block->size * OCAML_WORD - 1;
+    vmg_word padding = block->size ? vmg_get_unsigned(p->r, block->address + last, 1) : OCAML_WORD;
     *length = last - padding;
     return padding < OCAML_WORD;
 }
@@ -88,7 +87,7 @@ static void print_string(printer *p, const ocaml_block *block, const char *quote
     vmg_print(p->text, "%s", quote);
     for (; at < length && p->elements && !p->text->cut; p->elements--) {
         unsigned char bytes[4] = {0};
-        if (!vmg_read(p->s, block->address + at, bytes, length - at < 4 ? length - at : 4))
+        if (!vmg_get_bytes(p->r, block->address + at, bytes, length - at < 4 ? length - at : 4))
             break;
         at += print_character(p, bytes);
     }
@@ -117,7 +116,7 @@ static bool is_pair(const ocaml_block *block) {
 }
 
 static vmg_word tail_of(printer *p, const ocaml_block *pair) {
-    return ocaml_word_or_zero(p->s, pair->address + OCAML_WORD);
+    return vmg_get_word(p->r, pair->address + OCAML_WORD);
 }
 
 /* Two or more chained pairs that end as a list does, or that go on beyond what will be shown. One
@@ -130,7 +129,7 @@ static bool is_list(printer *p, ocaml_block cell) {
             return tail == EMPTY_LIST && cells > 1;
         if ((cells > p->elements && cells > 1) || cells > MOST_CELLS_AHEAD)
             return true;
-        cell = ocaml_block_at(p->s, tail);
+        cell = ocaml_block_at(p->r, tail);
     }
     return false;
 }
@@ -143,7 +142,7 @@ static void print_list(printer *p, ocaml_block cell, unsigned depth) {
         vmg_word tail = tail_of(p, &cell);
         if (tail == EMPTY_LIST)
             break;
-        cell = ocaml_block_at(p->s, tail);
+        cell = ocaml_block_at(p->r, tail);
         vmg_print(p->text, "; %s", is_pair(&cell) ? "" : "...");
         if (!is_pair(&cell))
             break;
@@ -153,9 +152,9 @@ static void print_list(printer *p, ocaml_block cell, unsigned depth) {
 
 /* A function of several arguments starts with a currying stub, and has its own code third. */
 static void print_closure(printer *p, const ocaml_block *block) {
-    long long arity = (long long)ocaml_word_or_zero(p->s, block->address + OCAML_WORD) >> 56;
+    long long arity = (long long)vmg_get_word(p->r, block->address + OCAML_WORD) >> 56;
     vmg_word code = block->address + (arity == 0 || arity == 1 ? 0 : 2 * OCAML_WORD);
-    const vmg_label *label = vmg_label_at(p->s, ocaml_word_or_zero(p->s, code));
+    const vmg_label *label = vmg_label_at(p->r->session, vmg_get_word(p->r, code));
     if (label->kind != VMG_LABEL_ENTRY)
         vmg_print(p->text, "<fun>");
     else if (vmg_after(label->site.procedure, "caml_curry"))
@@ -169,7 +168,7 @@ static void print_object(printer *p, const ocaml_block *block) {
     vmg_word first, identifier;
     if (!read_field(p, block, 0, &first) || !read_field(p, block, 1, &identifier))
         return;
-    ocaml_block name = ocaml_block_at(p->s, first);
+    ocaml_block name = ocaml_block_at(p->r, first);
     if (block->size == 2 && !name.trouble && name.tag == OCAML_STRING_TAG)
         print_string(p, &name, "");
     else
@@ -182,7 +181,7 @@ static void print_custom(printer *p, const ocaml_block *block) {
     vmg_word operations, word;
     if (!read_field(p, block, 0, &operations))
         return;
-    if (!vmg_read_string(p->s, ocaml_word_or_zero(p->s, operations), &text) || !text.length) {
+    if (!vmg_get_string(p->r, vmg_get_word(p->r, operations), &text) || !text.length) {
         vmg_print(p->text, "<custom 0x%llx>", block->address);
         return;
     }
@@ -249,7 +248,7 @@ static void print_value(printer *p, vmg_word word, unsigned depth) {
         vmg_print(p->text, "%lld", (long long)word >> 1);
         return;
     }
-    ocaml_block block = ocaml_block_at(p->s, word);
+    ocaml_block block = ocaml_block_at(p->r, word);
     if (block.trouble)
         vmg_print(p->text, "<0x%llx: %s>", word, block.trouble);
     else
@@ -258,7 +257,13 @@ static void print_value(printer *p, vmg_word word, unsigned depth) {
 
 bool ocaml_print_value(vmg_session *s, const vmg_slot *slot, vmg_text *text) {
     vmg_limits limits = vmg_value_limits(s);
-    printer p = {s, text, limits.elements};
+    vmg_reader r = vmg_reading(s, "a value");
+    printer p = {&r, text, limits.elements};
+    size_t before = text->length;
     print_value(&p, slot->word, limits.depth);
+    if (r.failed) { /* what was printed may have been made of the reader's zeros */
+        text->length = before;
+        vmg_print(text, "<unreadable 0x%llx>", r.failed_at);
+    }
     return true;
 }
