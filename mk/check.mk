@@ -60,7 +60,8 @@ C_FILES = $(sort $(shell find c_helpers tests -name '*.[ch]'))
 TIDY_FILES = $(filter-out $(LINT_NO_TIDY),$(filter %.c,$(C_FILES)))
 PYTHON_SOURCE := gdb_scripts tools
 PYTHON_FILES := $(PYTHON_SOURCE) gdb_scripts/vmglass.in tests
-TIDY_FLAGS = -std=gnu11 -Wall -Wextra -DVMG_HOOKS -Ic_helpers/include -Ic_helpers $(LINT_CFLAGS)
+TIDY_FLAGS = -std=gnu11 -Wall -Wextra -DVMG_HOOKS -Ic_helpers/include -Ic_helpers \
+	-Itests/support/programs $(LINT_CFLAGS)
 
 run-lint:
 	clang-format --dry-run -Werror $(C_FILES)

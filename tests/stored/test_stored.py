@@ -1,7 +1,7 @@
 """What a released version stored must stay readable. Add files here; never change one.
 
 format-N.xz is `twostack -c 1 queens 4` at its first stop, with every recorder on, as saved by
-tests/fuzz/snapshot.py. report-N.json is the report that the same program saved at its exit.
+tests/support/programs/save_snapshot.py. report-N.json is the report that the same program saved at its exit.
 """
 
 import json

@@ -12,6 +12,11 @@ from .debugger import Gdb
 
 EXAMPLES = ROOT / "c_helpers" / "examples"
 HELPERS = ("-Wl,-u,vmg_dump", "-Wl,-u,vmg_target_query")
+SNAPSHOT_READER = (
+    ROOT / "tests/support/programs/snapshot.c",
+    "-I",
+    ROOT / "tests/support/programs",
+)
 
 
 @functools.cache

@@ -1,0 +1,79 @@
+"""Inside GDB: saves a request for every query, and every byte and answer that they get.
+
+The file, named by $SNAPSHOT, is what snapshot.c reads.
+"""
+
+import os
+import struct
+
+from vmglass import Error, library, queries
+from vmglass.inferior import Inferior
+from vmglass.protocol import VALUE_TYPE, Answer, Flag
+
+PLAIN = "info engines zones regs choices frame locals types check trace recorder allocs profile"
+PAGE = 4096
+
+
+class Recording(Inferior):
+    pages = {}
+    facts = {}
+
+    def read(self, address, size):
+        data = super().read(address, size)
+        for offset in range(0, size if data is not None and size % PAGE == 0 else 0, PAGE):
+            self.pages[address + offset] = bytes(data[offset : offset + PAGE])
+        return data
+
+    def answer(self, question):
+        self.facts[question] = super().answer(question)
+        return self.facts[question]
+
+
+def requests():
+    """With arguments that mean something at this stop."""
+    for query in PLAIN.split():
+        yield queries.request(query, Flag.FULL | Flag.ALL)
+    yield queries.request("bt", Flag.MIXED)
+    yield queries.request("bt", Flag.FULL | Flag.JSON | Flag.EVERY_ENGINE)
+    yield queries.request("bt", Flag.FULL, choice=0)
+    for name in queries.ask("info")["runtimes"][0]["stacks"]:
+        yield queries.request("stack", name=name, limit=8)
+    frames = queries.ask("bt", Flag.FULL)["frames"]
+    frame = next((f for f in reversed(frames) if f["slots"] and f["procedure"]), frames[0])
+    name, pc = frame["procedure"] or "", int(frame["pc"] or "0", 16)
+    yield queries.request("label", name=name)
+    yield queries.request("label", Flag.HAS_WORD, word=pc)
+    yield queries.request("complete", name=name[:3])
+    yield queries.request("unwind", Flag.JSON, word=pc, real=int(frame["anchor"] or "0", 16))
+    for slot in frame["slots"][:1]:
+        at = {"frame": frame["index"], "name": slot["name"]}
+        yield queries.request("variable", **at)
+        yield queries.request("assign", Flag.JSON | Flag.HAS_WORD, text="1", word=1, **at)
+        yield queries.request("print", word=int(slot["word"] or "0", 16), type=VALUE_TYPE)
+        yield queries.request("where", word=int(slot["address"] or "0", 16))
+    for kind in queries.ask("types")["types"]:
+        word = frame["address"] if kind["has_slots"] else None
+        yield queries.request("object", Flag.JSON, name=kind["name"], word=int(word or "0", 16))
+
+
+def save(path):
+    packed = []
+    for request in list(requests()):
+        with Recording(may_switch=True) as target:
+            request = request._replace(thread=target.threads.current)
+            packed.append(request.pack())
+            try:
+                library.run(request, target, len)
+            except Error:
+                pass
+    with open(path, "wb") as file:
+        file.write(struct.pack("QQ", len(Recording.pages), len(Recording.facts)))
+        for address in sorted(Recording.pages):
+            file.write(struct.pack("Q", address) + Recording.pages[address])
+        for question, answer in Recording.facts.items():
+            file.write(question.pack() + (answer or Answer()).pack())
+            file.write(struct.pack("Q", answer is not None))
+        file.writelines(packed)
+
+
+save(os.environ["SNAPSHOT"])

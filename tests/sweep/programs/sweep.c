@@ -1,0 +1,111 @@
+/* sweep SNAPSHOT MOST: makes each word that each request reads unreadable in turn; where a request
+ * reads more than MOST, an even sample of them. The output must stay the same, or carry a problem.
+ *
+ * Prints a line for each offence: the query, the word, and the calls that read it. */
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "gdb/host.h"
+#include "snapshot.h"
+
+enum { DEEPEST = 16 };
+
+static snapshot saved;
+static word_set *read_log;
+static vmg_word failing;
+static void *readers[DEEPEST];
+static int reader_count;
+static uint64_t output_hash;
+
+static vmg_reply on_read(vmg_word address, void *buffer, size_t size) {
+    if (read_log)
+        return snapshot_log_read(&saved, read_log, address, buffer, size);
+    if (!failing || failing + 8 <= address || address + size <= failing)
+        return snapshot_read(&saved, address, buffer, size);
+    if (size < VMG_PAGE_SIZE && !reader_count)
+        reader_count = backtrace(readers, DEEPEST);
+    return VMG_NO;
+}
+
+static vmg_reply on_ask(const vmg_question *question, vmg_answer *answer) {
+    return snapshot_ask(&saved, question, answer);
+}
+
+static vmg_reply on_write(const char *text, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        output_hash = (output_hash ^ (unsigned char)text[i]) * 0x100000001b3ULL;
+    return VMG_YES;
+}
+
+/* A refusal carries the problem only if it says that memory was unreadable. */
+static bool reports_a_problem(vmg_host *host, const vmg_request *request) {
+    output_hash = 1;
+    reader_count = 0;
+    vmg_status status = vmg_host_query(host, request);
+    if (status != VMG_REFUSED)
+        return status == VMG_DAMAGED;
+    const char *refusal = vmg_host_refusal(host);
+    on_write(refusal, strlen(refusal));
+    return strstr(refusal, "annot read") || strstr(refusal, "unreadable");
+}
+
+static void print_offence(const vmg_request *request) {
+    Dl_info library;
+    printf("%s 0x%llx", request->query, failing);
+    for (int i = 0; i < reader_count; i++)
+        if (dladdr(readers[i], &library) && strstr(library.dli_fname, "libvmglass"))
+            printf(" 0x%zx", (size_t)((char *)readers[i] - (char *)library.dli_fbase - 1));
+    printf("\n");
+}
+
+static word_set words_read_by(vmg_host *host, const vmg_request *request) {
+    word_set words = {.count = 0};
+    read_log = &words;
+    reports_a_problem(host, request);
+    read_log = NULL;
+    sort_words(&words);
+    return words;
+}
+
+/* The words in `shared`, such as the descriptor's, are left out. Returns how many it tried. */
+static size_t sweep(vmg_host *host, const vmg_request *request, const word_set *shared,
+                    size_t most) {
+    word_set words = words_read_by(host, request);
+    size_t own = 0;
+    size_t tried = 0;
+    for (size_t i = 0; i < words.count; i++)
+        if (!has_word(shared, words.words[i]))
+            words.words[own++] = words.words[i];
+    if (reports_a_problem(host, request))
+        print_offence(request);
+    uint64_t sound = output_hash;
+    for (size_t i = 0; i < own; i += 1 + own / most, tried++) {
+        failing = words.words[i];
+        if (!reports_a_problem(host, request) && output_hash != sound)
+            print_offence(request);
+    }
+    failing = 0;
+    free(words.words);
+    return tried;
+}
+
+int main(int argc, char **argv) {
+    vmg_host *host = vmg_host_new(&(vmg_host_callbacks){on_read, on_ask, on_write});
+    if (argc != 3 || !host)
+        return 2;
+    load_snapshot(argv[1], &saved);
+    size_t most = strtoul(argv[2], NULL, 10);
+    size_t tried = 0;
+    /* Every query opens the runtime as `vm info` does, so those words fail only for the first few.
+     */
+    word_set opening = words_read_by(host, &saved.requests[0]);
+    for (size_t i = 0; i < saved.request_count; i++)
+        tried += sweep(host, &saved.requests[i], i < 4 ? &(word_set){0} : &opening, most);
+    printf("%zu\n", tried);
+    free(opening.words);
+    return 0;
+}
