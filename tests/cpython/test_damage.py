@@ -35,7 +35,7 @@ def scribbled(gdb, address, word):
 @pytest.mark.parametrize(
     "field, word, kept, complaint",
     [
-        (PREVIOUS, lambda frame: 8, 3, "cannot be read"),
+        (PREVIOUS, lambda frame: 8, 3, "cannot read the chain of frames"),
         (PREVIOUS, lambda frame: 0, 3, "ends before the oldest call"),
         (PREVIOUS, lambda frame: frame[0], 3, "not in the older part"),
         (PREVIOUS, lambda frame: frame[2], 3, "not in the older part"),

@@ -3,19 +3,18 @@
 #include "code.h"
 
 static void check_code(vmg_session *s, const vmg_frame *frame, const cpy_code *code) {
-    cpy_reader r = {s, false};
+    vmg_reader r = vmg_reading(s, "a code object");
     vmg_site site = {0};
     cpy_describe_site(&r, code, frame->pc, &site);
     if (code->variables) {
         vmg_word names = cpy_get(&r, code->address, CPY_CODE_VARIABLE_NAMES);
         cpy_tuple_item(&r, names, code->variables - 1);
     }
-    if (r.failed)
-        vmg_problem(s, code->address, "a code object's names or lines are damaged");
+    cpy_complain(&r, code->address, "a code object's names or lines are damaged");
 }
 
 static void check_fields(vmg_session *s, const vmg_frame *frame, const cpy_code *code) {
-    cpy_reader r = {s, false};
+    vmg_reader r = vmg_reading(s, "a frame's fields");
     long long top = cpy_get_signed(&r, frame->address, CPY_FRAME_STACK_TOP);
     if (top != -1 && (top < code->variables || top > code->variables + code->stack_size))
         vmg_problem(s, frame->address, "stacktop is %lld, outside the frame's value stack", top);
@@ -26,8 +25,8 @@ static void check_fields(vmg_session *s, const vmg_frame *frame, const cpy_code 
 }
 
 static void check_variables(vmg_session *s, const vmg_frame *frame) {
-    cpy_reader r = {s, false};
     for (unsigned index = 0;; index++) {
+        vmg_reader r = vmg_probing(s); /* a failure is reported below, by name */
         vmg_slot slot = {0};
         if (!cpy_slot(s, frame, index, &slot) || slot.type != VMG_TYPE_VALUE)
             return;
@@ -40,7 +39,7 @@ static void check_variables(vmg_session *s, const vmg_frame *frame) {
 }
 
 void cpy_check(vmg_session *s, const vmg_frame *frame) {
-    const cpy_code *code = cpy_code_at(s, frame->identity);
+    const cpy_code *code = cpy_code_of(s, frame);
     if (!code)
         return;
     check_code(s, frame, code);

@@ -7,7 +7,7 @@
 
 _Static_assert(CACHED_CODES * sizeof(cpy_code) <= VMG_STATE_SIZE, "the cache is the whole state");
 
-static bool read_code(cpy_reader *r, vmg_word address, cpy_code *code) {
+static bool read_code(vmg_reader *r, vmg_word address, cpy_code *code) {
     if (!cpy_is_exactly(r, address, CPY_CODE))
         return false;
     vmg_word units = cpy_get_count(r, address, CPY_OBJECT_SIZE);
@@ -27,11 +27,15 @@ static bool read_code(cpy_reader *r, vmg_word address, cpy_code *code) {
     return true;
 }
 
-const cpy_code *cpy_code_at(vmg_session *s, vmg_word address) {
-    cpy_reader r = {s, false};
-    cpy_code *cache = vmg_state(s);
+const cpy_code *cpy_code_at(vmg_reader *r, vmg_word address) {
+    cpy_code *cache = vmg_state(r->session);
     cpy_code *code = &cache[(address >> 4 ^ address >> 11) % CACHED_CODES];
-    return address && (code->address == address || read_code(&r, address, code)) ? code : NULL;
+    return address && (code->address == address || read_code(r, address, code)) ? code : NULL;
+}
+
+const cpy_code *cpy_code_of(vmg_session *s, const vmg_frame *frame) {
+    vmg_reader r = vmg_reading(s, "a code object");
+    return cpy_code_at(&r, frame->identity);
 }
 
 const cpy_code *cpy_known_code_around(vmg_session *s, vmg_word address) {
@@ -43,10 +47,10 @@ const cpy_code *cpy_known_code_around(vmg_session *s, vmg_word address) {
 }
 
 /* Six bits a byte, lowest first, with the sign in the lowest bit of all. */
-static long long signed_varint(cpy_reader *r, vmg_word at) {
+static long long signed_varint(vmg_reader *r, vmg_word at) {
     vmg_word bits = 0;
     for (unsigned shift = 0; cpy_require(r, shift < 36); shift += 6) {
-        vmg_word byte = cpy_unsigned_at(r, at++, 1);
+        vmg_word byte = vmg_get_unsigned(r, at++, 1);
         bits |= (byte & 0x3f) << shift;
         if (!(byte & 0x40))
             break;
@@ -54,14 +58,14 @@ static long long signed_varint(cpy_reader *r, vmg_word at) {
     return bits & 1 ? -(long long)(bits >> 1) : (long long)(bits >> 1);
 }
 
-static long long line_change(cpy_reader *r, unsigned form, vmg_word operands) {
+static long long line_change(vmg_reader *r, unsigned form, vmg_word operands) {
     if (form < CPY_LINES_ONE_LINE || form == CPY_LINES_NONE)
         return 0;
     return form < CPY_LINES_NO_COLUMNS ? form - CPY_LINES_ONE_LINE : signed_varint(r, operands);
 }
 
 /* Only the first byte of an entry has ENTRY_MARK. It also holds a form and a length in units. */
-long long cpy_line_at(cpy_reader *r, const cpy_code *code, vmg_word instruction) {
+long long cpy_line_at(vmg_reader *r, const cpy_code *code, vmg_word instruction) {
     long long line = cpy_get_signed(r, code->address, CPY_CODE_FIRST_LINE);
     if (instruction < code->start)
         return line;
@@ -71,7 +75,7 @@ long long cpy_line_at(cpy_reader *r, const cpy_code *code, vmg_word instruction)
     vmg_word end = at + cpy_get_count(r, table, CPY_OBJECT_SIZE);
     vmg_word covered = code->start;
     for (unsigned operands = 0; at < end && cpy_require(r, operands <= 24); operands++) {
-        unsigned first = cpy_unsigned_at(r, at++, 1);
+        unsigned first = vmg_get_unsigned(r, at++, 1);
         if (!(first & ENTRY_MARK))
             continue;
         unsigned form = first >> 3 & 15;
@@ -87,7 +91,7 @@ long long cpy_line_at(cpy_reader *r, const cpy_code *code, vmg_word instruction)
     return 0;
 }
 
-void cpy_describe_site(cpy_reader *r, const cpy_code *code, vmg_word instruction, vmg_site *site) {
+void cpy_describe_site(vmg_reader *r, const cpy_code *code, vmg_word instruction, vmg_site *site) {
     site->line = cpy_line_at(r, code, instruction);
     vmg_word name = cpy_get(r, code->address, CPY_CODE_NAME);
     vmg_word qualified = cpy_get(r, code->address, CPY_CODE_QUALIFIED_NAME);

@@ -17,23 +17,28 @@ typedef struct cpy_code {
 } cpy_code;
 
 /* A live code object, or null. It is valid until the next call. */
-const cpy_code *cpy_code_at(vmg_session *s, vmg_word address);
+const cpy_code *cpy_code_at(vmg_reader *r, vmg_word address);
+/* The same for a frame that has been read; null for any other record. */
+const cpy_code *cpy_code_of(vmg_session *s, const vmg_frame *frame);
 /* A code object that this query has already met and that holds `address`, or null. */
 const cpy_code *cpy_known_code_around(vmg_session *s, vmg_word address);
 /* The line of an instruction: 0 if it has none, and with the reader failed if it is damaged. */
-long long cpy_line_at(cpy_reader *r, const cpy_code *code, vmg_word instruction);
+long long cpy_line_at(vmg_reader *r, const cpy_code *code, vmg_word instruction);
 /* Fills what it can, and fails the reader if that is not all. */
-void cpy_describe_site(cpy_reader *r, const cpy_code *code, vmg_word instruction, vmg_site *site);
+void cpy_describe_site(vmg_reader *r, const cpy_code *code, vmg_word instruction, vmg_site *site);
 
 /* Fills a frame from its record, or says what is wrong with the record. */
-const char *cpy_read_frame(vmg_session *s, vmg_word address, vmg_frame *frame);
+const char *cpy_read_frame(vmg_reader *r, vmg_word address, vmg_frame *frame);
+/* Reports such a fault of a walk's next frame; returns whether all is well. */
+bool cpy_accept_frame(const vmg_reader *r, const vmg_cursor *cursor, vmg_word address,
+                      const char *fault);
 /* What a vmg_frame's `data` holds. Its `identity` is its code object. */
 enum { CPY_DATA_PREVIOUS, CPY_DATA_IS_ENTRY, CPY_DATA_GENERATOR };
 
 /* "generator", "coroutine" or "async generator"; null for any other object. */
-const char *cpy_generator_kind(const cpy_reader *r, vmg_word object);
+const char *cpy_generator_kind(vmg_reader *r, vmg_word object);
 /* Whether a generator's frame has stopped in `yield from` or `await`. */
-bool cpy_is_delegating(vmg_session *s, vmg_word frame);
+bool cpy_is_delegating(vmg_reader *r, vmg_word frame);
 vmg_step cpy_step_suspended(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
 void cpy_offer_generators(vmg_session *s);
 

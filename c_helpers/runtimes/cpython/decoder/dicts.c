@@ -9,7 +9,7 @@
 #define VALUES_BEFORE 4
 #define DICT_BEFORE 3
 
-static cpy_dict open_table(cpy_reader *r, vmg_word keys, vmg_word values, vmg_word used) {
+static cpy_dict open_table(vmg_reader *r, vmg_word keys, vmg_word values, vmg_word used) {
     cpy_dict dict = {0};
     vmg_word index_bits = cpy_get(r, keys, CPY_KEYS_INDEX_BITS);
     vmg_word kind = cpy_get(r, keys, CPY_KEYS_KIND);
@@ -28,7 +28,7 @@ static cpy_dict open_table(cpy_reader *r, vmg_word keys, vmg_word values, vmg_wo
     return dict;
 }
 
-cpy_dict cpy_open_dict(cpy_reader *r, vmg_word object) {
+cpy_dict cpy_open_dict(vmg_reader *r, vmg_word object) {
     if (!cpy_require(r, cpy_is_instance(r, object, CPY_DICT)))
         return (cpy_dict){0};
     vmg_word keys = cpy_get(r, object, CPY_DICT_KEYS);
@@ -37,46 +37,46 @@ cpy_dict cpy_open_dict(cpy_reader *r, vmg_word object) {
 }
 
 /* A negative offset counts from the end of an object of variable size. */
-static vmg_word unmanaged_dict(cpy_reader *r, vmg_word object, vmg_word type) {
+static vmg_word unmanaged_dict(vmg_reader *r, vmg_word object, vmg_word type) {
     long long offset = cpy_get_signed(r, type, CPY_TYPE_DICT_OFFSET);
     if (offset >= 0)
-        return offset ? cpy_word_at(r, object + offset) : 0;
+        return offset ? vmg_get_word(r, object + offset) : 0;
     long long items = cpy_get_signed(r, object, CPY_OBJECT_SIZE);
     vmg_word count = items < 0 ? -(vmg_word)items : (vmg_word)items;
     vmg_word size =
         cpy_get(r, type, CPY_TYPE_BASIC_SIZE) + count * cpy_get(r, type, CPY_TYPE_ITEM_SIZE);
     vmg_word padding = cpy_words(r, 1) - 1;
-    return cpy_word_at(r, object + ((size + padding) & ~padding) + offset);
+    return vmg_get_word(r, object + ((size + padding) & ~padding) + offset);
 }
 
-cpy_dict cpy_open_attributes(cpy_reader *r, vmg_word object) {
+cpy_dict cpy_open_attributes(vmg_reader *r, vmg_word object) {
     vmg_word type = cpy_get(r, object, CPY_OBJECT_TYPE);
     vmg_word dict;
     if (cpy_get(r, type, CPY_TYPE_FLAGS) & CPY_HAS_MANAGED_DICT) {
-        vmg_word values = cpy_word_at(r, object - cpy_words(r, VALUES_BEFORE));
+        vmg_word values = vmg_get_word(r, object - cpy_words(r, VALUES_BEFORE));
         if (values) {
-            vmg_word used = cpy_unsigned_at(r, values - SPLIT_SIZE_BEFORE, 1);
+            vmg_word used = vmg_get_unsigned(r, values - SPLIT_SIZE_BEFORE, 1);
             return open_table(r, cpy_get(r, type, CPY_TYPE_SHARED_KEYS), values, used);
         }
-        dict = cpy_word_at(r, object - cpy_words(r, DICT_BEFORE));
+        dict = vmg_get_word(r, object - cpy_words(r, DICT_BEFORE));
     } else {
         dict = unmanaged_dict(r, object, type);
     }
     return dict ? cpy_open_dict(r, dict) : (cpy_dict){0};
 }
 
-static void read_entry(cpy_reader *r, const cpy_dict *dict, vmg_word position, cpy_entry *entry) {
+static void read_entry(vmg_reader *r, const cpy_dict *dict, vmg_word position, cpy_entry *entry) {
     if (dict->values)
-        position = cpy_unsigned_at(r, dict->values - SPLIT_ORDER_BEFORE - position, 1);
+        position = vmg_get_unsigned(r, dict->values - SPLIT_ORDER_BEFORE - position, 1);
     cpy_require(r, position < dict->entries);
     vmg_word key_address = dict->keys + position * dict->stride;
     entry->value_address =
         dict->values ? dict->values + cpy_words(r, position) : key_address + cpy_words(r, 1);
-    entry->key = cpy_word_at(r, key_address);
-    entry->value = cpy_word_at(r, entry->value_address);
+    entry->key = vmg_get_word(r, key_address);
+    entry->value = vmg_get_word(r, entry->value_address);
 }
 
-bool cpy_next_entry(cpy_reader *r, cpy_dict *dict, cpy_entry *entry) {
+bool cpy_next_entry(vmg_reader *r, cpy_dict *dict, cpy_entry *entry) {
     while (dict->used && !r->failed) {
         read_entry(r, dict, dict->next++, entry);
         if (entry->value && !r->failed) {
@@ -88,7 +88,7 @@ bool cpy_next_entry(cpy_reader *r, cpy_dict *dict, cpy_entry *entry) {
     return false;
 }
 
-bool cpy_entry_at(cpy_reader *r, cpy_dict dict, vmg_word index, cpy_entry *entry) {
+bool cpy_entry_at(vmg_reader *r, cpy_dict dict, vmg_word index, cpy_entry *entry) {
     if (index >= dict.used)
         return false;
     if (dict.values || dict.used == dict.entries)
@@ -99,7 +99,7 @@ bool cpy_entry_at(cpy_reader *r, cpy_dict dict, vmg_word index, cpy_entry *entry
     return cpy_next_entry(r, &dict, entry);
 }
 
-vmg_word cpy_look_up(cpy_reader *r, cpy_dict dict, const char *key) {
+vmg_word cpy_look_up(vmg_reader *r, cpy_dict dict, const char *key) {
     cpy_entry entry;
     while (cpy_next_entry(r, &dict, &entry))
         if (cpy_string_equals(r, entry.key, key))

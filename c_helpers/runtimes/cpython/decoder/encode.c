@@ -16,7 +16,7 @@ static bool is_plain_character(const char *typed) {
 }
 
 /* Its offset in _PyRuntime, or 0. */
-static vmg_word preallocated(const cpy_reader *r, const char *typed, cpy_constant *type) {
+static vmg_word preallocated(const vmg_reader *r, const char *typed, cpy_constant *type) {
     long long number;
     *type = CPY_INT;
     if (vmg_parse_integer(typed, &number) && number >= CPY_LEAST_SMALL_INT &&
@@ -35,7 +35,7 @@ static vmg_word preallocated(const cpy_reader *r, const char *typed, cpy_constan
 }
 
 /* Another build of 3.11 might keep these objects elsewhere. */
-static bool reads_back(cpy_reader *r, vmg_word object, cpy_constant type, const char *typed) {
+static bool reads_back(vmg_reader *r, vmg_word object, cpy_constant type, const char *typed) {
     if (!cpy_is_exactly(r, object, type) ||
         cpy_get(r, object, CPY_OBJECT_REFERENCES) < AMPLE_REFERENCES)
         return false;
@@ -52,7 +52,7 @@ static bool reads_back(cpy_reader *r, vmg_word object, cpy_constant type, const 
 }
 
 bool cpy_encode(vmg_session *s, const vmg_slot *slot, const char *typed, vmg_word *word) {
-    cpy_reader r = {s, false};
+    vmg_reader r = vmg_reading(s, "a preallocated object");
     cpy_constant type;
     if (slot->type != VMG_TYPE_VALUE)
         return vmg_refuse(s, "The interpreter relies on the type of %s.", slot->name);

@@ -18,46 +18,14 @@ enum {
     LAYOUT
 };
 
-const char *cpy_read_frame(vmg_session *s, vmg_word address, vmg_frame *frame) {
-    cpy_reader r = {s, false};
-    vmg_word code_address = cpy_get(&r, address, CPY_FRAME_CODE);
-    vmg_word instruction = cpy_get(&r, address, CPY_FRAME_INSTRUCTION);
-    vmg_word owner = cpy_get(&r, address, CPY_FRAME_OWNER);
-    frame->data[CPY_DATA_PREVIOUS] = cpy_get(&r, address, CPY_FRAME_PREVIOUS);
-    frame->data[CPY_DATA_IS_ENTRY] = cpy_get(&r, address, CPY_FRAME_IS_ENTRY);
-    if (r.failed)
-        return "cannot be read";
-    const cpy_code *code = cpy_code_at(s, code_address);
-    if (!code)
-        return "has no code object";
-    if (instruction + CPY_UNIT < code->start || instruction >= code->end || instruction % CPY_UNIT)
-        return "is executing outside its bytecode";
-    frame->kind = VMG_INTERPRETED;
-    frame->address = frame->low = address;
-    frame->high = address + code->frame_size;
-    frame->identity = code_address;
-    frame->pc = instruction < code->start ? code->start : instruction;
-    if (owner == CPY_OWNED_BY_THREAD) {
-        if (instruction < code->body) {
-            frame->flags |= VMG_FRAME_IS_PARTIAL;
-            frame->note = "being entered";
-        }
-        return NULL;
-    }
-    vmg_word generator = address - cpy_number(&r, CPY_GENERATOR_FRAME);
-    frame->data[CPY_DATA_GENERATOR] = generator;
-    frame->name = owner == CPY_OWNED_BY_GENERATOR ? cpy_generator_kind(&r, generator) : NULL;
-    return frame->name ? NULL : "belongs to neither a thread nor a generator";
-}
-
-static bool enter_cframe(cpy_reader *r, vmg_word *data, vmg_word cframe) {
+static bool enter_cframe(vmg_reader *r, vmg_word *data, vmg_word cframe) {
     data[CFRAME] = cframe;
     data[OUTER_CFRAME] = cpy_get(r, cframe, CPY_CFRAME_PREVIOUS);
     data[OUTER_FRAME] = data[OUTER_CFRAME] ? cpy_get(r, data[OUTER_CFRAME], CPY_CFRAME_FRAME) : 0;
-    return !r->failed || vmg_problem(r->s, cframe, "the chain of _PyCFrames is broken");
+    return !r->failed;
 }
 
-static void enter_chunk(cpy_reader *r, vmg_word *data, vmg_word chunk) {
+static void enter_chunk(vmg_reader *r, vmg_word *data, vmg_word chunk) {
     data[CHUNK] = chunk;
     data[CHUNK_START] = data[CHUNK_END] = data[CHUNK_TOP] = 0;
     if (!chunk)
@@ -67,36 +35,36 @@ static void enter_chunk(cpy_reader *r, vmg_word *data, vmg_word chunk) {
     data[CHUNK_TOP] = data[CHUNK_START] + cpy_words(r, cpy_get(r, chunk, CPY_CHUNK_TOP));
 }
 
-static bool begin_walk(cpy_reader *r, vmg_cursor *cursor, vmg_word thread) {
+static bool begin_walk(vmg_reader *r, vmg_cursor *cursor, vmg_word thread) {
     vmg_word *data = cursor->data;
     vmg_word cframe = 0;
-    if (cursor->unknown & 1 || !vmg_register_word(r->s, "cframe", &cframe))
-        return vmg_problem(r->s, thread, "the thread's newest frame is not known");
-    data[LAYOUT] = vmg_layout_named(r->s, "frame");
+    if (cursor->unknown & 1 || !vmg_register_word(r->session, "cframe", &cframe))
+        return vmg_problem(r->session, thread, "the thread's newest frame is not known");
+    data[LAYOUT] = vmg_layout_named(r->session, "frame");
     enter_chunk(r, data, cpy_get(r, thread, CPY_THREAD_CHUNK));
     vmg_word top = cpy_get(r, thread, CPY_THREAD_TOP);
-    if (r->failed)
-        return vmg_unreadable(r->s, data[CHUNK], "the datastack");
     /* The two disagree for a few instructions when a chunk is added or dropped. */
     data[CHUNK_TOP] = top >= data[CHUNK_START] && top <= data[CHUNK_END] ? top : data[CHUNK_END];
     return enter_cframe(r, data, cframe);
 }
 
 /* Moves to the chunk that holds `address`; returns whether a frame of a chunk was passed over. */
-static bool seek_chunk(cpy_reader *r, vmg_word *data, vmg_word address) {
-    cpy_loop_guard guard = {0};
+static bool seek_chunk(vmg_reader *r, vmg_word *data, vmg_word address) {
     bool has_skipped = false;
-    while (data[CHUNK] && (address < data[CHUNK_START] || address >= data[CHUNK_END])) {
+    if (address >= data[CHUNK_START] && address < data[CHUNK_END])
+        return false;
+    vmg_list chunks = cpy_list(r, data[CHUNK], CPY_CHUNK_PREVIOUS);
+    for (vmg_list_next(&chunks);
+         data[CHUNK] && (address < data[CHUNK_START] || address >= data[CHUNK_END]);) {
         has_skipped |= data[CHUNK_TOP] != data[CHUNK_START];
-        vmg_word older = cpy_get(r, data[CHUNK], CPY_CHUNK_PREVIOUS);
-        enter_chunk(r, data, r->failed || cpy_has_looped(&guard, older) ? 0 : older);
+        enter_chunk(r, data, vmg_list_next(&chunks) ? chunks.node : 0);
     }
     return has_skipped;
 }
 
 /* A frame that C called need not adjoin its caller: one that is being built or cleared, and so is
  * not linked, may lie between them. */
-static const char *place_in_datastack(cpy_reader *r, vmg_cursor *cursor, vmg_frame *frame) {
+static const char *place_in_datastack(vmg_reader *r, vmg_cursor *cursor, vmg_frame *frame) {
     vmg_word *data = cursor->data;
     bool has_skipped = seek_chunk(r, data, frame->address);
     if (!data[CHUNK] || frame->high > data[CHUNK_END])
@@ -114,7 +82,7 @@ static const char *place_in_datastack(cpy_reader *r, vmg_cursor *cursor, vmg_fra
     return NULL;
 }
 
-static const char *place_frame(cpy_reader *r, vmg_cursor *cursor, vmg_frame *frame) {
+static const char *place_frame(vmg_reader *r, vmg_cursor *cursor, vmg_frame *frame) {
     const vmg_word *data = cursor->data;
     if (!frame->data[CPY_DATA_GENERATOR])
         return place_in_datastack(r, cursor, frame);
@@ -133,30 +101,30 @@ static vmg_step end_walk(vmg_session *s, const vmg_word *data) {
 }
 
 /* Moves on to the C call that runs the frame at `address`, if the newer frame may link to that. */
-static bool follow_link(cpy_reader *r, vmg_word *data, vmg_word address) {
-    cpy_loop_guard guard = {0};
+static bool follow_link(vmg_reader *r, vmg_word *data, vmg_word address) {
     if (address == data[OUTER_FRAME] ? data[NEWER_IS_INLINE] : data[NEWER_IS_ENTRY])
-        return vmg_problem(r->s, data[NEWER], "a frame's link disagrees with the calls from C");
-    while (address == data[OUTER_FRAME]) {
-        cpy_require(r, !cpy_has_looped(&guard, data[OUTER_CFRAME]));
-        if (!enter_cframe(r, data, data[OUTER_CFRAME]))
-            return false;
-    }
-    return true;
+        return vmg_problem(r->session, data[NEWER],
+                           "a frame's link disagrees with the calls from C");
+    if (address != data[OUTER_FRAME])
+        return true;
+    vmg_list calls = cpy_list(r, data[OUTER_CFRAME], CPY_CFRAME_PREVIOUS);
+    while (address == data[OUTER_FRAME] && vmg_list_next(&calls))
+        enter_cframe(r, data, calls.node);
+    return !r->failed;
 }
 
 /* throw() links delegating generators without entering them, and their is_entry is stale. */
-static void leave_frame(vmg_session *s, vmg_cursor *cursor, const vmg_frame *frame) {
+static void leave_frame(vmg_reader *r, vmg_cursor *cursor, const vmg_frame *frame) {
     bool is_generator = frame->data[CPY_DATA_GENERATOR];
     bool is_entry = frame->data[CPY_DATA_IS_ENTRY];
     cursor->data[NEWER] = frame->address;
     cursor->data[NEWER_IS_INLINE] = !is_generator && !is_entry;
-    cursor->data[NEWER_IS_ENTRY] = is_generator ? !cpy_is_delegating(s, frame->address) : is_entry;
+    cursor->data[NEWER_IS_ENTRY] = is_generator ? !cpy_is_delegating(r, frame->address) : is_entry;
     cursor->pointer[0] = frame->data[CPY_DATA_PREVIOUS];
 }
 
 vmg_step cpy_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
-    cpy_reader r = {s, false};
+    vmg_reader r = vmg_reading(s, "the chain of frames");
     vmg_word *data = cursor->data;
     const vmg_engine *engine = vmg_selected_engine(s);
     if (engine->is_suspended)
@@ -168,24 +136,23 @@ vmg_step cpy_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
         return end_walk(s, data);
     if (!follow_link(&r, data, address))
         return VMG_STEP_DAMAGED;
-    const char *fault = cpy_read_frame(s, address, frame);
+    const char *fault = cpy_read_frame(&r, address, frame);
     if (!fault)
         fault = place_frame(&r, cursor, frame);
-    if (fault) {
-        vmg_problem(s, address, "frame %llu %s", cursor->index, fault);
+    if (!cpy_accept_frame(&r, cursor, address, fault))
         return VMG_STEP_DAMAGED;
-    }
     frame->layout = (int)data[LAYOUT];
     frame->anchor = data[OUTER_CFRAME] ? data[CFRAME] : 0; /* the root is not on the C stack */
-    leave_frame(s, cursor, frame);
+    leave_frame(&r, cursor, frame);
     return VMG_STEP_FRAME;
 }
 
 void cpy_site(vmg_session *s, const vmg_frame *frame, vmg_site *site) {
-    cpy_reader r = {s, false};
-    const cpy_code *code = cpy_code_at(s, frame->identity);
+    vmg_reader r = vmg_reading(s, "a code object");
+    const cpy_code *code = cpy_code_at(&r, frame->identity);
     if (code)
         cpy_describe_site(&r, code, frame->pc, site);
     else
         vmg_described_site(s, frame, site);
+    cpy_complain(&r, frame->identity, "a code object's names or lines are damaged");
 }

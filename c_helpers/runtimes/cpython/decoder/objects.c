@@ -5,88 +5,69 @@
 /* Static objects start near 10^9. The allocator puts a pointer here when it frees a block. */
 #define GREATEST_REFERENCE_COUNT (1LL << 36)
 
-vmg_word cpy_unsigned_at(cpy_reader *r, vmg_word address, unsigned size) {
-    vmg_word value = 0;
-    if (vmg_read_unsigned(r->s, address, size, &value))
-        return value;
-    r->failed = true;
-    return 0;
-}
-
-vmg_word cpy_word_at(cpy_reader *r, vmg_word address) {
-    return cpy_unsigned_at(r, address, vmg_word_size(r->s));
-}
-
-vmg_word cpy_field_address(const cpy_reader *r, vmg_word base, cpy_constant field) {
+vmg_word cpy_field_address(const vmg_reader *r, vmg_word base, cpy_constant field) {
     return base + (cpy_number(r, field) >> CPY_SIZE_BITS);
 }
 
-unsigned cpy_field_size(const cpy_reader *r, cpy_constant field) {
+unsigned cpy_field_size(const vmg_reader *r, cpy_constant field) {
     return cpy_number(r, field) & ((1U << CPY_SIZE_BITS) - 1);
 }
 
-vmg_word cpy_get(cpy_reader *r, vmg_word base, cpy_constant field) {
-    return cpy_unsigned_at(r, cpy_field_address(r, base, field), cpy_field_size(r, field));
+vmg_word cpy_get(vmg_reader *r, vmg_word base, cpy_constant field) {
+    return vmg_get_unsigned(r, cpy_field_address(r, base, field), cpy_field_size(r, field));
 }
 
-long long cpy_get_signed(cpy_reader *r, vmg_word base, cpy_constant field) {
-    long long value = 0;
-    if (vmg_read_signed(r->s, cpy_field_address(r, base, field), cpy_field_size(r, field), &value))
-        return value;
-    r->failed = true;
-    return 0;
+long long cpy_get_signed(vmg_reader *r, vmg_word base, cpy_constant field) {
+    return vmg_get_signed(r, cpy_field_address(r, base, field), cpy_field_size(r, field));
 }
 
-vmg_word cpy_get_count(cpy_reader *r, vmg_word base, cpy_constant field) {
+vmg_word cpy_get_count(vmg_reader *r, vmg_word base, cpy_constant field) {
     long long count = cpy_get_signed(r, base, field);
     return cpy_require(r, count >= 0 && count < GREATEST_COUNT) ? (vmg_word)count : 0;
 }
 
-bool cpy_is_live(const cpy_reader *r, vmg_word object) {
-    cpy_reader probe = {r->s, false};
-    if (!object || object % vmg_word_size(r->s))
+vmg_list cpy_list(vmg_reader *r, vmg_word first, cpy_constant field) {
+    return vmg_list_from(r, first, (long long)cpy_field_address(r, 0, field));
+}
+
+bool cpy_complain(const vmg_reader *r, vmg_word address, const char *complaint) {
+    if (r->failed && !r->failed_at)
+        vmg_problem(r->session, address, "%s", complaint);
+    return !r->failed;
+}
+
+bool cpy_is_live(vmg_reader *r, vmg_word object) {
+    if (!object || object % vmg_word_size(r->session))
         return false;
-    long long references = cpy_get_signed(&probe, object, CPY_OBJECT_REFERENCES);
+    long long references = cpy_get_signed(r, object, CPY_OBJECT_REFERENCES);
     return references > 0 && references < GREATEST_REFERENCE_COUNT;
 }
 
-bool cpy_is_exactly(const cpy_reader *r, vmg_word object, cpy_constant type) {
-    cpy_reader probe = {r->s, false};
-    return object && cpy_get(&probe, object, CPY_OBJECT_TYPE) == cpy_number(r, type) &&
+bool cpy_is_exactly(vmg_reader *r, vmg_word object, cpy_constant type) {
+    return object && cpy_get(r, object, CPY_OBJECT_TYPE) == cpy_number(r, type) &&
            cpy_is_live(r, object);
 }
 
-bool cpy_is_instance(const cpy_reader *r, vmg_word object, cpy_constant type) {
-    cpy_reader probe = {r->s, false};
+bool cpy_is_instance(vmg_reader *r, vmg_word object, cpy_constant type) {
     if (!cpy_is_live(r, object))
         return false;
-    vmg_word base = cpy_get(&probe, object, CPY_OBJECT_TYPE);
-    for (unsigned i = 0; base && i < CPY_BASE_LIMIT; i++) {
-        if (base == cpy_number(r, type))
+    vmg_word own = cpy_get(r, object, CPY_OBJECT_TYPE);
+    if (own == cpy_number(r, type))
+        return true;
+    for (vmg_list bases = cpy_list(r, own, CPY_TYPE_BASE); vmg_list_next(&bases);)
+        if (bases.node == cpy_number(r, type))
             return true;
-        base = cpy_get(&probe, base, CPY_TYPE_BASE);
-    }
     return false;
 }
 
-bool cpy_is_object(const cpy_reader *r, vmg_word object) {
-    cpy_reader probe = {r->s, false};
+bool cpy_is_object(vmg_reader *r, vmg_word object) {
     return cpy_is_live(r, object) &&
-           cpy_is_instance(r, cpy_get(&probe, object, CPY_OBJECT_TYPE), CPY_TYPE);
+           cpy_is_instance(r, cpy_get(r, object, CPY_OBJECT_TYPE), CPY_TYPE);
 }
 
-vmg_word cpy_tuple_item(cpy_reader *r, vmg_word tuple, vmg_word index) {
+vmg_word cpy_tuple_item(vmg_reader *r, vmg_word tuple, vmg_word index) {
     if (!cpy_require(r, cpy_is_exactly(r, tuple, CPY_TUPLE)) ||
         !cpy_require(r, index < cpy_get_count(r, tuple, CPY_OBJECT_SIZE)))
         return 0;
-    return cpy_word_at(r, tuple + cpy_number(r, CPY_TUPLE_ITEMS) + cpy_words(r, index));
-}
-
-bool cpy_has_looped(cpy_loop_guard *guard, vmg_word node) {
-    if (guard->steps && node == guard->landmark)
-        return true;
-    guard->steps++;
-    if ((guard->steps & (guard->steps - 1)) == 0)
-        guard->landmark = node;
-    return false;
+    return vmg_get_word(r, tuple + cpy_number(r, CPY_TUPLE_ITEMS) + cpy_words(r, index));
 }

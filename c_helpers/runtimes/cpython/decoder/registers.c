@@ -8,13 +8,13 @@
 #define GENERAL_REGISTERS 32
 #define GREATEST_C_STACK (1ULL << 32)
 
-static bool is_in_prologue(const cpy_reader *r) {
+static bool is_in_prologue(vmg_reader *r) {
     vmg_native_frame native;
-    return vmg_native_frame_at(r->s, 0, &native) &&
+    return vmg_native_frame_at(r->session, 0, &native) &&
            native.pc - cpy_number(r, CPY_EVAL_FUNCTION) < PROLOGUE_SIZE;
 }
 
-static bool is_in_use(cpy_reader *r, vmg_word thread, const vmg_frame *frame) {
+static bool is_in_use(vmg_reader *r, vmg_word thread, const vmg_frame *frame) {
     if (frame->data[CPY_DATA_GENERATOR])
         return cpy_get_signed(r, frame->data[CPY_DATA_GENERATOR], CPY_GENERATOR_STATE) ==
                CPY_EXECUTING;
@@ -25,8 +25,7 @@ static bool is_in_use(cpy_reader *r, vmg_word thread, const vmg_frame *frame) {
 
 /* Whether a _PyCFrame's frames lead, through an entry frame, to those of the one before it. */
 static bool is_filled(vmg_session *s, vmg_word thread, vmg_word cframe) {
-    cpy_reader r = {s, false};
-    cpy_loop_guard guard = {0};
+    vmg_reader r = vmg_probing(s); /* what is not filled may be wild */
     vmg_word root = thread + cpy_number(&r, CPY_THREAD_ROOT_CFRAME);
     if (cframe == root)
         return true;
@@ -34,28 +33,28 @@ static bool is_filled(vmg_session *s, vmg_word thread, vmg_word cframe) {
     cpy_require(&r, outer == root || (outer > cframe && outer - cframe < GREATEST_C_STACK));
     vmg_word boundary = cpy_get(&r, outer, CPY_CFRAME_FRAME);
     cpy_require(&r, outer == root || boundary);
-    vmg_word address = cpy_get(&r, cframe, CPY_CFRAME_FRAME);
-    while (!r.failed && address != boundary && !cpy_has_looped(&guard, address)) {
+    vmg_list frames = cpy_list(&r, cpy_get(&r, cframe, CPY_CFRAME_FRAME), CPY_FRAME_PREVIOUS);
+    frames.end = boundary;
+    while (vmg_list_next(&frames)) {
         vmg_frame frame = {0};
-        if (cpy_read_frame(s, address, &frame) || !is_in_use(&r, thread, &frame))
+        if (cpy_read_frame(&r, frames.node, &frame) || !is_in_use(&r, thread, &frame))
             return false;
-        address = frame.data[CPY_DATA_PREVIOUS];
-        if (address == boundary)
+        if (frame.data[CPY_DATA_PREVIOUS] == boundary)
             return frame.data[CPY_DATA_IS_ENTRY];
     }
     return false;
 }
 
 /* The newest _PyCFrame before `cframe` that a register points to, or 0. */
-static vmg_word cframe_in_registers(const cpy_reader *r, vmg_word thread, vmg_word cframe) {
+static vmg_word cframe_in_registers(vmg_reader *r, vmg_word thread, vmg_word cframe) {
     vmg_word root = thread + cpy_number(r, CPY_THREAD_ROOT_CFRAME);
     vmg_word best = 0;
     for (unsigned number = 0; number < GENERAL_REGISTERS; number++) {
         vmg_word word;
-        if (!vmg_machine_register(r->s, 0, number, &word))
+        if (!vmg_machine_register(r->session, 0, number, &word))
             continue;
         bool is_newer = !best || best == root || word < best;
-        if (word == root ? !best : word > cframe && is_newer && is_filled(r->s, thread, word))
+        if (word == root ? !best : word > cframe && is_newer && is_filled(r->session, thread, word))
             best = word;
     }
     return best;
@@ -71,19 +70,19 @@ static void replace_register(vmg_session *s, const char *name, vmg_word word) {
 }
 
 /* In the prologue of _PyEval_EvalFrameDefault, the link to be stored is in a machine register. */
-static void skip_unfilled_cframe(cpy_reader *r, vmg_word thread, vmg_word cframe) {
+static void skip_unfilled_cframe(vmg_reader *r, vmg_word thread, vmg_word cframe) {
     vmg_word root = thread + cpy_number(r, CPY_THREAD_ROOT_CFRAME);
     vmg_word outer = cframe_in_registers(r, thread, cframe);
     vmg_word linked = cpy_get(r, cframe, CPY_CFRAME_PREVIOUS);
     bool skips_a_call = outer && outer != root && (linked == root || outer < linked);
-    if (!skips_a_call && is_filled(r->s, thread, cframe))
+    if (!skips_a_call && is_filled(r->session, thread, cframe))
         return;
-    replace_register(r->s, "cframe", outer);
-    replace_register(r->s, "frame", outer ? cpy_get(r, outer, CPY_CFRAME_FRAME) : 0);
+    replace_register(r->session, "cframe", outer);
+    replace_register(r->session, "frame", outer ? cpy_get(r, outer, CPY_CFRAME_FRAME) : 0);
 }
 
 /* The frame before one in the datastack, found by their sizes; 0 if there is none. */
-static vmg_word frame_below(cpy_reader *r, vmg_word thread, vmg_word frame) {
+static vmg_word frame_below(vmg_reader *r, vmg_word thread, vmg_word frame) {
     vmg_word data = cpy_number(r, CPY_CHUNK_DATA);
     vmg_word chunk = cpy_get(r, thread, CPY_THREAD_CHUNK);
     cpy_require(r, frame - chunk < cpy_get(r, chunk, CPY_CHUNK_SIZE));
@@ -94,7 +93,7 @@ static vmg_word frame_below(cpy_reader *r, vmg_word thread, vmg_word frame) {
     vmg_word below = 0;
     vmg_word at = chunk + data + cpy_words(r, !cpy_get(r, chunk, CPY_CHUNK_PREVIOUS));
     while (at < frame && !r->failed) {
-        const cpy_code *code = cpy_code_at(r->s, cpy_get(r, at, CPY_FRAME_CODE));
+        const cpy_code *code = cpy_code_at(r, cpy_get(r, at, CPY_FRAME_CODE));
         if (!code)
             break;
         below = at;
@@ -104,48 +103,47 @@ static vmg_word frame_below(cpy_reader *r, vmg_word thread, vmg_word frame) {
 }
 
 /* A generator joins the chain of exception handlers before it is entered. 0 if none has. */
-static vmg_word newest_generator_frame(cpy_reader *r, vmg_word thread) {
+static vmg_word newest_generator_frame(vmg_reader *r, vmg_word thread) {
     vmg_word generator =
         cpy_get(r, thread, CPY_THREAD_HANDLERS) - cpy_number(r, CPY_GENERATOR_HANDLERS);
     return cpy_generator_kind(r, generator) ? generator + cpy_number(r, CPY_GENERATOR_FRAME) : 0;
 }
 
 /* The frame of the generator that a C call is running, or 0. */
-static vmg_word generator_frame_of(cpy_reader *r, vmg_word thread, vmg_word cframe) {
+static vmg_word generator_frame_of(vmg_reader *r, vmg_word thread, vmg_word cframe) {
     vmg_word frame = newest_generator_frame(r, thread);
     vmg_word resumer = cpy_get(r, cpy_get(r, cframe, CPY_CFRAME_PREVIOUS), CPY_CFRAME_FRAME);
     return frame && cpy_get(r, frame, CPY_FRAME_PREVIOUS) == resumer ? frame : 0;
 }
 
-static bool descends_from(vmg_session *s, vmg_word frame, vmg_word ancestor) {
-    cpy_reader r = {s, false};
-    cpy_loop_guard guard = {0};
-    while (frame && frame != ancestor && !cpy_get(&r, frame, CPY_FRAME_IS_ENTRY) &&
-           !cpy_has_looped(&guard, frame))
-        frame = cpy_get(&r, frame, CPY_FRAME_PREVIOUS);
-    return frame == ancestor;
+static bool descends_from(vmg_reader *r, vmg_word frame, vmg_word ancestor) {
+    vmg_list frames = cpy_list(r, frame, CPY_FRAME_PREVIOUS);
+    while (vmg_list_next(&frames) && frames.node != ancestor &&
+           !cpy_get(r, frames.node, CPY_FRAME_IS_ENTRY))
+        continue;
+    return frames.node == ancestor;
 }
 
 /* A frame that bytecode has just pushed was called by the one below it, or by a generator. */
-static void skip_unlinked_frame(cpy_reader *r, vmg_word thread, vmg_word cframe, vmg_word frame) {
-    const cpy_code *code = cpy_code_at(r->s, cpy_get(r, frame, CPY_FRAME_CODE));
+static void skip_unlinked_frame(vmg_reader *r, vmg_word thread, vmg_word cframe, vmg_word frame) {
+    const cpy_code *code = cpy_code_at(r, cpy_get(r, frame, CPY_FRAME_CODE));
     if (!code || cpy_get(r, frame, CPY_FRAME_INSTRUCTION) != code->start - CPY_UNIT ||
         cpy_get(r, frame, CPY_FRAME_IS_ENTRY))
         return;
     vmg_word caller = frame_below(r, thread, frame);
     vmg_word generator = generator_frame_of(r, thread, cframe);
-    if (generator && !descends_from(r->s, caller, generator))
+    if (generator && !descends_from(r, caller, generator))
         caller = generator;
     if (caller && caller != cpy_get(r, frame, CPY_FRAME_PREVIOUS) && !r->failed)
-        replace_register(r->s, "frame", caller);
+        replace_register(r->session, "frame", caller);
 }
 
 /* A frame has no stacktop once the interpreter has taken it up, so this rules out the entry to a
  * function or a generator. It spares most stops the cost of unwinding the C stack. */
 static bool is_settled(vmg_session *s, vmg_word thread, vmg_word cframe) {
-    cpy_reader r = {s, false};
+    vmg_reader r = vmg_probing(s);
     vmg_word frame = cpy_get(&r, cframe, CPY_CFRAME_FRAME);
-    const cpy_code *code = cpy_code_at(s, cpy_get(&r, frame, CPY_FRAME_CODE));
+    const cpy_code *code = cpy_code_at(&r, cpy_get(&r, frame, CPY_FRAME_CODE));
     vmg_word generator = newest_generator_frame(&r, thread);
     return code && frame + code->frame_size == cpy_get(&r, thread, CPY_THREAD_TOP) &&
            cpy_get_signed(&r, frame, CPY_FRAME_STACK_TOP) == -1 &&
@@ -153,7 +151,7 @@ static bool is_settled(vmg_session *s, vmg_word thread, vmg_word cframe) {
 }
 
 void cpy_registers(vmg_session *s) {
-    cpy_reader r = {s, false};
+    vmg_reader r = vmg_probing(s);
     vmg_word thread = vmg_selected_engine(s)->address;
     vmg_word cframe;
     vmg_word frame;

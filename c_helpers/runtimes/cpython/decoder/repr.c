@@ -66,24 +66,22 @@ bool cpy_begin_element(cpy_printer *p, vmg_word index) {
     return true;
 }
 
-static cpy_writer *writer_of_type(cpy_reader *r, vmg_word type) {
+static cpy_writer *writer_of_type(vmg_reader *r, vmg_word type) {
     for (size_t i = 0; i < sizeof(writers) / sizeof(writers[0]); i++)
         if (type == cpy_number(r, writers[i].type))
             return writers[i].write;
-    return type == cpy_word_at(r, cpy_number(r, CPY_EXCEPTION_POINTER)) ? cpy_write_exception
-                                                                        : NULL;
+    return type == vmg_get_word(r, cpy_number(r, CPY_EXCEPTION_POINTER)) ? cpy_write_exception
+                                                                         : NULL;
 }
 
 /* The writer of the built-in type that `type` derives from, and whether repr would use that. */
-static cpy_writer *inherited_writer(cpy_reader *r, vmg_word type, bool *is_repr) {
-    vmg_word base = type;
-    for (unsigned i = 0; base && cpy_require(r, i < CPY_BASE_LIMIT); i++) {
-        cpy_writer *write = writer_of_type(r, base);
+static cpy_writer *inherited_writer(vmg_reader *r, vmg_word type, bool *is_repr) {
+    for (vmg_list bases = cpy_list(r, type, CPY_TYPE_BASE); vmg_list_next(&bases);) {
+        cpy_writer *write = writer_of_type(r, bases.node);
         if (write) {
-            *is_repr = cpy_get(r, base, CPY_TYPE_REPR) == cpy_get(r, type, CPY_TYPE_REPR);
+            *is_repr = cpy_get(r, bases.node, CPY_TYPE_REPR) == cpy_get(r, type, CPY_TYPE_REPR);
             return write;
         }
-        base = cpy_get(r, base, CPY_TYPE_BASE);
     }
     return NULL;
 }
@@ -104,7 +102,7 @@ static void write_live_object(cpy_printer *p, vmg_word object) {
     cpy_write_attributes(p, object);
 }
 
-static const char *singleton_name(const cpy_reader *r, vmg_word object) {
+static const char *singleton_name(vmg_reader *r, vmg_word object) {
     for (size_t i = 0; i < sizeof(singletons) / sizeof(singletons[0]); i++)
         if (object == cpy_number(r, singletons[i].address))
             return singletons[i].name;
@@ -112,10 +110,11 @@ static const char *singleton_name(const cpy_reader *r, vmg_word object) {
 }
 
 static void write_damage(cpy_printer *p, vmg_word object) {
-    p->r.failed = false;
+    p->r = vmg_reading(p->r.session, p->r.what);
     vmg_word type = cpy_get(&p->r, object, CPY_OBJECT_TYPE);
-    if (!cpy_is_instance(&p->r, type, CPY_TYPE) || object % vmg_word_size(p->r.s)) {
-        vmg_print(p->text, "<%s at 0x%llx>", p->r.failed ? "unreadable" : "no object", object);
+    bool is_readable = !p->r.failed;
+    if (!cpy_is_instance(&p->r, type, CPY_TYPE) || object % vmg_word_size(p->r.session)) {
+        vmg_print(p->text, "<%s at 0x%llx>", is_readable ? "no object" : "unreadable", object);
         return;
     }
     cpy_put(p, cpy_is_live(&p->r, object) ? "<damaged " : "<freed ");
@@ -140,12 +139,12 @@ void cpy_write_object(cpy_printer *p, vmg_word object) {
         p->text->length = start;
         write_damage(p, object);
     }
-    p->r.failed = false;
+    p->r = vmg_reading(p->r.session, p->r.what);
 }
 
 bool cpy_value(vmg_session *s, const vmg_slot *slot, vmg_text *text) {
     vmg_limits limits = vmg_value_limits(s);
-    cpy_printer p = {.r = {s, false}, .text = text, .elements = limits.elements};
+    cpy_printer p = {.r = vmg_reading(s, "a value"), .text = text, .elements = limits.elements};
     p.depth_limit = limits.depth < CPY_GREATEST_DEPTH ? limits.depth : CPY_GREATEST_DEPTH;
     if (!slot->word && slot->type == VMG_TYPE_VALUE && slot->flags & VMG_SLOT_IS_REFERENCE)
         cpy_put(&p, "<unbound>");

@@ -10,7 +10,7 @@
 #define CPY_GREATEST_DEPTH 40
 
 typedef struct cpy_printer {
-    cpy_reader r; /* when it fails, the object being written is replaced by a note of damage */
+    vmg_reader r; /* when it fails, the object being written is replaced by a note of damage */
     vmg_text *text;
     unsigned elements; /* still allowed */
     unsigned depth;

@@ -30,12 +30,12 @@ void cpy_write_method(cpy_printer *p, vmg_word object) {
 }
 
 void cpy_write_builtin(cpy_printer *p, vmg_word object) {
-    cpy_reader *r = &p->r;
+    vmg_reader *r = &p->r;
     vmg_word self = cpy_get(r, object, CPY_BUILTIN_SELF);
     vmg_word name = cpy_get(r, cpy_get(r, object, CPY_BUILTIN_DEFINITION), CPY_DEFINITION_NAME);
     bool is_method = self && !cpy_is_instance(r, self, CPY_MODULE);
     cpy_put(p, is_method ? "<built-in method " : "<built-in function ");
-    cpy_require(r, vmg_read_string(r->s, name, p->text));
+    vmg_get_string(r, name, p->text);
     if (is_method) {
         cpy_put(p, " of ");
         write_type_and_address(p, self);
@@ -70,7 +70,7 @@ void cpy_write_cell(cpy_printer *p, vmg_word object) {
 
 /* Where it came from is left out: repr asks the import system for that. */
 void cpy_write_module(cpy_printer *p, vmg_word object) {
-    cpy_reader *r = &p->r;
+    vmg_reader *r = &p->r;
     vmg_word name =
         cpy_look_up(r, cpy_open_dict(r, cpy_get(r, object, CPY_MODULE_DICT)), "__name__");
     cpy_put(p, "<module '");

@@ -17,7 +17,7 @@ static bool write_items(cpy_printer *p, const char *bracket, vmg_word items, vmg
     for (vmg_word i = 0; i < count; i++) {
         if (!cpy_begin_element(p, i))
             return false;
-        cpy_write_object(p, cpy_word_at(&p->r, items + cpy_words(&p->r, i)));
+        cpy_write_object(p, vmg_get_word(&p->r, items + cpy_words(&p->r, i)));
     }
     return true;
 }
@@ -52,13 +52,13 @@ void cpy_write_dict(cpy_printer *p, vmg_word object) {
 
 /* The table holds pairs of a key and its hash. */
 static void write_set_members(cpy_printer *p, vmg_word object, vmg_word used) {
-    cpy_reader *r = &p->r;
+    vmg_reader *r = &p->r;
     vmg_word mask = cpy_get_count(r, object, CPY_SET_MASK);
     vmg_word table = cpy_get(r, object, CPY_SET_TABLE);
-    vmg_word removed = cpy_word_at(r, cpy_number(r, CPY_SET_DUMMY_POINTER));
+    vmg_word removed = vmg_get_word(r, cpy_number(r, CPY_SET_DUMMY_POINTER));
     cpy_require(r, (mask & (mask + 1)) == 0 && used <= mask);
     for (vmg_word i = 0, found = 0; found < used && cpy_require(r, i <= mask); i++) {
-        vmg_word key = cpy_word_at(r, table + cpy_words(r, 2 * i));
+        vmg_word key = vmg_get_word(r, table + cpy_words(r, 2 * i));
         if (!key || key == removed)
             continue;
         if (!cpy_begin_element(p, found++))
@@ -82,9 +82,9 @@ void cpy_write_set(cpy_printer *p, vmg_word object) {
 
 /* No header declares a range; it starts like a slice, with start, stop and step. */
 void cpy_write_range(cpy_printer *p, vmg_word object) {
-    cpy_reader *r = &p->r;
+    vmg_reader *r = &p->r;
     vmg_word bounds = object + cpy_number(r, CPY_SLICE_BOUNDS);
-    vmg_word step = cpy_word_at(r, bounds + cpy_words(r, 2));
+    vmg_word step = vmg_get_word(r, bounds + cpy_words(r, 2));
     bool steps_by_one =
         cpy_get(r, step, CPY_OBJECT_SIZE) == 1 && cpy_get(r, step, CPY_INT_DIGIT) == 1;
     write_items(p, "range(", bounds, steps_by_one ? 2 : 3);

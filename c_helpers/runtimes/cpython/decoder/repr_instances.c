@@ -5,28 +5,28 @@
 #define GREATEST_MEMBERS 65536
 
 void cpy_write_type_name(cpy_printer *p, vmg_word type) {
-    cpy_require(&p->r, vmg_read_string(p->r.s, cpy_get(&p->r, type, CPY_TYPE_NAME), p->text));
+    vmg_get_string(&p->r, cpy_get(&p->r, type, CPY_TYPE_NAME), p->text);
 }
 
 void cpy_write_short_type_name(cpy_printer *p, vmg_word type) {
     vmg_word name = cpy_get(&p->r, type, CPY_TYPE_NAME);
     vmg_word start = name;
     for (vmg_word at = name; at - name < GREATEST_NAME; at++) {
-        vmg_word character = cpy_unsigned_at(&p->r, at, 1);
+        vmg_word character = vmg_get_unsigned(&p->r, at, 1);
         if (!character)
             break;
         if (character == '.')
             start = at + 1;
     }
-    cpy_require(&p->r, vmg_read_string(p->r.s, start, p->text));
+    vmg_get_string(&p->r, start, p->text);
 }
 
-static bool is_heap_type(cpy_reader *r, vmg_word type) {
+static bool is_heap_type(vmg_reader *r, vmg_word type) {
     return cpy_get(r, type, CPY_TYPE_FLAGS) & CPY_IS_HEAP_TYPE;
 }
 
 static void write_qualified_name(cpy_printer *p, vmg_word type) {
-    cpy_reader *r = &p->r;
+    vmg_reader *r = &p->r;
     vmg_word module = 0;
     if (is_heap_type(r, type))
         module = cpy_look_up(r, cpy_open_dict(r, cpy_get(r, type, CPY_TYPE_DICT)), "__module__");
@@ -64,19 +64,19 @@ static bool begin_attribute(cpy_printer *p, unsigned *count) {
 
 /* The __slots__ that one class adds. Returns false when no more attributes may be written. */
 static bool write_members(cpy_printer *p, vmg_word object, vmg_word type, unsigned *count) {
-    cpy_reader *r = &p->r;
+    vmg_reader *r = &p->r;
     vmg_word members = cpy_get_count(r, type, CPY_OBJECT_SIZE);
     vmg_word member = cpy_get(r, type, CPY_TYPE_MEMBERS);
     cpy_require(r, members <= GREATEST_MEMBERS);
     for (; member && members-- && !r->failed; member += cpy_number(r, CPY_MEMBER_STRIDE)) {
         if (cpy_get(r, member, CPY_MEMBER_TYPE) != CPY_OBJECT_MEMBER)
             continue;
-        vmg_word value = cpy_word_at(r, object + cpy_get(r, member, CPY_MEMBER_OFFSET));
+        vmg_word value = vmg_get_word(r, object + cpy_get(r, member, CPY_MEMBER_OFFSET));
         if (!value)
             continue;
         if (!begin_attribute(p, count))
             return false;
-        cpy_require(r, vmg_read_string(r->s, cpy_get(r, member, CPY_MEMBER_NAME), p->text));
+        vmg_get_string(r, cpy_get(r, member, CPY_MEMBER_NAME), p->text);
         cpy_put(p, "=");
         cpy_write_object(p, value);
     }
@@ -99,11 +99,9 @@ static void write_dict_attributes(cpy_printer *p, vmg_word object, unsigned *cou
 void cpy_write_attributes(cpy_printer *p, vmg_word object) {
     unsigned count = 0;
     bool wants_more = true;
-    vmg_word type = cpy_get(&p->r, object, CPY_OBJECT_TYPE);
-    for (unsigned i = 0; wants_more && i < CPY_BASE_LIMIT && is_heap_type(&p->r, type); i++) {
-        wants_more = write_members(p, object, type, &count);
-        type = cpy_get(&p->r, type, CPY_TYPE_BASE);
-    }
+    vmg_list bases = cpy_list(&p->r, cpy_get(&p->r, object, CPY_OBJECT_TYPE), CPY_TYPE_BASE);
+    while (wants_more && vmg_list_next(&bases) && is_heap_type(&p->r, bases.node))
+        wants_more = write_members(p, object, bases.node, &count);
     if (wants_more)
         write_dict_attributes(p, object, &count);
     cpy_put(p, count ? "}" : "");

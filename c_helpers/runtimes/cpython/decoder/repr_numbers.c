@@ -8,7 +8,7 @@
 #define SIGN_BIT (1ULL << 63)
 #define INFINITE_BITS (0x7ffULL << 52)
 
-static uint32_t digit_of(cpy_reader *r, vmg_word object, vmg_word index, unsigned bits) {
+static uint32_t digit_of(vmg_reader *r, vmg_word object, vmg_word index, unsigned bits) {
     vmg_word digit = cpy_get(r, object + index * cpy_field_size(r, CPY_INT_DIGIT), CPY_INT_DIGIT);
     return cpy_require(r, digit >> bits == 0) ? (uint32_t)digit : 0;
 }

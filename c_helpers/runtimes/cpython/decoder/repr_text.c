@@ -3,7 +3,7 @@
 
 typedef enum text_kind { IS_STR, IS_BYTES, IS_BYTEARRAY } text_kind;
 
-static char choose_quote(cpy_reader *r, const cpy_string *string, vmg_word length) {
+static char choose_quote(vmg_reader *r, const cpy_string *string, vmg_word length) {
     bool has_single = false;
     for (vmg_word i = 0; i < length && !r->failed; i++) {
         uint32_t character = cpy_character(r, string, i);

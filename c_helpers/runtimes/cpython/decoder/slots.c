@@ -3,37 +3,37 @@
 #include "callbacks.h"
 #include "code.h"
 
-static vmg_word slot_address(const cpy_reader *r, const vmg_frame *frame, unsigned index) {
+static vmg_word slot_address(vmg_reader *r, const vmg_frame *frame, unsigned index) {
     return frame->address + cpy_number(r, CPY_FRAME_SLOTS) + cpy_words(r, index);
 }
 
-static void load_reference(cpy_reader *r, vmg_slot *slot, vmg_word address) {
+static void load_reference(vmg_reader *r, vmg_slot *slot, vmg_word address) {
     slot->type = VMG_TYPE_VALUE;
     slot->flags |= VMG_SLOT_IS_REFERENCE;
-    vmg_load_slot(r->s, slot, address, vmg_word_size(r->s));
+    vmg_load_slot(r->session, slot, address, vmg_word_size(r->session));
 }
 
-static unsigned argument_count(cpy_reader *r, const cpy_code *code) {
+static unsigned argument_count(vmg_reader *r, const cpy_code *code) {
     vmg_word flags = cpy_get(r, code->address, CPY_CODE_FLAGS);
     return cpy_get(r, code->address, CPY_CODE_ARGUMENTS) +
            cpy_get(r, code->address, CPY_CODE_KEYWORD_ARGUMENTS) +
            ((flags & CPY_HAS_STAR_ARGUMENT) != 0) + ((flags & CPY_HAS_KEYWORDS_ARGUMENT) != 0);
 }
 
-static unsigned variable_kind(cpy_reader *r, const cpy_code *code, unsigned index) {
+static unsigned variable_kind(vmg_reader *r, const cpy_code *code, unsigned index) {
     vmg_word kinds = cpy_get(r, code->address, CPY_CODE_VARIABLE_KINDS);
     if (!cpy_require(r, cpy_is_exactly(r, kinds, CPY_BYTES)) ||
         !cpy_require(r, index < cpy_get_count(r, kinds, CPY_OBJECT_SIZE)))
         return 0;
-    return cpy_unsigned_at(r, kinds + cpy_number(r, CPY_BYTES_DATA) + index, 1);
+    return vmg_get_unsigned(r, kinds + cpy_number(r, CPY_BYTES_DATA) + index, 1);
 }
 
 /* The instruction of the prologue that puts a variable into its cell, or 0. */
-static vmg_word cell_maker(cpy_reader *r, const cpy_code *code, unsigned index) {
+static vmg_word cell_maker(vmg_reader *r, const cpy_code *code, unsigned index) {
     vmg_word argument = 0;
     for (vmg_word at = code->start; at < code->body && !r->failed; at += CPY_UNIT) {
-        vmg_word opcode = cpy_unsigned_at(r, at, 1);
-        argument = argument << 8 | cpy_unsigned_at(r, at + 1, 1);
+        vmg_word opcode = vmg_get_unsigned(r, at, 1);
+        argument = argument << 8 | vmg_get_unsigned(r, at + 1, 1);
         if (opcode == CPY_OP_MAKE_CELL && argument == index)
             return at;
         if (opcode != CPY_OP_EXTENDED_ARG && opcode != CPY_OP_EXTENDED_ARG_QUICK)
@@ -43,7 +43,7 @@ static vmg_word cell_maker(cpy_reader *r, const cpy_code *code, unsigned index) 
 }
 
 /* Until its MAKE_CELL has run, a slot holds the argument itself, which may be any cell. */
-static bool awaits_cell(cpy_reader *r, const vmg_frame *frame, const cpy_code *code, unsigned index,
+static bool awaits_cell(vmg_reader *r, const vmg_frame *frame, const cpy_code *code, unsigned index,
                         vmg_slot *slot) {
     if (!(frame->flags & VMG_FRAME_IS_PARTIAL))
         return false;
@@ -60,7 +60,7 @@ static bool awaits_cell(cpy_reader *r, const vmg_frame *frame, const cpy_code *c
 }
 
 /* Free variables come last. Until the prologue copies their cells, only the function has them. */
-static vmg_word uncopied_cell(cpy_reader *r, const vmg_frame *frame, const cpy_code *code,
+static vmg_word uncopied_cell(vmg_reader *r, const vmg_frame *frame, const cpy_code *code,
                               unsigned index) {
     vmg_word function = cpy_get(r, frame->address, CPY_FRAME_FUNCTION);
     vmg_word closure = cpy_get(r, function, CPY_FUNCTION_CLOSURE);
@@ -68,7 +68,7 @@ static vmg_word uncopied_cell(cpy_reader *r, const vmg_frame *frame, const cpy_c
     return cpy_tuple_item(r, closure, count - (code->variables - index));
 }
 
-static void enter_cell(cpy_reader *r, vmg_slot *slot, unsigned kind) {
+static void enter_cell(vmg_reader *r, vmg_slot *slot, unsigned kind) {
     vmg_word cell = slot->word;
     if (!cpy_is_exactly(r, cell, CPY_CELL)) {
         slot->missing = "damaged cell";
@@ -81,18 +81,18 @@ static void enter_cell(cpy_reader *r, vmg_slot *slot, unsigned kind) {
 }
 
 static void name_variable(vmg_session *s, const cpy_code *code, unsigned index, vmg_slot *slot) {
-    cpy_reader r = {s, false};
+    vmg_reader r = vmg_reading(s, "the name of a variable");
     vmg_word names = cpy_get(&r, code->address, CPY_CODE_VARIABLE_NAMES);
     cpy_copy_string(&r, slot->name, sizeof(slot->name), cpy_tuple_item(&r, names, index));
-    if (r.failed) {
+    if (!cpy_complain(&r, code->address, "a code object's names or lines are damaged")) {
         vmg_text name = VMG_TEXT(slot->name);
         vmg_print(&name, "<variable %u>", index);
     }
 }
 
-static void load_variable(cpy_reader *r, const vmg_frame *frame, const cpy_code *code,
+static void load_variable(vmg_reader *r, const vmg_frame *frame, const cpy_code *code,
                           unsigned index, vmg_slot *slot) {
-    name_variable(r->s, code, index, slot);
+    name_variable(r->session, code, index, slot);
     slot->role = index < argument_count(r, code) ? VMG_ARGUMENT : VMG_PLAIN;
     load_reference(r, slot, slot_address(r, frame, index));
     unsigned kind = variable_kind(r, code, index);
@@ -109,17 +109,17 @@ static void load_variable(cpy_reader *r, const vmg_frame *frame, const cpy_code 
 }
 
 /* A function's f_locals is only a snapshot. A class body's may be a mapping that is no dict. */
-static cpy_dict open_namespace(cpy_reader *r, const vmg_frame *frame, const cpy_code *code) {
+static cpy_dict open_namespace(vmg_reader *r, const vmg_frame *frame, const cpy_code *code) {
     if (cpy_get(r, code->address, CPY_CODE_FLAGS) & CPY_HAS_FAST_LOCALS)
         return (cpy_dict){0};
     vmg_word names = cpy_get(r, frame->address, CPY_FRAME_NAMESPACE);
     return cpy_is_instance(r, names, CPY_DICT) ? cpy_open_dict(r, names) : (cpy_dict){0};
 }
 
-static bool load_name(cpy_reader *r, cpy_dict names, unsigned index, vmg_slot *slot) {
+static bool load_name(vmg_reader *r, cpy_dict names, unsigned index, vmg_slot *slot) {
     cpy_entry entry;
     if (!cpy_entry_at(r, names, index, &entry))
-        return vmg_problem(r->s, names.keys, "the frame's dict of names is damaged");
+        return vmg_problem(r->session, names.keys, "the frame's dict of names is damaged");
     cpy_copy_string(r, slot->name, sizeof(slot->name), entry.key);
     if (r->failed) {
         vmg_text name = VMG_TEXT(slot->name);
@@ -133,12 +133,12 @@ static bool load_name(cpy_reader *r, cpy_dict names, unsigned index, vmg_slot *s
 }
 
 /* A frame stores its depth only while it is suspended or calls Python directly. */
-static unsigned stack_depth(cpy_reader *r, const vmg_frame *frame, const cpy_code *code) {
+static unsigned stack_depth(vmg_reader *r, const vmg_frame *frame, const cpy_code *code) {
     long long depth = cpy_get_signed(r, frame->address, CPY_FRAME_STACK_TOP) - code->variables;
     return depth > 0 && depth <= code->stack_size ? (unsigned)depth : 0;
 }
 
-static void load_operand(cpy_reader *r, vmg_word address, unsigned index, vmg_slot *slot) {
+static void load_operand(vmg_reader *r, vmg_word address, unsigned index, vmg_slot *slot) {
     vmg_text name = VMG_TEXT(slot->name);
     vmg_print(&name, "stack[%u]", index);
     load_reference(r, slot, address);
@@ -147,8 +147,8 @@ static void load_operand(cpy_reader *r, vmg_word address, unsigned index, vmg_sl
 }
 
 bool cpy_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot) {
-    cpy_reader r = {s, false};
-    const cpy_code *known = cpy_code_at(s, frame->identity);
+    vmg_reader r = vmg_reading(s, "a frame's variables");
+    const cpy_code *known = cpy_code_at(&r, frame->identity);
     if (!known)
         return vmg_described_slot(s, frame, index, slot);
     cpy_code code = *known;

@@ -5,16 +5,16 @@
 
 /* The first byte of PyASCIIObject.state holds the bit fields interned:2, kind:3, compact:1 and
  * ascii:1, which compilers allot from the low end on little-endian machines only. */
-static unsigned state_bits(const cpy_reader *r, unsigned state, unsigned first, unsigned count) {
-    unsigned shift = vmg_is_big_endian(r->s) ? 8 - first - count : first;
+static unsigned state_bits(const vmg_reader *r, unsigned state, unsigned first, unsigned count) {
+    unsigned shift = vmg_is_big_endian(r->session) ? 8 - first - count : first;
     return state >> shift & ((1U << count) - 1);
 }
 
-cpy_string cpy_open_string(cpy_reader *r, vmg_word object) {
+cpy_string cpy_open_string(vmg_reader *r, vmg_word object) {
     cpy_string string = {0, 0, 1};
     if (!cpy_require(r, cpy_is_instance(r, object, CPY_STR)))
         return string;
-    unsigned state = cpy_unsigned_at(r, object + cpy_number(r, CPY_STR_STATE), 1);
+    unsigned state = vmg_get_unsigned(r, object + cpy_number(r, CPY_STR_STATE), 1);
     unsigned width = state_bits(r, state, 2, 3);
     bool is_compact = state_bits(r, state, 5, 1);
     bool is_ascii = state_bits(r, state, 6, 1);
@@ -26,25 +26,26 @@ cpy_string cpy_open_string(cpy_reader *r, vmg_word object) {
     else
         string.data = cpy_get(r, object, CPY_STR_DATA);
     vmg_word length = cpy_get_count(r, object, CPY_STR_LENGTH);
-    if (cpy_require(r, cpy_unsigned_at(r, string.data + length * width, width) == 0))
+    if (cpy_require(r, vmg_get_unsigned(r, string.data + length * width, width) == 0))
         string.length = length;
     return string;
 }
 
-uint32_t cpy_character(cpy_reader *r, const cpy_string *string, vmg_word index) {
-    vmg_word character = cpy_unsigned_at(r, string->data + index * string->width, string->width);
+uint32_t cpy_character(vmg_reader *r, const cpy_string *string, vmg_word index) {
+    vmg_word character = vmg_get_unsigned(r, string->data + index * string->width, string->width);
     return cpy_require(r, character <= GREATEST_CODE_POINT) ? (uint32_t)character : 0;
 }
 
-bool cpy_string_equals(const cpy_reader *r, vmg_word object, const char *ascii) {
-    cpy_reader probe = {r->s, false};
-    cpy_string string = cpy_open_string(&probe, object);
+bool cpy_string_equals(vmg_reader *r, vmg_word object, const char *ascii) {
+    if (!cpy_is_instance(r, object, CPY_STR))
+        return false;
+    cpy_string string = cpy_open_string(r, object);
     if (string.length != vmg_length(ascii))
         return false;
     for (vmg_word i = 0; i < string.length; i++)
-        if (cpy_character(&probe, &string, i) != (unsigned char)ascii[i])
+        if (cpy_character(r, &string, i) != (unsigned char)ascii[i])
             return false;
-    return !probe.failed;
+    return !r->failed;
 }
 
 /* Python keeps each byte of a file name that is not UTF-8 as a lone surrogate. */
@@ -57,14 +58,14 @@ static void append_character(vmg_text *text, uint32_t character) {
         vmg_append_code_point(text, character);
 }
 
-void cpy_append_string(cpy_reader *r, vmg_text *text, vmg_word object) {
+void cpy_append_string(vmg_reader *r, vmg_text *text, vmg_word object) {
     cpy_string string = cpy_open_string(r, object);
     for (vmg_word i = 0; i < string.length && !text->cut && !r->failed; i++)
         append_character(text, cpy_character(r, &string, i));
 }
 
-void cpy_copy_string(cpy_reader *r, char *buffer, size_t size, vmg_word object) {
-    cpy_reader own = {r->s, false};
+void cpy_copy_string(vmg_reader *r, char *buffer, size_t size, vmg_word object) {
+    vmg_reader own = vmg_reading(r->session, r->what);
     vmg_text text = vmg_text_over(buffer, size - 3);
     cpy_append_string(&own, &text, object);
     if (text.cut) {
@@ -73,6 +74,6 @@ void cpy_copy_string(cpy_reader *r, char *buffer, size_t size, vmg_word object) 
     }
     if (own.failed) {
         buffer[0] = '\0';
-        r->failed = true;
+        *r = own;
     }
 }
