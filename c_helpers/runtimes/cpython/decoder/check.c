@@ -30,6 +30,8 @@ static void check_variables(vmg_session *s, const vmg_frame *frame) {
         vmg_slot slot = {0};
         if (!cpy_slot(s, frame, index, &slot) || slot.type != VMG_TYPE_VALUE)
             return;
+        if (slot.flags & VMG_SLOT_IS_GUESS)
+            continue;
         if (slot.missing || (slot.word && !cpy_is_object(&r, slot.word))) {
             vmg_problem(s, slot.where.at, "%s holds 0x%llx, which is no live %s", slot.name,
                         slot.word, slot.missing ? "cell" : "object");

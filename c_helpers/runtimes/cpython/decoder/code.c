@@ -1,11 +1,8 @@
 /* Code objects: their extent, names and lines. */
 #include "code.h"
 
-#define CACHED_CODES 128
 #define GREATEST_FRAME_WORDS (1U << 24)
 #define ENTRY_MARK 0x80
-
-_Static_assert(CACHED_CODES * sizeof(cpy_code) <= VMG_STATE_SIZE, "the cache is the whole state");
 
 static bool read_code(vmg_reader *r, vmg_word address, cpy_code *code) {
     if (!cpy_is_exactly(r, address, CPY_CODE))
@@ -28,8 +25,8 @@ static bool read_code(vmg_reader *r, vmg_word address, cpy_code *code) {
 }
 
 const cpy_code *cpy_code_at(vmg_reader *r, vmg_word address) {
-    cpy_code *cache = vmg_state(r->session);
-    cpy_code *code = &cache[(address >> 4 ^ address >> 11) % CACHED_CODES];
+    cpy_code *cache = ((cpy_state *)vmg_state(r->session))->codes;
+    cpy_code *code = &cache[(address >> 4 ^ address >> 11) % CPY_CACHED_CODES];
     return address && (code->address == address || read_code(r, address, code)) ? code : NULL;
 }
 
@@ -39,8 +36,8 @@ const cpy_code *cpy_code_of(vmg_session *s, const vmg_frame *frame) {
 }
 
 const cpy_code *cpy_known_code_around(vmg_session *s, vmg_word address) {
-    const cpy_code *cache = vmg_state(s);
-    for (unsigned i = 0; i < CACHED_CODES; i++)
+    const cpy_code *cache = ((cpy_state *)vmg_state(s))->codes;
+    for (unsigned i = 0; i < CPY_CACHED_CODES; i++)
         if (address >= cache[i].address && address < cache[i].end)
             return &cache[i];
     return NULL;
@@ -92,7 +89,8 @@ long long cpy_line_at(vmg_reader *r, const cpy_code *code, vmg_word instruction)
 }
 
 void cpy_describe_site(vmg_reader *r, const cpy_code *code, vmg_word instruction, vmg_site *site) {
-    site->line = cpy_line_at(r, code, instruction);
+    vmg_reader lines = *r;
+    site->line = cpy_line_at(&lines, code, instruction);
     vmg_word name = cpy_get(r, code->address, CPY_CODE_NAME);
     vmg_word qualified = cpy_get(r, code->address, CPY_CODE_QUALIFIED_NAME);
     cpy_copy_string(r, site->procedure, sizeof(site->procedure), name);
@@ -101,4 +99,6 @@ void cpy_describe_site(vmg_reader *r, const cpy_code *code, vmg_word instruction
         cpy_copy_string(r, site->detail, sizeof(site->detail), qualified);
     if (vmg_same(site->detail, site->procedure))
         site->detail[0] = '\0';
+    if (lines.failed)
+        *r = lines;
 }

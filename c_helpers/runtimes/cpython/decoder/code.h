@@ -16,6 +16,15 @@ typedef struct cpy_code {
     unsigned stack_size;
 } cpy_code;
 
+#define CPY_CACHED_CODES 128
+
+/* The decoder's vmg_state(). */
+typedef struct cpy_state {
+    cpy_code codes[CPY_CACHED_CODES];
+    cpy_dict names; /* what is left of the namespace whose slots were last asked for */
+} cpy_state;
+_Static_assert(sizeof(cpy_state) <= VMG_STATE_SIZE, "the state is too large");
+
 /* A live code object, or null. It is valid until the next call. */
 const cpy_code *cpy_code_at(vmg_reader *r, vmg_word address);
 /* The same for a frame that has been read; null for any other record. */
@@ -33,7 +42,7 @@ const char *cpy_read_frame(vmg_reader *r, vmg_word address, vmg_frame *frame);
 bool cpy_accept_frame(const vmg_reader *r, const vmg_cursor *cursor, vmg_word address,
                       const char *fault);
 /* What a vmg_frame's `data` holds. Its `identity` is its code object. */
-enum { CPY_DATA_PREVIOUS, CPY_DATA_IS_ENTRY, CPY_DATA_GENERATOR };
+enum { CPY_DATA_PREVIOUS, CPY_DATA_IS_ENTRY, CPY_DATA_GENERATOR, CPY_DATA_OWNER };
 
 /* "generator", "coroutine" or "async generator"; null for any other object. */
 const char *cpy_generator_kind(vmg_reader *r, vmg_word object);

@@ -2,6 +2,7 @@
 #include "objects.h"
 
 #define GREATEST_INDEX_BITS 40
+#define PERTURB_SHIFT 5
 /* The bytes before a split table's values hold its size, and then, downward, its order. */
 #define SPLIT_SIZE_BEFORE 2
 #define SPLIT_ORDER_BEFORE 3
@@ -19,8 +20,9 @@ static cpy_dict open_table(vmg_reader *r, vmg_word keys, vmg_word values, vmg_wo
                             (kind == CPY_KEYS_SPLIT) == (values != 0)))
         return dict;
     unsigned hash_words = kind == CPY_KEYS_GENERAL;
-    dict.keys =
-        keys + cpy_number(r, CPY_KEYS_INDEX) + (1ULL << index_bits) + cpy_words(r, hash_words);
+    dict.index = keys + cpy_number(r, CPY_KEYS_INDEX);
+    dict.index_bits = index_bits;
+    dict.keys = dict.index + (1ULL << index_bits) + cpy_words(r, hash_words);
     dict.stride = cpy_words(r, hash_words + 2);
     dict.values = values;
     dict.entries = entries;
@@ -76,27 +78,41 @@ static void read_entry(vmg_reader *r, const cpy_dict *dict, vmg_word position, c
     entry->value = vmg_get_word(r, entry->value_address);
 }
 
+/* Only a combined table has holes. It is read to its end, since its count may be too low. */
 bool cpy_next_entry(vmg_reader *r, cpy_dict *dict, cpy_entry *entry) {
-    while (dict->used && !r->failed) {
+    while (!r->failed && (dict->used || (!dict->values && dict->next < dict->entries))) {
         read_entry(r, dict, dict->next++, entry);
-        if (entry->value && !r->failed) {
+        if (entry->value && cpy_require(r, dict->used && entry->key)) {
             dict->used--;
             return true;
         }
-        cpy_require(r, !dict->values); /* only a combined table has holes */
+        cpy_require(r, !dict->values);
     }
     return false;
 }
 
-bool cpy_entry_at(vmg_reader *r, cpy_dict dict, vmg_word index, cpy_entry *entry) {
-    if (index >= dict.used)
-        return false;
-    if (dict.values || dict.used == dict.entries)
-        dict.next = index;
-    else
-        while (index-- && cpy_next_entry(r, &dict, entry))
-            continue;
-    return cpy_next_entry(r, &dict, entry);
+/* The table's cells are as narrow as its size allows. -1 is an empty one, and -2 a deleted one. */
+vmg_word cpy_find(vmg_reader *r, const cpy_dict *dict, vmg_word hash, cpy_matcher *matches,
+                  vmg_word wanted) {
+    unsigned bits = dict->index_bits;
+    unsigned width = bits < 8 ? 1 : bits < 17 ? 2 : bits < 34 ? 4 : 8;
+    vmg_word cells = (1ULL << bits) / width;
+    vmg_word cell = hash;
+    /* Once the hash is shifted out, the steps visit every cell. */
+    for (vmg_word steps = 0; cpy_require(r, steps < cells + 64 / PERTURB_SHIFT + 1); steps++) {
+        long long position = vmg_get_signed(r, dict->index + cell % cells * width, width);
+        cpy_entry entry;
+        if (position == -1)
+            break;
+        if (position >= 0) {
+            read_entry(r, dict, position, &entry);
+            if (matches(r, entry.key, wanted))
+                return entry.value;
+        }
+        hash >>= PERTURB_SHIFT;
+        cell = cell * 5 + hash + 1;
+    }
+    return 0;
 }
 
 vmg_word cpy_look_up(vmg_reader *r, cpy_dict dict, const char *key) {

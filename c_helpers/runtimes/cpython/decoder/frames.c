@@ -45,7 +45,10 @@ static bool begin_walk(vmg_reader *r, vmg_cursor *cursor, vmg_word thread) {
     vmg_word top = cpy_get(r, thread, CPY_THREAD_TOP);
     /* The two disagree for a few instructions when a chunk is added or dropped. */
     data[CHUNK_TOP] = top >= data[CHUNK_START] && top <= data[CHUNK_END] ? top : data[CHUNK_END];
-    return enter_cframe(r, data, cframe);
+    if (enter_cframe(r, data, cframe) && !data[OUTER_CFRAME] &&
+        cframe != thread + cpy_number(r, CPY_THREAD_ROOT_CFRAME) && !cursor->pointer[0])
+        return vmg_problem(r->session, cframe, "the thread's _PyCFrame is blank");
+    return !r->failed;
 }
 
 /* Moves to the chunk that holds `address`; returns whether a frame of a chunk was passed over. */
@@ -84,16 +87,16 @@ static const char *place_in_datastack(vmg_reader *r, vmg_cursor *cursor, vmg_fra
 
 static const char *place_frame(vmg_reader *r, vmg_cursor *cursor, vmg_frame *frame) {
     const vmg_word *data = cursor->data;
-    if (!frame->data[CPY_DATA_GENERATOR])
+    if (frame->data[CPY_DATA_OWNER] == CPY_OWNED_BY_THREAD)
         return place_in_datastack(r, cursor, frame);
-    /* A generator that calls Python directly is the oldest frame of its C call. */
+    /* Any other frame that calls Python directly is the oldest of its C call. */
     if (data[NEWER_IS_INLINE] && frame->data[CPY_DATA_PREVIOUS] != data[OUTER_FRAME])
-        return "is a generator that does not link to the frame that resumed it";
+        return "does not link to the frame that resumed it";
     return NULL;
 }
 
 static vmg_step end_walk(vmg_session *s, const vmg_word *data) {
-    if (!data[NEWER_IS_INLINE] && !data[OUTER_FRAME])
+    if (!data[NEWER_IS_INLINE] && !data[OUTER_FRAME] && (data[NEWER] || !data[OUTER_CFRAME]))
         return VMG_STEP_END;
     vmg_problem(s, data[NEWER] ? data[NEWER] : data[CFRAME],
                 "the chain of frames ends before the oldest call");

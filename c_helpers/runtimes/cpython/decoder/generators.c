@@ -64,12 +64,12 @@ vmg_step cpy_step_suspended(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame
     frame->layout = vmg_layout_named(s, "frame");
     if (is_in_state(&r, generator, CPY_CREATED))
         frame->note = "not started";
-    return VMG_STEP_FRAME;
+    return r.failed ? VMG_STEP_DAMAGED : VMG_STEP_FRAME;
 }
 
 /* The collector tracks a new generator before its frame is copied in, but until then its state is
  * FRAME_CLEARED. */
-static bool offer_if_suspended(vmg_reader *r, vmg_word object, const void *unused) {
+static bool offer_if_suspended(vmg_reader *r, vmg_word object, void *unused) {
     (void)unused;
     const char *kind = cpy_generator_kind(r, object);
     if (!kind)
@@ -81,6 +81,7 @@ static bool offer_if_suspended(vmg_reader *r, vmg_word object, const void *unuse
     vmg_text state = VMG_TEXT(engine.state);
     vmg_print(&state, "%s %s", is_new ? "new" : "suspended", kind);
     cpy_copy_string(r, engine.name, sizeof(engine.name), cpy_get(r, object, CPY_GENERATOR_NAME));
+    cpy_complain(r, object, "a generator's name is damaged");
     return vmg_offer_engine(r->session, &engine);
 }
 

@@ -1,47 +1,87 @@
 /* The cycle collector's lists, which hold every function, generator and coroutine. */
-#include "objects.h"
+#include "threads.h"
 
-/* The collector borrows this bit of a link while it runs. */
+/* In a link, during a collection: the object has been set aside as unreachable. */
 #define UNREACHABLE_MARK 1ULL
+#define LISTS (CPY_GENERATIONS + 1)
 
-static bool visit_list(vmg_session *s, vmg_word head, cpy_visitor *visit, const void *argument) {
-    vmg_reader r = vmg_reading(s, "the collector's list of objects");
-    vmg_list objects =
-        cpy_list(&r, cpy_get(&r, head, CPY_GC_NEXT) & ~UNREACHABLE_MARK, CPY_GC_NEXT);
-    objects.flag_bits = UNREACHABLE_MARK;
-    objects.end = head;
-    while (vmg_list_next(&objects)) {
-        vmg_reader own = vmg_reading(s, "an object that the collector tracks");
-        if (!visit(&own, objects.node + cpy_number(&r, CPY_GC_HEAD_SIZE), argument))
-            return false;
-    }
-    vmg_word last = objects.count ? objects.node : head;
-    cpy_require(&r, (cpy_get(&r, last, CPY_GC_NEXT) & ~UNREACHABLE_MARK) == head);
-    return cpy_complain(&r, last, "the collector's list of objects is broken");
+typedef struct heap_walk {
+    cpy_visitor *visit;
+    void *argument;
+    vmg_word heads[LISTS]; /* oldest first */
+    bool is_collecting;
+} heap_walk;
+
+static bool is_head(const heap_walk *walk, vmg_word node) {
+    for (unsigned i = 0; i < LISTS; i++)
+        if (node == walk->heads[i])
+            return true;
+    return false;
 }
 
-static bool visit_interpreter(vmg_reader *r, vmg_word interpreter, cpy_visitor *visit,
-                              const void *argument) {
-    if (!visit_list(r->session, interpreter + cpy_number(r, CPY_INTERPRETER_FROZEN), visit,
-                    argument))
-        return false;
+/* While two lists are joined, one leads to the other's head. */
+static vmg_word next_object(vmg_reader *r, const void *walk, vmg_word node) {
+    vmg_word link = cpy_get(r, node, CPY_GC_NEXT);
+    return link & UNREACHABLE_MARK || is_head(walk, link) ? 0 : link;
+}
+
+/* A new object is linked from the last one before its own links and the head's are set. */
+static bool is_being_tracked(vmg_reader *r, vmg_word head, vmg_word node) {
+    vmg_word last = cpy_get(r, head + cpy_words(r, 1), CPY_GC_NEXT); /* _gc_prev */
+    return cpy_is_gil_held(r->session) && last && cpy_get(r, last, CPY_GC_NEXT) == node;
+}
+
+static bool judge_end(vmg_reader *r, const heap_walk *walk, vmg_word head, vmg_word last) {
+    vmg_word link = cpy_get(r, last, CPY_GC_NEXT);
+    if (link == head || walk->is_collecting)
+        return !r->failed;
+    if (is_head(walk, link) && cpy_is_gil_held(r->session))
+        vmg_note(r->session, "the collector's lists are being joined: objects may be listed twice");
+    else
+        cpy_require(r, !link && is_being_tracked(r, head, last));
+    return cpy_complain(r, last, "the collector's list of objects is broken");
+}
+
+/* A collection also has lists whose heads are on the C stack. Straying into one is a loop. */
+static bool visit_list(vmg_session *s, const heap_walk *walk, vmg_word head) {
+    vmg_reader r = vmg_reading(s, "the collector's list of objects");
+    vmg_reader quiet = vmg_probing(s);
+    vmg_list objects =
+        vmg_list_from(walk->is_collecting ? &quiet : &r, next_object(&r, walk, head), 0);
+    objects.follow = next_object;
+    objects.context = walk;
+    while (vmg_list_next(&objects)) {
+        vmg_reader own = vmg_reading(s, "an object that the collector tracks");
+        if (!walk->visit(&own, objects.node + cpy_number(&r, CPY_GC_HEAD_SIZE), walk->argument))
+            return false;
+    }
+    if (quiet.failed && quiet.failed_at == objects.node)
+        return vmg_unreadable(s, quiet.failed_at, r.what);
+    return judge_end(&r, walk, head, objects.count ? objects.node : head);
+}
+
+static bool visit_interpreter(vmg_reader *r, heap_walk *walk, vmg_word interpreter) {
     vmg_word youngest = interpreter + cpy_number(r, CPY_INTERPRETER_GENERATIONS);
-    for (unsigned age = CPY_GENERATIONS; age--;)
-        if (!visit_list(r->session, youngest + age * cpy_number(r, CPY_GENERATION_STRIDE), visit,
-                        argument))
+    if (!cpy_get(r, interpreter, CPY_INTERPRETER_THREADS) &&
+        !cpy_get(r, interpreter, CPY_INTERPRETER_MODULES))
+        return true; /* it is being made or deleted */
+    walk->heads[0] = interpreter + cpy_number(r, CPY_INTERPRETER_FROZEN);
+    for (unsigned age = 0; age < CPY_GENERATIONS; age++)
+        walk->heads[CPY_GENERATIONS - age] = youngest + age * cpy_number(r, CPY_GENERATION_STRIDE);
+    walk->is_collecting = cpy_get(r, interpreter, CPY_INTERPRETER_COLLECTING);
+    if (walk->is_collecting)
+        vmg_note(r->session,
+                 "the collector is running: objects that it has set aside are not listed");
+    for (unsigned i = 0; i < LISTS; i++)
+        if (!visit_list(r->session, walk, walk->heads[i]))
             return false;
     return true;
 }
 
-void cpy_visit_heap(vmg_session *s, cpy_visitor *visit, const void *argument) {
+void cpy_visit_heap(vmg_session *s, cpy_visitor *visit, void *argument) {
     vmg_reader r = vmg_reading(s, "the list of interpreters");
-    bool is_collecting = false;
-    vmg_word newest = cpy_get(&r, cpy_number(&r, CPY_RUNTIME), CPY_RUNTIME_INTERPRETERS);
-    for (vmg_list all = cpy_list(&r, newest, CPY_INTERPRETER_NEXT); vmg_list_next(&all);) {
-        if (!visit_interpreter(&r, all.node, visit, argument))
+    heap_walk walk = {.visit = visit, .argument = argument};
+    for (vmg_list interpreters = cpy_interpreters(&r); vmg_list_next(&interpreters);)
+        if (!visit_interpreter(&r, &walk, interpreters.node))
             return;
-        is_collecting |= cpy_get(&r, all.node, CPY_INTERPRETER_COLLECTING) != 0;
-    }
-    if (is_collecting)
-        vmg_problem(s, 0, "the collector is running: objects that it has set aside are not listed");
 }

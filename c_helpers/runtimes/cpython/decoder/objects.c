@@ -1,7 +1,6 @@
 /* Fields, types and tuples. */
 #include "objects.h"
 
-#define GREATEST_COUNT (1LL << 40)
 /* Static objects start near 10^9. The allocator puts a pointer here when it frees a block. */
 #define GREATEST_REFERENCE_COUNT (1LL << 36)
 
@@ -23,7 +22,7 @@ long long cpy_get_signed(vmg_reader *r, vmg_word base, cpy_constant field) {
 
 vmg_word cpy_get_count(vmg_reader *r, vmg_word base, cpy_constant field) {
     long long count = cpy_get_signed(r, base, field);
-    return cpy_require(r, count >= 0 && count < GREATEST_COUNT) ? (vmg_word)count : 0;
+    return cpy_require(r, count >= 0 && count < CPY_GREATEST_COUNT) ? (vmg_word)count : 0;
 }
 
 vmg_list cpy_list(vmg_reader *r, vmg_word first, cpy_constant field) {

@@ -26,6 +26,7 @@ vmg_word cpy_field_address(const vmg_reader *r, vmg_word base, cpy_constant fiel
 unsigned cpy_field_size(const vmg_reader *r, cpy_constant field);
 vmg_word cpy_get(vmg_reader *r, vmg_word base, cpy_constant field);
 long long cpy_get_signed(vmg_reader *r, vmg_word base, cpy_constant field);
+#define CPY_GREATEST_COUNT (1LL << 40)
 /* A signed field that counts things in memory, so is neither negative nor astronomical. */
 vmg_word cpy_get_count(vmg_reader *r, vmg_word base, cpy_constant field);
 
@@ -42,6 +43,9 @@ bool cpy_is_instance(vmg_reader *r, vmg_word object, cpy_constant type);
 bool cpy_is_object(vmg_reader *r, vmg_word object);
 
 vmg_word cpy_tuple_item(vmg_reader *r, vmg_word tuple, vmg_word index);
+
+/* As DWARF numbers them, on any machine. */
+#define CPY_GENERAL_REGISTERS 32
 
 /* ---- strings.c ---- */
 
@@ -62,6 +66,8 @@ void cpy_copy_string(vmg_reader *r, char *buffer, size_t size, vmg_word object);
 /* ---- dicts.c ---- */
 
 typedef struct cpy_dict {
+    vmg_word index; /* the hash table, which ends where the entries start */
+    unsigned index_bits;
     vmg_word keys;   /* where the first entry's key is */
     vmg_word values; /* of a split table; else 0 */
     vmg_word entries;
@@ -81,22 +87,19 @@ cpy_dict cpy_open_dict(vmg_reader *r, vmg_word object);
 cpy_dict cpy_open_attributes(vmg_reader *r, vmg_word object);
 /* Gives the entries in the order of their insertion. */
 bool cpy_next_entry(vmg_reader *r, cpy_dict *dict, cpy_entry *entry);
-bool cpy_entry_at(vmg_reader *r, cpy_dict dict, vmg_word index, cpy_entry *entry);
+/* The value whose key has this hash and passes `matches`, or 0. Not for a split table. */
+typedef bool cpy_matcher(vmg_reader *r, vmg_word key, vmg_word wanted);
+vmg_word cpy_find(vmg_reader *r, const cpy_dict *dict, vmg_word hash, cpy_matcher *matches,
+                  vmg_word wanted);
 /* The value under a str key, or 0. */
 vmg_word cpy_look_up(vmg_reader *r, cpy_dict dict, const char *key);
 
-/* ---- thread_names.c ---- */
-
-/* An interpreter's threading._active, or 0; and the str that names a pthread_t in it, or 0. */
-vmg_word cpy_active_threads(vmg_reader *r, vmg_word interpreter);
-vmg_word cpy_thread_name(vmg_reader *r, vmg_word active_threads, vmg_word handle);
-
 /* ---- heap.c ---- */
 
-/* Visits every object that the cycle collector tracks, until `visit` returns false. It reports a
- * problem if it may have missed some. */
-typedef bool cpy_visitor(vmg_reader *r, vmg_word object, const void *argument);
-void cpy_visit_heap(vmg_session *s, cpy_visitor *visit, const void *argument);
+/* Visits every object that the cycle collector tracks, until `visit` returns false. It says so if
+ * it may have missed some. */
+typedef bool cpy_visitor(vmg_reader *r, vmg_word object, void *argument);
+void cpy_visit_heap(vmg_session *s, cpy_visitor *visit, void *argument);
 
 #pragma GCC visibility pop
 

@@ -21,6 +21,13 @@ bool cpy_is_delegating(vmg_reader *r, vmg_word frame) {
            vmg_get_unsigned(r, next + 1, 1) >= AFTER_YIELD_FROM;
 }
 
+/* An older descriptor does not say what a frame object looks like. */
+static bool is_in_frame_object(vmg_reader *r, vmg_word frame) {
+    return !cpy_number(r, CPY_FRAME_OBJECT) ||
+           cpy_get(r, frame - cpy_number(r, CPY_FRAME_OBJECT_FRAME), CPY_OBJECT_TYPE) ==
+               cpy_number(r, CPY_FRAME_OBJECT);
+}
+
 const char *cpy_read_frame(vmg_reader *r, vmg_word address, vmg_frame *frame) {
     vmg_word code_address = cpy_get(r, address, CPY_FRAME_CODE);
     vmg_word instruction = cpy_get(r, address, CPY_FRAME_INSTRUCTION);
@@ -37,7 +44,9 @@ const char *cpy_read_frame(vmg_reader *r, vmg_word address, vmg_frame *frame) {
     frame->high = address + code->frame_size;
     frame->identity = code_address;
     frame->pc = instruction < code->start ? code->start : instruction;
-    if (owner == CPY_OWNED_BY_THREAD) {
+    frame->data[CPY_DATA_OWNER] = owner;
+    if (owner == CPY_OWNED_BY_THREAD ||
+        (owner == CPY_OWNED_BY_FRAME_OBJECT && is_in_frame_object(r, address))) {
         if (instruction < code->body) {
             frame->flags |= VMG_FRAME_IS_PARTIAL;
             frame->note = "being entered";
@@ -47,7 +56,7 @@ const char *cpy_read_frame(vmg_reader *r, vmg_word address, vmg_frame *frame) {
     vmg_word generator = address - cpy_number(r, CPY_GENERATOR_FRAME);
     frame->data[CPY_DATA_GENERATOR] = generator;
     frame->name = owner == CPY_OWNED_BY_GENERATOR ? cpy_generator_kind(r, generator) : NULL;
-    return frame->name ? NULL : "belongs to neither a thread nor a generator";
+    return frame->name ? NULL : "belongs to no thread, generator or frame object";
 }
 
 bool cpy_accept_frame(const vmg_reader *r, const vmg_cursor *cursor, vmg_word address,

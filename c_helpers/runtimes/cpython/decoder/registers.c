@@ -5,26 +5,34 @@
 #include "code.h"
 
 #define PROLOGUE_SIZE 512
-#define GENERAL_REGISTERS 32
+#define HANDLER_CALLS 16 /* that are searched for the signal that interrupted a prologue */
+#define SMALLEST_PAGE 4096
 #define GREATEST_C_STACK (1ULL << 32)
 
-static bool is_in_prologue(vmg_reader *r) {
+/* Finds a native frame among the first `count` that was interrupted there. */
+static bool find_prologue(vmg_session *s, unsigned count, unsigned *level) {
     vmg_native_frame native;
-    return vmg_native_frame_at(r->session, 0, &native) &&
-           native.pc - cpy_number(r, CPY_EVAL_FUNCTION) < PROLOGUE_SIZE;
+    for (*level = 0; *level < count && vmg_native_frame_at(s, *level, &native); ++*level)
+        if ((native.interrupted || !*level) &&
+            native.pc - vmg_constant(s, CPY_EVAL_FUNCTION) < PROLOGUE_SIZE)
+            return true;
+    return false;
 }
 
 static bool is_in_use(vmg_reader *r, vmg_word thread, const vmg_frame *frame) {
     if (frame->data[CPY_DATA_GENERATOR])
         return cpy_get_signed(r, frame->data[CPY_DATA_GENERATOR], CPY_GENERATOR_STATE) ==
                CPY_EXECUTING;
+    if (frame->data[CPY_DATA_OWNER] == CPY_OWNED_BY_FRAME_OBJECT)
+        return true;
     vmg_word chunk = cpy_get(r, thread, CPY_THREAD_CHUNK);
     return frame->address < cpy_get(r, thread, CPY_THREAD_TOP) ||
            frame->address >= chunk + cpy_get(r, chunk, CPY_CHUNK_SIZE);
 }
 
-/* Whether a _PyCFrame's frames lead, through an entry frame, to those of the one before it. */
-static bool is_filled(vmg_session *s, vmg_word thread, vmg_word cframe) {
+/* Whether a _PyCFrame's frames lead, through an entry frame, to those of the one before it.
+ * `enough` sound frames count as proof. */
+static bool is_filled(vmg_session *s, vmg_word thread, vmg_word cframe, vmg_word enough) {
     vmg_reader r = vmg_probing(s); /* what is not filled may be wild */
     vmg_word root = thread + cpy_number(&r, CPY_THREAD_ROOT_CFRAME);
     if (cframe == root)
@@ -41,20 +49,25 @@ static bool is_filled(vmg_session *s, vmg_word thread, vmg_word cframe) {
             return false;
         if (frame.data[CPY_DATA_PREVIOUS] == boundary)
             return frame.data[CPY_DATA_IS_ENTRY];
+        if (frames.count == enough)
+            return true;
     }
     return false;
 }
 
 /* The newest _PyCFrame before `cframe` that a register points to, or 0. */
-static vmg_word cframe_in_registers(vmg_reader *r, vmg_word thread, vmg_word cframe) {
+static vmg_word cframe_in_registers(vmg_reader *r, vmg_word thread, vmg_word cframe,
+                                    unsigned level) {
     vmg_word root = thread + cpy_number(r, CPY_THREAD_ROOT_CFRAME);
     vmg_word best = 0;
-    for (unsigned number = 0; number < GENERAL_REGISTERS; number++) {
+    for (unsigned number = 0; number < CPY_GENERAL_REGISTERS; number++) {
         vmg_word word;
-        if (!vmg_machine_register(r->session, 0, number, &word))
+        if (!vmg_machine_register(r->session, level, number, &word))
             continue;
         bool is_newer = !best || best == root || word < best;
-        if (word == root ? !best : word > cframe && is_newer && is_filled(r->session, thread, word))
+        if (word == root
+                ? !best
+                : word > cframe && is_newer && is_filled(r->session, thread, word, VMG_LIST_LIMIT))
             best = word;
     }
     return best;
@@ -70,12 +83,12 @@ static void replace_register(vmg_session *s, const char *name, vmg_word word) {
 }
 
 /* In the prologue of _PyEval_EvalFrameDefault, the link to be stored is in a machine register. */
-static void skip_unfilled_cframe(vmg_reader *r, vmg_word thread, vmg_word cframe) {
+static void skip_unfilled_cframe(vmg_reader *r, vmg_word thread, vmg_word cframe, unsigned level) {
     vmg_word root = thread + cpy_number(r, CPY_THREAD_ROOT_CFRAME);
-    vmg_word outer = cframe_in_registers(r, thread, cframe);
+    vmg_word outer = cframe_in_registers(r, thread, cframe, level);
     vmg_word linked = cpy_get(r, cframe, CPY_CFRAME_PREVIOUS);
     bool skips_a_call = outer && outer != root && (linked == root || outer < linked);
-    if (!skips_a_call && is_filled(r->session, thread, cframe))
+    if (!skips_a_call && is_filled(r->session, thread, cframe, VMG_LIST_LIMIT))
         return;
     replace_register(r->session, "cframe", outer);
     replace_register(r->session, "frame", outer ? cpy_get(r, outer, CPY_CFRAME_FRAME) : 0);
@@ -85,7 +98,7 @@ static void skip_unfilled_cframe(vmg_reader *r, vmg_word thread, vmg_word cframe
 static vmg_word frame_below(vmg_reader *r, vmg_word thread, vmg_word frame) {
     vmg_word data = cpy_number(r, CPY_CHUNK_DATA);
     vmg_word chunk = cpy_get(r, thread, CPY_THREAD_CHUNK);
-    cpy_require(r, frame - chunk < cpy_get(r, chunk, CPY_CHUNK_SIZE));
+    cpy_require(r, frame - chunk <= cpy_get(r, chunk, CPY_CHUNK_SIZE));
     if (frame == chunk + data) {
         chunk = cpy_get(r, chunk, CPY_CHUNK_PREVIOUS);
         frame = chunk + data + cpy_words(r, cpy_get(r, chunk, CPY_CHUNK_TOP));
@@ -109,11 +122,14 @@ static vmg_word newest_generator_frame(vmg_reader *r, vmg_word thread) {
     return cpy_generator_kind(r, generator) ? generator + cpy_number(r, CPY_GENERATOR_FRAME) : 0;
 }
 
+static vmg_word outer_frame(vmg_reader *r, vmg_word cframe) {
+    return cpy_get(r, cpy_get(r, cframe, CPY_CFRAME_PREVIOUS), CPY_CFRAME_FRAME);
+}
+
 /* The frame of the generator that a C call is running, or 0. */
 static vmg_word generator_frame_of(vmg_reader *r, vmg_word thread, vmg_word cframe) {
     vmg_word frame = newest_generator_frame(r, thread);
-    vmg_word resumer = cpy_get(r, cpy_get(r, cframe, CPY_CFRAME_PREVIOUS), CPY_CFRAME_FRAME);
-    return frame && cpy_get(r, frame, CPY_FRAME_PREVIOUS) == resumer ? frame : 0;
+    return frame && cpy_get(r, frame, CPY_FRAME_PREVIOUS) == outer_frame(r, cframe) ? frame : 0;
 }
 
 static bool descends_from(vmg_reader *r, vmg_word frame, vmg_word ancestor) {
@@ -124,18 +140,58 @@ static bool descends_from(vmg_reader *r, vmg_word frame, vmg_word ancestor) {
     return frames.node == ancestor;
 }
 
-/* A frame that bytecode has just pushed was called by the one below it, or by a generator. */
-static void skip_unlinked_frame(vmg_reader *r, vmg_word thread, vmg_word cframe, vmg_word frame) {
-    const cpy_code *code = cpy_code_at(r, cpy_get(r, frame, CPY_FRAME_CODE));
-    if (!code || cpy_get(r, frame, CPY_FRAME_INSTRUCTION) != code->start - CPY_UNIT ||
-        cpy_get(r, frame, CPY_FRAME_IS_ENTRY))
-        return;
-    vmg_word caller = frame_below(r, thread, frame);
+/* Bytecode that pushes a frame at `address` is that of the frame below it, or of a generator. 0 if
+ * it is neither, and so is that of a frame object. */
+static vmg_word caller_at(vmg_reader *r, vmg_word thread, vmg_word cframe, vmg_word address) {
     vmg_word generator = generator_frame_of(r, thread, cframe);
+    vmg_word caller = frame_below(r, thread, address);
     if (generator && !descends_from(r, caller, generator))
-        caller = generator;
-    if (caller && caller != cpy_get(r, frame, CPY_FRAME_PREVIOUS) && !r->failed)
-        replace_register(r->session, "frame", caller);
+        return generator;
+    return caller && cpy_get_signed(r, caller, CPY_FRAME_STACK_TOP) != -1 &&
+                   caller != outer_frame(r, cframe)
+               ? caller
+               : 0;
+}
+
+static bool is_unstarted(vmg_reader *r, vmg_word frame) {
+    const cpy_code *code = cpy_code_at(r, cpy_get(r, frame, CPY_FRAME_CODE));
+    return code && cpy_get(r, frame, CPY_FRAME_INSTRUCTION) == code->start - CPY_UNIT &&
+           !cpy_get(r, frame, CPY_FRAME_IS_ENTRY);
+}
+
+/* A call that makes a generator pops its frame before it unlinks it. If that frame was alone in its
+ * chunk, the chunk is unmapped, and the datastack is as it was when the chunk was added. */
+static bool has_lost_chunk(vmg_reader *r, vmg_word thread, vmg_word frame) {
+    vmg_word data = cpy_number(r, CPY_CHUNK_DATA);
+    vmg_word chunk = cpy_get(r, thread, CPY_THREAD_CHUNK);
+    if (frame % SMALLEST_PAGE != data ||
+        cpy_get(r, thread, CPY_THREAD_TOP) !=
+            chunk + data + cpy_words(r, cpy_get(r, chunk, CPY_CHUNK_TOP)))
+        return false;
+    for (vmg_list chunks = cpy_list(r, chunk, CPY_CHUNK_PREVIOUS); vmg_list_next(&chunks);)
+        if (frame - chunks.node < cpy_get(r, chunks.node, CPY_CHUNK_SIZE))
+            return false;
+    return !r->failed;
+}
+
+static bool is_sound_elsewhere(vmg_session *s, vmg_word address) {
+    vmg_reader r = vmg_probing(s);
+    vmg_frame frame = {0};
+    return !cpy_read_frame(&r, address, &frame) &&
+           frame.data[CPY_DATA_OWNER] != CPY_OWNED_BY_THREAD;
+}
+
+static void skip_unlinked_frame(vmg_session *s, vmg_word thread, vmg_word cframe, vmg_word frame) {
+    vmg_reader r = vmg_probing(s); /* the walk reads all this again, and reports what it cannot */
+    vmg_word caller = 0;
+    if (has_lost_chunk(&r, thread, frame) && !is_sound_elsewhere(s, frame)) {
+        caller = caller_at(&r, thread, cframe, cpy_get(&r, thread, CPY_THREAD_TOP));
+    } else if (is_unstarted(&r, frame)) {
+        caller = caller_at(&r, thread, cframe, frame);
+        caller = caller == cpy_get(&r, frame, CPY_FRAME_PREVIOUS) ? 0 : caller;
+    }
+    if (caller && !r.failed)
+        replace_register(s, "frame", caller);
 }
 
 /* A frame has no stacktop once the interpreter has taken it up, so this rules out the entry to a
@@ -158,8 +214,10 @@ void cpy_registers(vmg_session *s) {
     if (!thread || !vmg_register_word(s, "cframe", &cframe) ||
         cframe == thread + cpy_number(&r, CPY_THREAD_ROOT_CFRAME))
         return;
-    if (!is_settled(s, thread, cframe) && is_in_prologue(&r))
-        skip_unfilled_cframe(&r, thread, cframe);
+    unsigned level;
+    if (!is_settled(s, thread, cframe) &&
+        find_prologue(s, is_filled(s, thread, cframe, 2) ? 1 : HANDLER_CALLS, &level))
+        skip_unfilled_cframe(&r, thread, cframe, level);
     if (vmg_register_word(s, "cframe", &cframe) && vmg_register_word(s, "frame", &frame))
-        skip_unlinked_frame(&r, thread, cframe, frame);
+        skip_unlinked_frame(s, thread, cframe, frame);
 }

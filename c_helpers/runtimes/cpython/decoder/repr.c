@@ -1,6 +1,7 @@
 /* Chooses how an object is written, and keeps to the limits. */
 #include "repr.h"
 #include "callbacks.h"
+#include "threads.h"
 
 static const struct {
     cpy_constant address;
@@ -66,20 +67,34 @@ bool cpy_begin_element(cpy_printer *p, vmg_word index) {
     return true;
 }
 
+/* By name, which also serves descriptors that do not give this type. */
+static __attribute__((noinline)) bool is_ordered_dict(vmg_reader *r, vmg_word type) {
+    char name[32];
+    vmg_text text = VMG_TEXT(name);
+    return cpy_get(r, type, CPY_TYPE_BASE) == cpy_number(r, CPY_DICT) &&
+           !(cpy_get(r, type, CPY_TYPE_FLAGS) & CPY_IS_HEAP_TYPE) &&
+           vmg_get_string(r, cpy_get(r, type, CPY_TYPE_NAME), &text) &&
+           vmg_same(name, "collections.OrderedDict");
+}
+
 static cpy_writer *writer_of_type(vmg_reader *r, vmg_word type) {
     for (size_t i = 0; i < sizeof(writers) / sizeof(writers[0]); i++)
         if (type == cpy_number(r, writers[i].type))
             return writers[i].write;
+    if (is_ordered_dict(r, type))
+        return cpy_write_ordered_dict;
     return type == vmg_get_word(r, cpy_number(r, CPY_EXCEPTION_POINTER)) ? cpy_write_exception
                                                                          : NULL;
 }
 
 /* The writer of the built-in type that `type` derives from, and whether repr would use that. */
-static cpy_writer *inherited_writer(vmg_reader *r, vmg_word type, bool *is_repr) {
+static __attribute__((noinline)) cpy_writer *inherited_writer(vmg_reader *r, vmg_word type,
+                                                              bool *is_repr) {
     for (vmg_list bases = cpy_list(r, type, CPY_TYPE_BASE); vmg_list_next(&bases);) {
         cpy_writer *write = writer_of_type(r, bases.node);
         if (write) {
-            *is_repr = cpy_get(r, bases.node, CPY_TYPE_REPR) == cpy_get(r, type, CPY_TYPE_REPR);
+            *is_repr = write != cpy_write_ordered_dict &&
+                       cpy_get(r, bases.node, CPY_TYPE_REPR) == cpy_get(r, type, CPY_TYPE_REPR);
             return write;
         }
     }
@@ -109,15 +124,48 @@ static const char *singleton_name(vmg_reader *r, vmg_word object) {
     return object ? NULL : "<NULL>";
 }
 
-static void write_damage(cpy_printer *p, vmg_word object) {
-    p->r = vmg_reading(p->r.session, p->r.what);
+/* Whether the interpreter changes an object of this type in several steps. */
+static bool is_mutable(vmg_session *s, vmg_word object) {
+    static const cpy_constant types[] = {CPY_LIST, CPY_DICT, CPY_SET, CPY_BYTEARRAY};
+    vmg_reader r = vmg_probing(s);
+    if (!cpy_is_object(&r, object))
+        return false;
+    for (size_t i = 0; i < sizeof(types) / sizeof(types[0]); i++)
+        if (cpy_is_instance(&r, object, types[i]))
+            return true;
+    return cpy_get(&r, cpy_get(&r, object, CPY_OBJECT_TYPE), CPY_TYPE_DICT_OFFSET) != 0;
+}
+
+/* Memory that cannot be read is excused only by evidence that the change is under way. */
+static bool may_be_changing(const cpy_printer *p, vmg_word object, bool was_unreadable) {
+    vmg_session *s = p->r.session;
+    vmg_word holder = p->depth ? p->path[p->depth - 1] : 0;
+    if (!cpy_is_gil_held(s))
+        return false;
+    if (!holder && (p->is_guess || (p->is_internal && !was_unreadable)))
+        return true;
+    if (is_mutable(s, object) && (!was_unreadable || cpy_is_in_hand(s, object)))
+        return true;
+    return is_mutable(s, holder) &&
+           (cpy_selected_holds_gil(s) ? cpy_is_in_hand(s, holder) : !was_unreadable);
+}
+
+static __attribute__((noinline)) void write_failure(cpy_printer *p, vmg_word object) {
+    vmg_session *s = p->r.session;
+    vmg_word failed_at = p->r.failed_at;
+    bool is_unsettled = may_be_changing(p, object, failed_at != 0);
+    if (is_unsettled)
+        vmg_note(s, "an unsettled value is halfway through a change, or else is damaged");
+    else if (failed_at)
+        vmg_unreadable(s, failed_at, "a value");
+    p->r = vmg_probing(s);
     vmg_word type = cpy_get(&p->r, object, CPY_OBJECT_TYPE);
-    bool is_readable = !p->r.failed;
-    if (!cpy_is_instance(&p->r, type, CPY_TYPE) || object % vmg_word_size(p->r.session)) {
-        vmg_print(p->text, "<%s at 0x%llx>", is_readable ? "no object" : "unreadable", object);
+    const char *verdict = p->r.failed ? "unreadable" : "no object";
+    if (!cpy_is_instance(&p->r, type, CPY_TYPE) || object % vmg_word_size(s)) {
+        vmg_print(p->text, "<%s at 0x%llx>", is_unsettled ? "unsettled value" : verdict, object);
         return;
     }
-    cpy_put(p, cpy_is_live(&p->r, object) ? "<damaged " : "<freed ");
+    cpy_put(p, is_unsettled ? "<unsettled " : cpy_is_live(&p->r, object) ? "<damaged " : "<freed ");
     cpy_write_type_name(p, type);
     vmg_print(p->text, " at 0x%llx>", object);
 }
@@ -135,16 +183,19 @@ void cpy_write_object(cpy_printer *p, vmg_word object) {
     if (cpy_require(&p->r, cpy_is_object(&p->r, object)))
         write_live_object(p, object);
     p->depth--;
-    if (p->r.failed && !p->text->cut) {
+    if (p->r.failed) {
         p->text->length = start;
-        write_damage(p, object);
+        p->text->cut = false;
+        write_failure(p, object);
     }
-    p->r = vmg_reading(p->r.session, p->r.what);
+    p->r = vmg_probing(p->r.session);
 }
 
 bool cpy_value(vmg_session *s, const vmg_slot *slot, vmg_text *text) {
     vmg_limits limits = vmg_value_limits(s);
-    cpy_printer p = {.r = vmg_reading(s, "a value"), .text = text, .elements = limits.elements};
+    cpy_printer p = {.r = vmg_probing(s), .text = text, .elements = limits.elements};
+    p.is_guess = slot->flags & VMG_SLOT_IS_GUESS;
+    p.is_internal = slot->type != VMG_TYPE_VALUE;
     p.depth_limit = limits.depth < CPY_GREATEST_DEPTH ? limits.depth : CPY_GREATEST_DEPTH;
     if (!slot->word && slot->type == VMG_TYPE_VALUE && slot->flags & VMG_SLOT_IS_REFERENCE)
         cpy_put(&p, "<unbound>");

@@ -71,8 +71,8 @@ void cpy_write_cell(cpy_printer *p, vmg_word object) {
 /* Where it came from is left out: repr asks the import system for that. */
 void cpy_write_module(cpy_printer *p, vmg_word object) {
     vmg_reader *r = &p->r;
-    vmg_word name =
-        cpy_look_up(r, cpy_open_dict(r, cpy_get(r, object, CPY_MODULE_DICT)), "__name__");
+    vmg_word dict = cpy_get(r, object, CPY_MODULE_DICT);
+    vmg_word name = dict ? cpy_look_up(r, cpy_open_dict(r, dict), "__name__") : 0;
     cpy_put(p, "<module '");
     if (cpy_is_instance(r, name, CPY_STR))
         cpy_append_string(r, p->text, name);

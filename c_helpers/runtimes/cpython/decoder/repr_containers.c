@@ -37,15 +37,42 @@ void cpy_write_list(cpy_printer *p, vmg_word object) {
     cpy_put(p, "]");
 }
 
+static void write_pair(cpy_printer *p, vmg_word key, vmg_word value) {
+    cpy_write_object(p, key);
+    cpy_put(p, ": ");
+    cpy_write_object(p, value);
+}
+
 void cpy_write_dict(cpy_printer *p, vmg_word object) {
     cpy_dict dict = cpy_open_dict(&p->r, object);
     cpy_entry entry;
     if (open_contents(p, "{", dict.used)) {
-        for (vmg_word i = 0; cpy_next_entry(&p->r, &dict, &entry) && cpy_begin_element(p, i); i++) {
-            cpy_write_object(p, entry.key);
-            cpy_put(p, ": ");
-            cpy_write_object(p, entry.value);
-        }
+        for (vmg_word i = 0; cpy_next_entry(&p->r, &dict, &entry) && cpy_begin_element(p, i); i++)
+            write_pair(p, entry.key, entry.value);
+    }
+    cpy_put(p, "}");
+}
+
+static bool is_same(vmg_reader *r, vmg_word key, vmg_word wanted) {
+    (void)r;
+    return key == wanted;
+}
+
+/* No header declares these. The first node follows the dict, and holds a key, its hash and a link.
+ * Keys that were added through dict's own methods have no node, and repr leaves them out too. */
+void cpy_write_ordered_dict(cpy_printer *p, vmg_word object) {
+    vmg_reader *r = &p->r;
+    cpy_dict dict = cpy_open_dict(r, object);
+    vmg_word first =
+        vmg_get_word(r, object + cpy_get(r, cpy_number(r, CPY_DICT), CPY_TYPE_BASIC_SIZE));
+    vmg_list nodes =
+        vmg_list_from(r, open_contents(p, "{", first) ? first : 0, (long long)cpy_words(r, 2));
+    while (vmg_list_next(&nodes) && cpy_begin_element(p, nodes.count - 1)) {
+        vmg_word key = vmg_get_word(r, nodes.node);
+        vmg_word value =
+            cpy_find(r, &dict, vmg_get_word(r, nodes.node + cpy_words(r, 1)), is_same, key);
+        cpy_require(r, value);
+        write_pair(p, key, value);
     }
     cpy_put(p, "}");
 }

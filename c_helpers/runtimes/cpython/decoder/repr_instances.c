@@ -1,9 +1,6 @@
 /* Classes, and instances with their attributes. */
 #include "repr.h"
 
-#define GREATEST_NAME 512
-#define GREATEST_MEMBERS 65536
-
 void cpy_write_type_name(cpy_printer *p, vmg_word type) {
     vmg_get_string(&p->r, cpy_get(&p->r, type, CPY_TYPE_NAME), p->text);
 }
@@ -11,7 +8,7 @@ void cpy_write_type_name(cpy_printer *p, vmg_word type) {
 void cpy_write_short_type_name(cpy_printer *p, vmg_word type) {
     vmg_word name = cpy_get(&p->r, type, CPY_TYPE_NAME);
     vmg_word start = name;
-    for (vmg_word at = name; at - name < GREATEST_NAME; at++) {
+    for (vmg_word at = name; at - start < p->text->capacity; at++) {
         vmg_word character = vmg_get_unsigned(&p->r, at, 1);
         if (!character)
             break;
@@ -67,7 +64,6 @@ static bool write_members(cpy_printer *p, vmg_word object, vmg_word type, unsign
     vmg_reader *r = &p->r;
     vmg_word members = cpy_get_count(r, type, CPY_OBJECT_SIZE);
     vmg_word member = cpy_get(r, type, CPY_TYPE_MEMBERS);
-    cpy_require(r, members <= GREATEST_MEMBERS);
     for (; member && members-- && !r->failed; member += cpy_number(r, CPY_MEMBER_STRIDE)) {
         if (cpy_get(r, member, CPY_MEMBER_TYPE) != CPY_OBJECT_MEMBER)
             continue;

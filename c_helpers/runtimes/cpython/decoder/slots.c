@@ -2,6 +2,7 @@
  * the fields that the descriptor lists. */
 #include "callbacks.h"
 #include "code.h"
+#include "threads.h"
 
 static vmg_word slot_address(vmg_reader *r, const vmg_frame *frame, unsigned index) {
     return frame->address + cpy_number(r, CPY_FRAME_SLOTS) + cpy_words(r, index);
@@ -90,6 +91,13 @@ static void name_variable(vmg_session *s, const cpy_code *code, unsigned index, 
     }
 }
 
+/* `text += more` resizes a str that only its variable holds, which dangles meanwhile. */
+static bool is_being_appended_to(vmg_reader *r, const vmg_frame *frame, unsigned index) {
+    vmg_word store = frame->pc + (vmg_word)(1 + CPY_OPERATOR_CACHE) * CPY_UNIT;
+    return vmg_get_unsigned(r, frame->pc, 1) == CPY_OP_APPEND_TO_VARIABLE &&
+           vmg_get_unsigned(r, store + 1, 1) == index;
+}
+
 static void load_variable(vmg_reader *r, const vmg_frame *frame, const cpy_code *code,
                           unsigned index, vmg_slot *slot) {
     name_variable(r->session, code, index, slot);
@@ -101,27 +109,47 @@ static void load_variable(vmg_reader *r, const vmg_frame *frame, const cpy_code 
     if (!slot->missing && kind & (CPY_IS_CELL | CPY_IS_FREE) &&
         !awaits_cell(r, frame, code, index, slot))
         enter_cell(r, slot, kind);
-    if (r->failed)
+    if (!cpy_complain(r, code->address, "a code object's variables are damaged") ||
+        is_being_appended_to(r, frame, index))
         slot->flags |= VMG_SLOT_IS_GUESS;
     /* Bytecode trusts ".0", a comprehension's iterator; a prologue overwrites slots unread. */
     if (slot->name[0] == '.' || (frame->flags & VMG_FRAME_IS_PARTIAL && kind & CPY_IS_FREE))
         slot->flags |= VMG_SLOT_IS_READ_ONLY;
 }
 
-/* A function's f_locals is only a snapshot. A class body's may be a mapping that is no dict. */
-static cpy_dict open_namespace(vmg_reader *r, const vmg_frame *frame, const cpy_code *code) {
-    if (cpy_get(r, code->address, CPY_CODE_FLAGS) & CPY_HAS_FAST_LOCALS)
-        return (cpy_dict){0};
-    vmg_word names = cpy_get(r, frame->address, CPY_FRAME_NAMESPACE);
-    return cpy_is_instance(r, names, CPY_DICT) ? cpy_open_dict(r, names) : (cpy_dict){0};
+static void explain_namespace(const vmg_reader *r, vmg_word dict) {
+    vmg_session *s = r->session;
+    if (!r->failed_at && (cpy_selected_holds_gil(s) ? cpy_is_in_hand(s, dict) : cpy_is_gil_held(s)))
+        vmg_note(s, "a frame's dict of names is unsettled, and some are left out");
+    else
+        cpy_complain(r, dict, "the frame's dict of names is damaged");
 }
 
-static bool load_name(vmg_reader *r, cpy_dict names, unsigned index, vmg_slot *slot) {
-    cpy_entry entry;
-    if (!cpy_entry_at(r, names, index, &entry))
-        return vmg_problem(r->session, names.keys, "the frame's dict of names is damaged");
-    cpy_copy_string(r, slot->name, sizeof(slot->name), entry.key);
-    if (r->failed) {
+/* A function's f_locals is only a snapshot. A class body's may be a mapping that is no dict. */
+static vmg_word namespace_of(vmg_reader *r, const vmg_frame *frame, const cpy_code *code) {
+    if (cpy_get(r, code->address, CPY_CODE_FLAGS) & CPY_HAS_FAST_LOCALS)
+        return 0;
+    vmg_word names = cpy_get(r, frame->address, CPY_FRAME_NAMESPACE);
+    return cpy_is_instance(r, names, CPY_DICT) ? names : 0;
+}
+
+/* Slots are asked for in order, so this resumes where it last was. */
+static bool entry_at(vmg_reader *r, const cpy_dict *names, vmg_word index, cpy_entry *entry) {
+    cpy_dict *rest = &((cpy_state *)vmg_state(r->session))->names;
+    if (rest->keys != names->keys || rest->values != names->values ||
+        rest->used < names->used - index)
+        *rest = *names;
+    while (rest->used >= names->used - index && cpy_next_entry(r, rest, entry))
+        continue;
+    if (r->failed)
+        *rest = (cpy_dict){0};
+    return !r->failed;
+}
+
+static void load_name(vmg_reader *r, cpy_entry entry, vmg_slot *slot) {
+    if (cpy_is_instance(r, entry.key, CPY_STR))
+        cpy_copy_string(r, slot->name, sizeof(slot->name), entry.key);
+    if (!cpy_complain(r, entry.key, "a name in the frame's dict is damaged") || !slot->name[0]) {
         vmg_text name = VMG_TEXT(slot->name);
         vmg_print(&name, "<key 0x%llx>", entry.key);
     }
@@ -129,7 +157,21 @@ static bool load_name(vmg_reader *r, cpy_dict names, unsigned index, vmg_slot *s
     load_reference(r, slot, entry.value_address);
     vmg_text place = VMG_TEXT(slot->place);
     vmg_print(&place, "dict entry 0x%llx", entry.value_address);
-    return true;
+}
+
+/* Loads a name, or else takes their number from `index`. */
+static bool load_from_namespace(vmg_session *s, vmg_word dict, unsigned *index, vmg_slot *slot) {
+    vmg_reader r = vmg_reading(s, "a frame's dict of names");
+    cpy_dict names = cpy_open_dict(&r, dict);
+    cpy_entry entry = {0};
+    if (*index < names.used && entry_at(&r, &names, *index, &entry)) {
+        load_name(&r, entry, slot);
+        return true;
+    }
+    if (r.failed)
+        explain_namespace(&r, dict);
+    *index -= names.used; /* past every slot, if the dict ended early */
+    return false;
 }
 
 /* A frame stores its depth only while it is suspended or calls Python directly. */
@@ -157,10 +199,9 @@ bool cpy_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *
         return true;
     }
     index -= code.variables;
-    cpy_dict names = open_namespace(&r, frame, &code);
-    if (index < names.used || r.failed)
-        return load_name(&r, names, index, slot);
-    index -= names.used;
+    vmg_word names = namespace_of(&r, frame, &code);
+    if (names && load_from_namespace(s, names, &index, slot))
+        return true;
     unsigned depth = stack_depth(&r, frame, &code);
     if (index >= depth)
         return vmg_described_slot(s, frame, index - depth, slot);

@@ -18,14 +18,22 @@ cpy_string cpy_open_string(vmg_reader *r, vmg_word object) {
     unsigned width = state_bits(r, state, 2, 3);
     bool is_compact = state_bits(r, state, 5, 1);
     bool is_ascii = state_bits(r, state, 6, 1);
-    if (!cpy_require(r, width == 1 || (!is_ascii && (width == 2 || width == 4))))
+    vmg_word ascii_end = object + cpy_number(r, CPY_STR_ASCII_SIZE);
+    vmg_word compact_end = object + cpy_number(r, CPY_STR_COMPACT_SIZE);
+    vmg_word length = cpy_get_count(r, object, CPY_STR_LENGTH);
+    if (!width && !is_compact) { /* not ready: it has only wstr and wstr_length, which end those */
+        string.data = vmg_get_word(r, ascii_end - cpy_words(r, 1));
+        length = vmg_get_word(r, compact_end - cpy_words(r, 1));
+        width = CPY_WIDE_CHARACTER;
+    } else if (is_compact) {
+        string.data = is_ascii ? ascii_end : compact_end;
+    } else {
+        string.data = cpy_get(r, object, CPY_STR_DATA);
+    }
+    if (!cpy_require(r, string.data && length < CPY_GREATEST_COUNT &&
+                            (width == 1 || (!is_ascii && (width == 2 || width == 4)))))
         return string;
     string.width = width;
-    if (is_compact)
-        string.data = object + cpy_number(r, is_ascii ? CPY_STR_ASCII_SIZE : CPY_STR_COMPACT_SIZE);
-    else
-        string.data = cpy_get(r, object, CPY_STR_DATA);
-    vmg_word length = cpy_get_count(r, object, CPY_STR_LENGTH);
     if (cpy_require(r, vmg_get_unsigned(r, string.data + length * width, width) == 0))
         string.length = length;
     return string;

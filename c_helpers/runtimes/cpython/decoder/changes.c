@@ -1,0 +1,31 @@
+/* Whether something that looks wrong may only be halfway through a change. */
+#include "threads.h"
+
+/* From a container's own code down to the bottom of realloc. */
+#define WORKING_CALLS 8
+
+static vmg_word gil_holder(vmg_session *s) {
+    vmg_reader r = vmg_reading(s, "the holder of the GIL");
+    return cpy_runtime_field(&r, CPY_RUNTIME_GIL_HOLDER);
+}
+
+bool cpy_is_gil_held(vmg_session *s) {
+    return gil_holder(s) != 0;
+}
+
+bool cpy_selected_holds_gil(vmg_session *s) {
+    return cpy_is_gil_held(s) && gil_holder(s) == vmg_selected_engine(s)->address;
+}
+
+bool cpy_is_in_hand(vmg_session *s, vmg_word object) {
+    vmg_native_frame native;
+    vmg_word word;
+    if (!cpy_selected_holds_gil(s))
+        return false;
+    for (unsigned level = 0; level < WORKING_CALLS && vmg_native_frame_at(s, level, &native);
+         level++)
+        for (unsigned number = 0; number < CPY_GENERAL_REGISTERS; number++)
+            if (vmg_machine_register(s, level, number, &word) && word == object)
+                return true;
+    return false;
+}

@@ -1,0 +1,57 @@
+/* Interpreters and their thread states. */
+#ifndef VMGLASS_CPYTHON_THREADS_H
+#define VMGLASS_CPYTHON_THREADS_H
+
+#include "objects.h"
+
+#pragma GCC visibility push(hidden)
+
+/* ---- threads.c ---- */
+
+vmg_word cpy_runtime_field(vmg_reader *r, cpy_constant field);
+/* Newest first. */
+vmg_list cpy_interpreters(vmg_reader *r);
+/* Those of an interpreter's thread states that can be reached soundly, oldest first. */
+vmg_list cpy_threads(vmg_reader *r, vmg_word interpreter);
+/* Where on the C stack a thread state's newest call is, or 0 if it has none. */
+vmg_word cpy_stack_position(vmg_reader *r, vmg_word thread);
+
+/* ---- nesting.c ---- */
+
+/* A point on a C stack: a state's newest call, or the top of the stack of the thread it names. */
+typedef struct cpy_landmark {
+    vmg_word address;
+    vmg_word thread;
+    bool is_top;
+    unsigned given; /* in a stack's lowest: how many of its states have been asked for */
+} cpy_landmark;
+
+typedef struct cpy_nesting {
+    cpy_landmark *landmarks; /* by address */
+    size_t count;
+    size_t capacity;
+} cpy_nesting;
+
+/* Finds which states share a thread. `nesting` comes with room, for use if there is no scratch. */
+void cpy_survey_nesting(vmg_session *s, cpy_nesting *nesting);
+/* Given each running state once, returns those of one thread innermost first. Sets `host` to a
+ * state that has the ids of that thread, if one is known. */
+vmg_word cpy_next_nested(vmg_reader *r, cpy_nesting *nesting, vmg_word thread, vmg_word *host);
+
+/* ---- thread_names.c ---- */
+
+/* An interpreter's threading._active, or 0. */
+vmg_word cpy_active_threads(vmg_session *s, vmg_word interpreter);
+void cpy_name_thread(vmg_session *s, vmg_word active_threads, vmg_engine *engine);
+
+/* ---- changes.c ---- */
+
+/* Whether any object can be halfway through a change: only the GIL's holder makes them. */
+bool cpy_is_gil_held(vmg_session *s);
+bool cpy_selected_holds_gil(vmg_session *s);
+/* Whether the selected engine holds the GIL, and its newest C calls are working on `object`. */
+bool cpy_is_in_hand(vmg_session *s, vmg_word object);
+
+#pragma GCC visibility pop
+
+#endif
