@@ -3,11 +3,11 @@
 
 enum { ATOM_SIZE = 24, ATOM_PROPERTIES = 12 };
 
-bool gp_read_atom(vmg_session *s, vmg_word number, gp_atom *atom) {
-    const gp_state *state = gp_state_of(s);
+static bool get_atom(vmg_reader *table, vmg_word number, gp_atom *atom) {
+    const gp_state *state = gp_state_of(table->session);
     unsigned char row[ATOM_SIZE];
     if (number >= state->atom_limit ||
-        !vmg_read(s, state->atom_table + number * ATOM_SIZE, row, sizeof row))
+        !vmg_get_bytes(table, state->atom_table + number * ATOM_SIZE, row, sizeof row))
         return false;
     uint32_t properties = gp_u32(row + ATOM_PROPERTIES);
     *atom = (gp_atom){
@@ -22,28 +22,29 @@ bool gp_read_atom(vmg_session *s, vmg_word number, gp_atom *atom) {
     return atom->name != 0;
 }
 
-bool gp_atom_is(vmg_session *s, const gp_atom *atom, const char *name) {
-    size_t length = vmg_length(name);
-    if (length != atom->length)
-        return false;
-    for (size_t i = 0; i <= length; i++) {
-        char c;
-        if (!vmg_read(s, atom->name + i, &c, 1) || c != name[i])
-            return false;
-    }
-    return true;
+bool gp_read_atom(vmg_session *s, vmg_word number, gp_atom *atom) {
+    vmg_reader table = vmg_reading(s, "the table of atoms");
+    return get_atom(&table, number, atom);
 }
 
-bool gp_find_atom(vmg_session *s, const char *name, vmg_word *number) {
-    const gp_state *state = gp_state_of(s);
-    for (*number = 0; *number < state->atom_limit; ++*number) {
-        gp_atom atom;
-        vmg_word readable;
-        if (!vmg_read_word(s, state->atom_table + *number * ATOM_SIZE, &readable))
-            return false;
-        if (gp_read_atom(s, *number, &atom) && gp_atom_is(s, &atom, name))
+static bool has_name(vmg_reader *reader, const gp_atom *atom, const char *name) {
+    bool is_same = vmg_length(name) == atom->length;
+    for (size_t i = 0; is_same && i <= atom->length; i++)
+        is_same = (char)vmg_get_unsigned(reader, atom->name + i, 1) == name[i];
+    return is_same && !reader->failed;
+}
+
+bool gp_atom_is(vmg_session *s, const gp_atom *atom, const char *name) {
+    vmg_reader reader = vmg_reading(s, "the name of an atom");
+    return has_name(&reader, atom, name);
+}
+
+bool gp_find_atom(vmg_reader *table, const char *name, vmg_word *number) {
+    gp_atom atom;
+    for (*number = 0; *number < gp_state_of(table->session)->atom_limit && !table->failed;
+         ++*number)
+        if (get_atom(table, *number, &atom) && has_name(table, &atom, name))
             return true;
-    }
     return false;
 }
 
@@ -62,19 +63,16 @@ static void print_escaped(vmg_text *text, unsigned char c) {
 
 /* The stored length has 16 bits, so a name's end is found by its NUL. */
 static void print_characters(vmg_session *s, vmg_text *text, const gp_atom *atom) {
-    for (vmg_word at = atom->name; !text->cut; at++) {
-        char c;
-        if (!vmg_read(s, at, &c, 1)) {
-            vmg_print(text, "<unreadable name of atom %llu>", atom->number);
-            return;
-        }
-        if (!c)
-            return;
+    vmg_reader name = vmg_reading(s, "the name of an atom");
+    char c;
+    for (vmg_word at = atom->name; !text->cut && (c = (char)vmg_get_unsigned(&name, at, 1)); at++) {
         if (atom->needs_quotes && atom->needs_escapes)
             print_escaped(text, (unsigned char)c);
         else
             vmg_append(text, &c, 1);
     }
+    if (name.failed)
+        vmg_print(text, "<unreadable name of atom %llu>", atom->number);
 }
 
 void gp_print_atom(vmg_session *s, vmg_text *text, const gp_atom *atom) {
@@ -157,8 +155,9 @@ const char *gp_unquote(const char *typed, vmg_text *name) {
 
 void gp_print_name(vmg_session *s, vmg_text *text, vmg_word number) {
     gp_atom atom;
+    vmg_reader name = vmg_reading(s, "the name of an atom");
     if (gp_read_atom(s, number, &atom))
-        vmg_read_string(s, atom.name, text);
+        vmg_get_string(&name, atom.name, text);
 }
 
 void gp_print_functor(vmg_session *s, vmg_text *text, vmg_word functor) {
@@ -171,12 +170,13 @@ void gp_print_functor(vmg_session *s, vmg_text *text, vmg_word functor) {
 }
 
 bool gp_find_operator(vmg_session *s, const gp_atom *atom, gp_fixity fixity, gp_operator *found) {
+    vmg_reader table = vmg_reading(s, "the table of operators");
     vmg_word element;
     unsigned char row[12];
     if (!(atom->fixities >> fixity & 1) ||
-        !gp_find_element(s, GP_OPERATOR_TABLE, atom->number << 2 | fixity, &element) ||
-        !vmg_read(s, element + GP_WORD, row, sizeof row))
+        !gp_find_element(&table, GP_OPERATOR_TABLE, atom->number << 2 | fixity, &element))
         return false;
+    vmg_get_bytes(&table, element + GP_WORD, row, sizeof row);
     *found = (gp_operator){(int)gp_u32(row), (int)gp_u32(row + 4), (int)gp_u32(row + 8)};
-    return true;
+    return !table.failed;
 }

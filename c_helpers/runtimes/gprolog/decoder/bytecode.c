@@ -21,8 +21,9 @@ typedef struct instruction {
 } instruction;
 
 static bool decode(vmg_session *s, vmg_word address, instruction *found) {
-    vmg_word word;
-    if (!vmg_read_unsigned(s, address, UNIT, &word) || (word & 0xff) >= sizeof opcodes / 2)
+    vmg_reader code = vmg_reading(s, "the bytecode of a clause");
+    vmg_word word = vmg_get_unsigned(&code, address, UNIT);
+    if (code.failed || (word & 0xff) >= sizeof opcodes / 2)
         return false;
     const char *row = opcodes + 2 * (word & 0xff);
     *found = (instruction){(uint32_t)word, row[1], address + UNIT * (vmg_word)(row[0] - '0')};
@@ -60,54 +61,32 @@ vmg_word gp_bytecode_after(vmg_session *s, vmg_word address, unsigned *variables
     return now.next;
 }
 
-typedef struct search {
-    vmg_word address;
-    gp_indexed before;
+typedef struct clause_search {
+    gp_search nearest;
     vmg_word budget;
-} search;
+} clause_search;
 
-static void consider(search *nearest, gp_indexed row) {
-    if (row.code <= nearest->address && row.code > nearest->before.code)
-        nearest->before = row;
-}
-
-/* Erased clauses may still be running, but they have no number. */
-static bool visit_clauses(vmg_session *s, vmg_word element, void *context) {
-    search *nearest = context;
-    gp_predicate predicate;
-    unsigned char clause[GP_CLAUSE_BYTECODE + GP_WORD];
-    vmg_word at, previous = 0;
+/* Erased clauses may still be running, but they have no number. A predicate or a clause is linked
+ * in before it is filled, so a fault here counts only when some clause is then not found. */
+static bool index_clauses(vmg_session *s, const gp_predicate *predicate, void *context) {
+    clause_search *search = context;
+    vmg_reader probe = vmg_probing(s);
+    vmg_word ends[2];
     unsigned number = 0;
-    if (!gp_read_predicate(s, element, &predicate) || !predicate.clauses ||
-        !vmg_read_word(s, predicate.clauses, &at))
+    if (!predicate->clauses)
         return true;
-    /* Checking each back link also rules out a loop. */
-    while (at && nearest->budget && vmg_read(s, at, clause, sizeof clause) &&
-           gp_u64(clause + GP_WORD) == previous) {
-        bool is_erased = gp_u64(clause + CLAUSE_ERASED_AT) != ~0ULL;
-        gp_indexed row = {gp_u64(clause + GP_CLAUSE_BYTECODE), element, is_erased ? 0 : ++number};
-        if (row.code) {
-            gp_add_to_index(s, &gp_state_of(s)->bytecode_index, row);
-            consider(nearest, row);
-        }
-        nearest->budget--;
-        previous = at;
-        at = gp_u64(clause);
+    vmg_get_words(&probe, predicate->clauses, ends, 2);
+    vmg_list clauses = vmg_list_from(&probe, ends[0], 0);
+    for (clauses.limit = search->budget; clauses.node != ends[1] && vmg_list_next(&clauses);) {
+        bool is_erased = vmg_get_word(&probe, clauses.node + CLAUSE_ERASED_AT) != ~0ULL;
+        vmg_word code = vmg_get_word(&probe, clauses.node + GP_CLAUSE_BYTECODE);
+        gp_offer_row(s, &search->nearest,
+                     (gp_indexed){code, predicate->element, is_erased ? 0 : ++number});
     }
-    return nearest->budget != 0;
-}
-
-static gp_indexed clause_before(vmg_session *s, vmg_word address) {
-    gp_index *index = &gp_state_of(s)->bytecode_index;
-    search nearest = {.address = address, .budget = MOST_CLAUSES};
-    if (index->is_built && index->rows) {
-        for (size_t i = 0; i < index->count; i++)
-            consider(&nearest, index->rows[i]);
-    } else {
-        gp_each_predicate(s, visit_clauses, &nearest);
-        index->is_built = true;
-    }
-    return nearest.before;
+    search->budget -= clauses.count;
+    if (probe.failed)
+        gp_state_of(s)->broken_clauses = probe.failed_at;
+    return true;
 }
 
 /* The emulator may be anywhere in an instruction, so what that writes is neither old nor new. */
@@ -122,24 +101,37 @@ static void forget_outputs(vmg_session *s, vmg_word address, gp_point *point) {
     }
 }
 
-bool gp_bytecode_point(vmg_session *s, vmg_word address, gp_point *point) {
-    if (!address || address % UNIT)
-        return false;
-    gp_indexed clause = clause_before(s, address);
+static bool replay(vmg_session *s, gp_indexed clause, vmg_word address, gp_point *point) {
     *point = (gp_point){.clause = clause.clause, .procedure.entry = clause.code};
-    if (!clause.code || address - clause.code > LONGEST_CLAUSE ||
-        !gp_read_predicate(s, clause.element, &point->procedure.predicate))
+    if (!clause.code || !gp_read_predicate(s, clause.element, &point->procedure.predicate))
         return false;
     gp_begin_clause(point);
     instruction now = {.next = clause.code};
     while (now.next < address) {
+        if (now.next - clause.code > LONGEST_CLAUSE)
+            return vmg_problem(s, clause.code,
+                               "a clause's bytecode is longer than the limit of %d bytes",
+                               LONGEST_CLAUSE);
         if (!decode(s, now.next, &now) || now.effect == '.')
             return false;
         apply(&now, point);
     }
+    return point->is_boundary = now.next == address;
+}
+
+bool gp_bytecode_point(vmg_session *s, vmg_word address, gp_point *point) {
+    gp_state *state = gp_state_of(s);
+    clause_search search = {.budget = MOST_CLAUSES};
+    if (!address || address % UNIT)
+        return false;
+    if (!gp_search_index(&state->bytecode_index, address, &search.nearest))
+        gp_each_predicate(s, index_clauses, &search);
+    if (!replay(s, search.nearest.before, address, point))
+        return state->broken_clauses &&
+               vmg_problem(s, state->broken_clauses,
+                           "a list of clauses is unreadable, or does not end");
     forget_outputs(s, address, point);
-    point->is_boundary = now.next == address;
-    return point->is_boundary;
+    return true;
 }
 
 /* By name, because the address itself differs from run to run. Bit 0 is for the debugger. */

@@ -1,28 +1,27 @@
 /* The continuation: the running clause, those that wait in environments, and the entries from C. */
 #include "decoder.h"
 
-enum { MOST_STEPS = 1 << 28, MOST_ENTRIES = 1 << 16 };
 enum { AT_START, AT_POSITION, AT_CONTINUATION, AT_END };
 enum { IS_GUESS = 1, IS_RAISING = 2, IS_ON_CHOICE = 4, IS_NEWEST = 8 };
 
 _Static_assert(sizeof(gp_chain) <= sizeof((vmg_cursor){0}.data), "a chain must fit in a cursor");
 
-static void enter(vmg_session *s, gp_chain *at, vmg_word address) {
+static bool enter(vmg_session *s, gp_chain *at, vmg_word address) {
     gp_entry entry;
     at->entry = address;
     at->anchor = gp_read_entry(s, address, &entry) ? entry.sp : 0;
+    return at->anchor || !address;
 }
 
 static bool start_at_registers(vmg_session *s, gp_chain *at) {
     const gp_state *state = gp_state_of(s);
     *at = (gp_chain){.phase = AT_POSITION, .flags = IS_NEWEST, .limit = state->local.end};
-    enter(s, at, gp_newest_entry(s));
+    if (!enter(s, at, gp_newest_entry(s)))
+        return false;
     if (!state->bank || (gp_the_engine(s)->is_known && !at->entry))
         at->phase = AT_END;
-    else if (at->entry && !at->anchor)
-        return vmg_problem(s, at->entry, "the newest call from C into Prolog is damaged");
-    else if (!vmg_register_word(s, "E", &at->next.e))
-        return vmg_unreadable(s, state->bank, "the register bank");
+    else
+        at->next.e = gp_continuation_registers(s).e;
     return true;
 }
 
@@ -34,7 +33,7 @@ static const gp_entry *maker_of(vmg_session *s, vmg_word choice) {
         return entry;
     state->newest_made = choice;
     entry->older = gp_newest_entry(s);
-    for (int i = 0; i < MOST_ENTRIES && gp_read_entry(s, entry->older, entry); i++)
+    while (gp_read_entry(s, entry->older, entry))
         if (entry->choice < choice)
             return entry;
     *entry = (gp_entry){0};
@@ -52,7 +51,7 @@ static bool start_at_choice(vmg_session *s, gp_chain *at, const vmg_frame *choic
     if (choice->flags & VMG_FRAME_IS_PARTIAL)
         at->next = gp_continuation_registers(s); /* which it is about to save */
     else if (!gp_saved_continuation(s, choice->address, &at->next))
-        return vmg_unreadable(s, choice->address, "a choice point");
+        return false;
     if (gp_alternative_at(s, choice->data[GP_OWN_ALTERNATIVE])->raises_errors)
         at->flags |= IS_RAISING;
     /* Nothing resumes from a choice point that C code made for itself, or before any call. */
@@ -142,11 +141,11 @@ static void find_junction(vmg_session *s, vmg_word entry, gp_junction *found) {
     gp_chain *at = &found->after;
     *found = (gp_junction){.entry = entry, .within.phase = AT_END};
     bool is_sound = start_at_registers(s, at);
-    for (int i = 0; is_sound && at->phase != AT_END && at->entry <= entry; i++) {
+    while (is_sound && at->phase != AT_END && at->entry <= entry) {
         vmg_frame frame = {0};
         if (at->phase == AT_POSITION && at->entry == entry)
             found->within = *at;
-        is_sound = i < MOST_STEPS && step(s, at, &frame) == VMG_STEP_FRAME;
+        is_sound = step(s, at, &frame) == VMG_STEP_FRAME;
     }
     if (!is_sound)
         at->phase = AT_END;
@@ -182,11 +181,8 @@ static vmg_step step_into_c(vmg_session *s, gp_chain *at, vmg_frame *frame) {
         at->flags &= IS_GUESS;
         at->level += at->level != 0 || !gp_newest_position(s)->is_guess;
         at->next.cp = entry.cp;
-        enter(s, at, entry.older);
-        if (entry.older && !at->anchor) {
-            vmg_problem(s, entry.older, "a call from C into Prolog is damaged");
+        if (!enter(s, at, entry.older))
             return VMG_STEP_DAMAGED;
-        }
     }
     return VMG_STEP_FRAME;
 }
@@ -226,10 +222,8 @@ static vmg_step step_continuation(vmg_session *s, gp_chain *at, vmg_frame *frame
     set_environment(state, frame, at->next.e, 0);
     if (!fits(state, at, frame))
         return misplaced(s, at, frame->address);
-    if (!gp_environment_links(s, frame->address, &links)) {
-        vmg_unreadable(s, frame->low, "an environment");
+    if (!gp_environment_links(s, frame->address, &links))
         return VMG_STEP_DAMAGED;
-    }
     frame->kind = is_bytecode ? VMG_INTERPRETED : VMG_COMPILED;
     frame->pc = at->next.cp;
     frame->identity = bytecode;

@@ -6,16 +6,17 @@ enum { SCAN_EXTRA = 8, SCAN_NAME = 12, SCAN_ARITY = 16, SCAN_PREDICATE = 24 };
 enum { HEADER = GP_CHOICE_WORDS * 8 };
 
 /* A scan says how many more words it keeps, and for which predicate. */
-static bool measure_scan(vmg_session *s, unsigned sort, vmg_frame *frame) {
+static bool measure_scan(vmg_reader *reader, unsigned sort, vmg_frame *frame) {
+    const gp_state *state = gp_state_of(reader->session);
     unsigned char scan[GP_SCAN_SIZE];
-    if (!vmg_read(s, frame->address - HEADER - GP_SCAN_SIZE, scan, sizeof scan))
+    vmg_word start = frame->address - HEADER - GP_SCAN_SIZE;
+    if (start < state->local.start || !vmg_get_bytes(reader, start, scan, sizeof scan))
         return false;
     vmg_word extra = gp_u32(scan + SCAN_EXTRA), arity = gp_u32(scan + SCAN_ARITY);
-    vmg_word name = gp_u32(scan + SCAN_NAME), next = gp_u64(scan + GP_SCAN_NEXT), owner;
-    if (arity >= GP_X_REGISTERS || name >= gp_state_of(s)->atom_limit ||
+    vmg_word name = gp_u32(scan + SCAN_NAME), next = gp_u64(scan + GP_SCAN_NEXT);
+    if (arity >= GP_X_REGISTERS || name >= state->atom_limit ||
         extra != (sort == GP_CALL_SCAN ? arity + 2 : 2) ||
-        (next && (!vmg_read_word(s, next + GP_CLAUSE_OWNER, &owner) ||
-                  owner != gp_u64(scan + SCAN_PREDICATE))))
+        (next && vmg_get_word(reader, next + GP_CLAUSE_OWNER) != gp_u64(scan + SCAN_PREDICATE)))
         return false;
     frame->data[GP_EXTRA_WORDS] = GP_SCAN_WORDS + extra;
     frame->identity = name | arity << GP_ARITY_SHIFT;
@@ -85,9 +86,11 @@ static vmg_step identify(vmg_session *s, bool is_newest, vmg_frame *frame) {
     if (sort != GP_CALL_SCAN && sort != GP_INSPECT_SCAN)
         return VMG_STEP_FRAME;
     frame->kind = VMG_INTERPRETED;
-    if (frame->flags & VMG_FRAME_IS_PARTIAL || measure_scan(s, sort, frame))
+    bool is_starting = is_newest && gp_is_starting_scan(s);
+    vmg_reader record = is_starting ? vmg_probing(s) : vmg_reading(s, "a scan of clauses");
+    if (frame->flags & VMG_FRAME_IS_PARTIAL || measure_scan(&record, sort, frame))
         return VMG_STEP_FRAME;
-    if (is_newest && gp_is_starting_scan(s)) {
+    if (is_starting) {
         mark_half_built(frame);
         return VMG_STEP_FRAME;
     }
@@ -109,11 +112,11 @@ vmg_step gp_step_choices(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
         return VMG_STEP_END;
     if (address % GP_WORD || address > cursor->data[LIMIT] || address < bottom + HEADER)
         return misplaced(s, cursor);
-    if (!vmg_read_word(s, address - GP_CHOICE_ALT * GP_WORD, &frame->pc) ||
-        !vmg_read_word(s, address - GP_CHOICE_B * GP_WORD, &frame->data[GP_OLDER_CHOICE])) {
-        vmg_unreadable(s, address - HEADER, "a choice point");
+    vmg_reader choice = vmg_reading(s, "a choice point");
+    frame->pc = vmg_get_word(&choice, address - GP_CHOICE_ALT * GP_WORD);
+    frame->data[GP_OLDER_CHOICE] = vmg_get_word(&choice, address - GP_CHOICE_B * GP_WORD);
+    if (choice.failed)
         return VMG_STEP_DAMAGED;
-    }
     frame->kind = VMG_COMPILED;
     frame->address = frame->high = address;
     frame->layout = state->choice_layout;
@@ -140,20 +143,20 @@ static bool is_continuation(vmg_session *s, vmg_word cp) {
 static void check_arguments(vmg_session *s, const vmg_frame *frame) {
     const gp_state *state = gp_state_of(s);
     unsigned count = gp_alternative_at(s, frame->data[GP_OWN_ALTERNATIVE])->arguments;
-    vmg_word at = frame->address - HEADER, word;
-    for (unsigned i = 0; i < count; i++) {
-        at -= GP_WORD;
-        if (!vmg_read_word(s, at, &word) || !gp_may_be_term(state, word))
-            gp_not_a_term(s, frame->address, "A", i + 1, word);
+    vmg_reader choice = vmg_reading(s, "a choice point");
+    for (unsigned i = 1; i <= count; i++) {
+        vmg_word word = vmg_get_word(&choice, frame->address - HEADER - i * GP_WORD);
+        if (!choice.failed && !gp_may_be_term(state, word))
+            gp_not_a_term(s, frame->address, "A", i, word);
     }
 }
 
 void gp_check_choice(vmg_session *s, const vmg_frame *frame) {
-    vmg_word cp, environment;
+    gp_continuation saved;
     if (frame->flags & VMG_FRAME_IS_PARTIAL || frame->kind == VMG_TRANSITION ||
-        !vmg_read_word(s, frame->address - GP_CHOICE_CP * GP_WORD, &cp) ||
-        !vmg_read_word(s, frame->address - GP_CHOICE_E * GP_WORD, &environment))
+        !gp_saved_continuation(s, frame->address, &saved))
         return;
+    vmg_word cp = saved.cp, environment = saved.e;
     if (!is_continuation(s, cp) && (cp || frame->data[GP_EXTRA_WORDS]))
         gp_damaged(s, frame->address, "CP", VMG_TYPE_CODE, cp, "is not where any call returns");
     if (environment > frame->low && environment <= gp_state_of(s)->local.end)

@@ -2,7 +2,6 @@
 #include "decoder.h"
 
 #define SUPPORTED_VERSION "1.4.5"
-enum { FIRST_INDEX_CAPACITY = 2048, MOST_ATOMS = 1 << 28 };
 
 _Static_assert(sizeof(gp_state) <= VMG_STATE_SIZE, "the state must fit in a query");
 
@@ -16,21 +15,6 @@ static void prepare_memos(vmg_session *s) {
         state->alternatives = state->few_alternatives;
         state->memo_mask = GP_SMALL_MEMO - 1;
     }
-}
-
-void gp_add_to_index(vmg_session *s, gp_index *index, gp_indexed row) {
-    if (index->is_built)
-        return;
-    if (index->count == index->capacity) {
-        index->capacity = index->capacity ? 4 * index->capacity : FIRST_INDEX_CAPACITY;
-        gp_indexed *rows = vmg_scratch(s, index->capacity * sizeof row);
-        for (size_t i = 0; rows && i < index->count; i++)
-            rows[i] = index->rows[i];
-        index->rows = rows;
-        index->is_built = !rows;
-    }
-    if (index->rows)
-        index->rows[index->count++] = row;
 }
 
 void gp_name_slot(vmg_slot *slot, const char *prefix, unsigned number, unsigned type,
@@ -63,26 +47,21 @@ void gp_not_a_term(vmg_session *s, vmg_word frame, const char *prefix, unsigned 
     gp_damaged(s, frame, name, VMG_TYPE_RAW, word, "is not a term");
 }
 
-static vmg_word variable(vmg_session *s, unsigned which) {
-    vmg_word value;
-    return vmg_read_word(s, vmg_constant(s, which), &value) ? value : 0;
-}
-
 static bool start(vmg_session *s) {
     gp_state *state = gp_state_of(s);
     char version[16];
     vmg_text text = VMG_TEXT(version);
-    if (!vmg_read_string(s, vmg_constant(s, GP_VERSION), &text))
+    vmg_reader data = vmg_reading(s, "the variables of GNU Prolog");
+    if (!vmg_get_string(&data, vmg_constant(s, GP_VERSION), &text))
         return vmg_refuse(s, "The version of GNU Prolog in this program cannot be read.");
     if (!vmg_same(version, SUPPORTED_VERSION))
         return vmg_refuse(s, "GNU Prolog %s is not supported: only version %s is.", version,
                           SUPPORTED_VERSION);
     if (vmg_word_size(s) != GP_WORD || vmg_is_big_endian(s))
         return vmg_refuse(s, "GNU Prolog is supported on x86-64 only.");
-    state->bank = variable(s, GP_BANK_VARIABLE);
-    state->atom_table = variable(s, GP_ATOM_TABLE);
-    state->atom_limit = state->atom_table ? variable(s, GP_ATOM_LIMIT) : 0;
-    state->atom_limit = state->atom_limit < MOST_ATOMS ? state->atom_limit : MOST_ATOMS;
+    state->bank = vmg_get_word(&data, vmg_constant(s, GP_BANK_VARIABLE));
+    state->atom_table = vmg_get_word(&data, vmg_constant(s, GP_ATOM_TABLE));
+    state->atom_limit = state->atom_table ? vmg_get_word(&data, vmg_constant(s, GP_ATOM_LIMIT)) : 0;
     state->bytecode_return = vmg_constant(s, GP_BYTECODE_RETURN);
     state->environment_layout = vmg_layout_named(s, "environment");
     state->choice_layout = vmg_layout_named(s, "choice point");

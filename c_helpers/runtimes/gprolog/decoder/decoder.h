@@ -66,7 +66,7 @@ typedef struct gp_operator {
 
 bool gp_read_atom(vmg_session *s, vmg_word number, gp_atom *atom);
 bool gp_atom_is(vmg_session *s, const gp_atom *atom, const char *name);
-bool gp_find_atom(vmg_session *s, const char *name, vmg_word *number);
+bool gp_find_atom(vmg_reader *table, const char *name, vmg_word *number);
 void gp_print_atom(vmg_session *s, vmg_text *text, const gp_atom *atom);
 void gp_print_quoted(vmg_text *text, const char *name);
 /* Removes the quotes of 'a name'. Returns what follows it, or null if it is malformed. */
@@ -84,10 +84,8 @@ bool gp_encode(vmg_session *s, const vmg_slot *slot, const char *typed, vmg_word
 
 /* ---- tables.c ---- */
 
-/* Returns false to stop. */
-typedef bool gp_visitor(vmg_session *s, vmg_word element, void *context);
-
 typedef struct gp_predicate {
+    vmg_word element; /* its place in the table */
     vmg_word functor;
     vmg_word file; /* an atom */
     unsigned line;
@@ -98,7 +96,10 @@ typedef struct gp_predicate {
 
 enum { GP_IS_DYNAMIC = 2, GP_IS_BUILT_IN = 8 };
 
-bool gp_find_element(vmg_session *s, unsigned table, vmg_word key, vmg_word *element);
+/* Returns false to stop. */
+typedef bool gp_visitor(vmg_session *s, const gp_predicate *predicate, void *context);
+
+bool gp_find_element(vmg_reader *reader, unsigned table, vmg_word key, vmg_word *element);
 void gp_each_predicate(vmg_session *s, gp_visitor *visit, void *context);
 bool gp_read_predicate(vmg_session *s, vmg_word element, gp_predicate *predicate);
 bool gp_find_predicate(vmg_session *s, vmg_word functor, gp_predicate *predicate);
@@ -113,6 +114,7 @@ enum { GP_RDI = 5, GP_RBP };
 typedef enum gp_operation {
     GP_OP_OTHER,
     GP_OP_CONSTANT,    /* argument register = value */
+    GP_OP_LINKED,      /* argument register = the word at value */
     GP_OP_DEREFERENCE, /* argument register = the word at itself + value */
     GP_OP_FLOAT,       /* loads the constant at value */
     GP_OP_COMPARE,
@@ -148,7 +150,7 @@ void gp_track_arguments(vmg_session *s, const gp_instruction *instruction,
 bool gp_code_is(vmg_session *s, vmg_word address, const char *pattern);
 /* Whether a pattern starts anywhere in a short stretch of code. */
 bool gp_code_has(vmg_session *s, gp_range range, const char *pattern);
-/* What the 32-bit displacement that ends at an address refers to; 0 if it is unreadable. */
+/* What the 32-bit displacement that ends at an address refers to; 0 if it is not in code. */
 vmg_word gp_displacement(vmg_session *s, vmg_word end);
 
 /* ---- procedures.c, native.c, bytecode.c ---- */
@@ -418,13 +420,25 @@ typedef struct gp_indexed {
     unsigned clause;
 } gp_indexed;
 
-/* A list kept only to save reading the target again. `rows` is null if there was no room. */
+/* A list kept only to save reading the target again. */
 typedef struct gp_index {
-    bool is_built;
+    vmg_word searches;
+    bool has_no_room;
     size_t count;
     size_t capacity;
     gp_indexed *rows;
 } gp_index;
+
+typedef struct gp_search {
+    gp_index *index;
+    vmg_word address;
+    gp_indexed before; /* the nearest row at or before it; else zeros */
+    vmg_word after;    /* the code of the nearest row after it; else all ones */
+} gp_search;
+
+/* False if the index lacks its rows: the caller must then offer each of them. */
+bool gp_search_index(gp_index *index, vmg_word address, gp_search *search);
+void gp_offer_row(vmg_session *s, gp_search *search, gp_indexed row);
 
 enum { GP_SMALL_MEMO = 64, GP_LARGE_MEMO = 2048 };
 
@@ -458,6 +472,7 @@ typedef struct gp_state {
 
     gp_index native_index;
     gp_index bytecode_index;
+    vmg_word broken_clauses; /* where a list of clauses could not be followed, or 0 */
     size_t memo_mask;
     gp_return *returns;
     gp_alternative *alternatives;
@@ -469,6 +484,12 @@ static inline gp_state *gp_state_of(vmg_session *s) {
     return vmg_state(s);
 }
 
+/* One word, or 0 and a problem. */
+static inline vmg_word gp_word_at(vmg_session *s, vmg_word address, const char *what) {
+    vmg_reader reader = vmg_reading(s, what);
+    return vmg_get_word(&reader, address);
+}
+
 static inline size_t gp_memo_row(const gp_state *state, vmg_word address) {
     return (size_t)(address * 0x9e3779b97f4a7c15ULL >> 40) & state->memo_mask;
 }
@@ -478,7 +499,6 @@ vmg_step gp_damaged(vmg_session *s, vmg_word frame, const char *slot, unsigned t
                     const char *complaint);
 void gp_not_a_term(vmg_session *s, vmg_word frame, const char *prefix, unsigned number,
                    vmg_word word);
-void gp_add_to_index(vmg_session *s, gp_index *index, gp_indexed row);
 void gp_name_slot(vmg_slot *slot, const char *prefix, unsigned number, unsigned type,
                   unsigned role);
 

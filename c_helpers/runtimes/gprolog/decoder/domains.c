@@ -1,7 +1,7 @@
 /* Finite-domain variables, written as _#offset(1..3:5). */
 #include "decoder.h"
 
-enum { RANGE = 48, RANGE_SIZE = 24, LONGEST_VECTOR = 1 << 22 };
+enum { RANGE = 48, RANGE_SIZE = 24 };
 
 static void print_run(vmg_text *text, bool is_first, long long low, long long high) {
     vmg_print(text, "%s%lld", is_first ? "" : ":", low);
@@ -9,17 +9,27 @@ static void print_run(vmg_text *text, bool is_first, long long low, long long hi
         vmg_print(text, "..%lld", high);
 }
 
+/* A stale word may lead anywhere, and a variable that is being made has no vector yet. */
+static bool is_in_stacks(vmg_session *s, vmg_word start, vmg_word size) {
+    const gp_state *state = gp_state_of(s);
+    gp_range zone = gp_holds(state->cstr, start) ? state->cstr : state->global;
+    return gp_holds(zone, start) && size <= zone.end - start;
+}
+
 /* A domain with holes is a vector of bits, from 0. */
-static void print_members(vmg_session *s, vmg_text *text, vmg_word vector) {
-    vmg_word words = 0, bits = 0;
+static void print_members(vmg_reader *reader, vmg_text *text, vmg_word vector) {
+    vmg_session *s = reader->session;
+    vmg_word size = vmg_constant(s, GP_FD_VECTOR_WORDS), bits = 0;
+    vmg_word words = size ? vmg_get_unsigned(reader, size, 4) : 0;
     unsigned allowed = vmg_value_limits(s).elements, runs = 0;
     long long low = -1;
-    vmg_read_word(s, vmg_constant(s, GP_FD_VECTOR_WORDS), &words);
-    for (vmg_word i = 0; i <= words * 64 && i / 64 < LONGEST_VECTOR && !text->cut; i++) {
-        if (i % 64 == 0 && i < words * 64 && !vmg_read_word(s, vector + i / 8, &bits)) {
-            vmg_print(text, "<unreadable 0x%llx>", vector + i / 8);
-            return;
-        }
+    if (!is_in_stacks(s, vector, words * GP_WORD)) {
+        vmg_print(text, "<not a domain: 0x%llx>", vector);
+        return;
+    }
+    for (vmg_word i = 0; i <= words * 64 && !text->cut && !reader->failed; i++) {
+        if (i % 64 == 0 && i < words * 64)
+            bits = vmg_get_word(reader, vector + i / 8);
         bool is_member = i < words * 64 && bits >> i % 64 & 1;
         if (is_member && low < 0)
             low = (long long)i;
@@ -41,21 +51,26 @@ void gp_print_domain(vmg_session *s, vmg_text *text, vmg_word variable) {
         vmg_print(text, "_#%llu(", (variable - cstr.start) / GP_WORD);
     else
         vmg_print(text, "_#0x%llx(", variable);
-    if (!vmg_read(s, variable + RANGE, range, sizeof range)) {
-        vmg_print(text, "<unreadable>)");
+    if (!is_in_stacks(s, variable, RANGE + RANGE_SIZE)) {
+        vmg_print(text, "<not a domain>)");
         return;
     }
+    vmg_reader reader = vmg_reading(s, "the domain of a variable");
+    vmg_get_bytes(&reader, variable + RANGE, range, sizeof range);
     int low = (int)gp_u32(range + 4), high = (int)gp_u32(range + 8);
     vmg_word vector = gp_u64(range + 16);
-    if (low > high) {
+    bool has_lost_values = gp_u32(range); /* beyond the vector */
+    if (reader.failed) {
+        vmg_print(text, "<unreadable>");
+    } else if (low > high) {
         vmg_print(text, "<empty range>");
     } else if (low == high) {
         vmg_print(text, "{%d}", low);
     } else if (!vector) {
         print_run(text, true, low, high);
     } else {
-        print_members(s, text, vector);
-        vmg_print(text, "%s", gp_u32(range) ? "@" : ""); /* values beyond the vector were lost */
+        print_members(&reader, text, vector);
+        vmg_print(text, "%s", reader.failed ? "<unreadable>" : has_lost_values ? "@" : "");
     }
     vmg_print(text, ")");
 }

@@ -37,8 +37,12 @@ bool gp_encode(vmg_session *s, const vmg_slot *slot, const char *typed, vmg_word
         return vmg_refuse(s, "%s does not fit in the 61 bits of an integer.", typed);
     if (!read_name(typed, &text))
         return vmg_refuse(s, "Only an integer or an atom can be set: other terms need the heap.");
-    if (!gp_find_atom(s, name, word))
-        return vmg_refuse(s, "The program has no atom %s, and making one would allocate.", typed);
+    vmg_reader table = vmg_reading(s, "the table of atoms");
+    if (!gp_find_atom(&table, name, word))
+        return table.failed
+                   ? vmg_refuse(s, "Cannot read the atoms at 0x%llx.", table.failed_at)
+                   : vmg_refuse(s, "The program has no atom %s, and making one would allocate.",
+                                typed);
     *word = *word << GP_TAG_BITS | GP_ATM;
     return true;
 }

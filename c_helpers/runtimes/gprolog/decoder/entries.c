@@ -17,7 +17,7 @@ enum {
 };
 /* From the starts of functions. */
 enum { COMPILED_RETURN = 0x36, CALL_NEXT_LENGTH = 0xe0, EXIT_LENGTH = 0x30 };
-enum { MOST_ENTRIES = 1 << 16, INITIALISER_FRAME = 0x100, LONGEST_INITIALISER = 1 << 24 };
+enum { INITIALISER_FRAME = 0x100 };
 
 static bool is_expected_build(vmg_session *s, vmg_word call_next) {
     return gp_code_is(s, vmg_constant(s, GP_CALL_PROLOG),
@@ -61,25 +61,27 @@ static vmg_word entry_of(vmg_word jump_buffer) {
 
 vmg_word gp_newest_entry(vmg_session *s) {
     const gp_engine *engine = gp_the_engine(s);
-    vmg_word jump_buffer;
-    return engine->is_known && vmg_read_word(s, engine->newest_entry, &jump_buffer)
-               ? entry_of(jump_buffer)
+    return engine->is_known
+               ? entry_of(gp_word_at(s, engine->newest_entry, "the newest call from C"))
                : 0;
 }
 
+/* Each entry must be older than the last, so no walk along them can loop. */
 bool gp_read_entry(vmg_session *s, vmg_word address, gp_entry *entry) {
-    vmg_word older, returns_to;
+    vmg_reader stack = vmg_reading(s, "a call from C into Prolog");
     *entry = (gp_entry){.address = address, .sp = (address - COMPILED_FRAME) & ~0xfULL};
-    if (!address || !vmg_read_word(s, address + OLDER_JUMP_BUFFER, &older) ||
-        !vmg_read_word(s, address + RETURN_TO_CALL_NEXT, &returns_to) ||
-        !vmg_read_word(s, address + SAVED_ALTERNATIVE, &entry->alternative) ||
-        !vmg_read_word(s, address + BORROWED_CHOICE, &entry->choice) ||
-        !vmg_read_word(s, address + SAVED_CP, &entry->cp))
+    if (!address)
         return false;
-    entry->older = entry_of(older);
+    vmg_word returns_to = vmg_get_word(&stack, address + RETURN_TO_CALL_NEXT);
+    entry->older = entry_of(vmg_get_word(&stack, address + OLDER_JUMP_BUFFER));
+    entry->alternative = vmg_get_word(&stack, address + SAVED_ALTERNATIVE);
+    entry->choice = vmg_get_word(&stack, address + BORROWED_CHOICE);
+    entry->cp = vmg_get_word(&stack, address + SAVED_CP);
     entry->is_running = returns_to - gp_the_engine(s)->call_next < CALL_NEXT_LENGTH &&
                         gp_displacement(s, returns_to) == vmg_constant(s, GP_CALL_COMPILED);
-    return !entry->older || entry->older > address;
+    if (!stack.failed && (!entry->choice || (entry->older && entry->older <= address)))
+        return vmg_problem(s, address, "a call from C into Prolog is damaged");
+    return !stack.failed;
 }
 
 vmg_word gp_own_alternative(vmg_session *s, vmg_word choice, vmg_word alternative) {
@@ -90,7 +92,7 @@ vmg_word gp_own_alternative(vmg_session *s, vmg_word choice, vmg_word alternativ
     if (choice == state->borrowed_choice && state->borrowed_alternative != engine->fail)
         return state->borrowed_alternative;
     gp_entry entry = {.older = gp_newest_entry(s)};
-    for (int i = 0; i < MOST_ENTRIES && gp_read_entry(s, entry.older, &entry); i++)
+    while (gp_read_entry(s, entry.older, &entry))
         if (entry.choice == choice && entry.is_running && entry.alternative != engine->fail)
             return entry.alternative;
     return 0;
@@ -110,7 +112,7 @@ static bool unwind_prolog(vmg_session *s, vmg_unwind *frame) {
     gp_entry entry = {.older = gp_newest_entry(s)};
     if (frame->pc - compiled <= COMPILED_RETURN)
         return false;
-    for (int i = 0; i < MOST_ENTRIES && gp_read_entry(s, entry.older, &entry); i++) {
+    while (gp_read_entry(s, entry.older, &entry)) {
         if (entry.sp < frame->sp)
             continue;
         if (entry.sp - frame->sp > slack || !entry.is_running)
@@ -128,16 +130,17 @@ static bool unwind_initialiser(vmg_session *s, vmg_unwind *frame) {
     gp_instruction now = {.next = frame->pc};
     while (!gp_code_is(s, now.next, "48 81 c4 00 01 00 00 5b c3")) {
         bool moves_sp = gp_code_is(s, now.next, "48 .. ec") || gp_code_is(s, now.next, "48 .. c4");
-        if (moves_sp || now.next - frame->pc > LONGEST_INITIALISER ||
-            !gp_decode(s, now.next, 0, &now) || now.operation > GP_OP_CALL)
+        if (moves_sp || !gp_decode(s, now.next, 0, &now) || now.operation > GP_OP_CALL)
             return false;
     }
     vmg_word saved = frame->sp + INITIALISER_FRAME;
     frame->saved_count = 1;
     frame->saved[0].number = GP_RBX;
     frame->sp = saved + 2 * GP_WORD;
-    return vmg_read_word(s, saved, &frame->saved[0].value) &&
-           vmg_read_word(s, saved + GP_WORD, &frame->pc);
+    vmg_reader stack = vmg_reading(s, "the C stack");
+    frame->saved[0].value = vmg_get_word(&stack, saved);
+    frame->pc = vmg_get_word(&stack, saved + GP_WORD);
+    return !stack.failed;
 }
 
 bool gp_unwind(vmg_session *s, vmg_unwind *frame) {

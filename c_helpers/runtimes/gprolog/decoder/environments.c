@@ -34,11 +34,9 @@ static unsigned argument_count(const vmg_frame *frame, const gp_point *point) {
 
 /* How many of a clause's arguments are in the choice point that it is restoring. */
 static unsigned saved_arguments(vmg_session *s, const gp_point *point, vmg_word choice) {
-    vmg_word alternative;
+    vmg_word alternative = gp_word_at(s, choice - GP_CHOICE_ALT * GP_WORD, "a choice point");
     gp_restore restore;
-    return vmg_read_word(s, choice - GP_CHOICE_ALT * GP_WORD, &alternative) &&
-                   gp_holds((gp_range){point->procedure.entry, point->procedure.limit},
-                            alternative) &&
+    return gp_holds((gp_range){point->procedure.entry, point->procedure.limit}, alternative) &&
                    gp_restore_at(s, alternative, &restore)
                ? restore.arguments
                : 0;
@@ -106,14 +104,14 @@ static bool is_set(vmg_session *s, const vmg_frame *frame, unsigned index) {
 }
 
 void gp_check_environment(vmg_session *s, const vmg_frame *frame) {
-    vmg_word word;
+    vmg_reader reader = vmg_reading(s, "an environment");
     if (frame->flags & (VMG_FRAME_IS_PARTIAL | VMG_FRAME_IS_GUESS))
         return;
-    if (frame->data[0] == GP_UNKNOWN_CLAUSE && !vmg_read_word(s, frame->identity, &word))
-        vmg_unreadable(s, frame->identity, "the bytecode that an environment returns to");
-    for (unsigned i = 0; i < frame->data[GP_VARIABLES]; i++) {
-        vmg_read_word(s, frame->address - (GP_ENV_WORDS + 1ULL + i) * GP_WORD, &word);
-        if (!gp_may_be_term(gp_state_of(s), word) && is_set(s, frame, i))
+    if (frame->data[0] == GP_UNKNOWN_CLAUSE)
+        gp_word_at(s, frame->identity, "the bytecode that an environment returns to");
+    for (unsigned i = 0; i < frame->data[GP_VARIABLES] && !reader.failed; i++) {
+        vmg_word word = vmg_get_word(&reader, frame->address - (GP_ENV_WORDS + 1ULL + i) * GP_WORD);
+        if (!reader.failed && !gp_may_be_term(gp_state_of(s), word) && is_set(s, frame, i))
             gp_not_a_term(s, frame->address, "Y", i, word);
     }
 }

@@ -57,11 +57,10 @@ static bool is_slot(gp_instruction *instruction, operand at, gp_operation x, gp_
     return true;
 }
 
-static bool decode_load(vmg_session *s, operand from, gp_instruction *instruction) {
+static bool decode_load(operand from, gp_instruction *instruction) {
     instruction->argument = argument_in(from.reg);
-    vmg_word linked;
-    if (from.base == RIP && vmg_read_word(s, instruction->next + from.offset, &linked))
-        return is(instruction, GP_OP_CONSTANT, linked);
+    if (from.base == RIP)
+        return is(instruction, GP_OP_LINKED, instruction->next + from.offset);
     if (from.base == from.reg)
         return is(instruction, GP_OP_DEREFERENCE, from.offset);
     return is_slot(instruction, from, GP_OP_LOAD_X, GP_OP_OTHER);
@@ -76,7 +75,7 @@ static bool decode_address(operand of, gp_instruction *instruction) {
 }
 
 /* In these, instruction->next starts as the instruction's own address. */
-static bool decode_wide(vmg_session *s, const unsigned char *bytes, gp_instruction *instruction) {
+static bool decode_wide(const unsigned char *bytes, gp_instruction *instruction) {
     unsigned opcode = bytes[1];
     if (opcode == 0x3d || opcode == 0x05) {
         instruction->next += 6;
@@ -91,7 +90,7 @@ static bool decode_wide(vmg_session *s, const unsigned char *bytes, gp_instructi
     instruction->next += 2 + found.length;
     switch (opcode) {
     case 0x8b:
-        return decode_load(s, found, instruction);
+        return decode_load(found, instruction);
     case 0x8d:
         return decode_address(found, instruction);
     case 0x89:
@@ -145,7 +144,7 @@ static bool decode_bytes(vmg_session *s, vmg_word address, const unsigned char *
     case 0x49:
     case 0x4c:
     case 0x4d:
-        return decode_wide(s, bytes, instruction);
+        return decode_wide(bytes, instruction);
     case 0x41:
         return decode_indirect(bytes, instruction);
     case 0x66:
@@ -228,9 +227,20 @@ static unsigned char hidden_byte(vmg_session *s, vmg_word address, vmg_word limi
                                                                                             : 0xeb;
 }
 
+/* Callers try addresses that may not be code, and an instruction may be the last of its section.
+ * So this reads only as far as there is code, and returns how far that is. */
+static unsigned get_code(vmg_session *s, vmg_word address, unsigned char *bytes, unsigned size) {
+    vmg_reader code = vmg_reading(s, "machine code");
+    if (!vmg_is_code(s, address))
+        return 0;
+    while (!vmg_is_code(s, address + size - 1))
+        size--;
+    return vmg_get_bytes(&code, address, bytes, size) ? size : 0;
+}
+
 bool gp_decode(vmg_session *s, vmg_word address, vmg_word limit, gp_instruction *instruction) {
-    unsigned char bytes[LONGEST];
-    if (!vmg_read(s, address, bytes, sizeof bytes))
+    unsigned char bytes[LONGEST] = {0};
+    if (!get_code(s, address, bytes, sizeof bytes))
         return false;
     if (bytes[0] == BREAKPOINT)
         bytes[0] = hidden_byte(s, address, limit, bytes);
@@ -241,18 +251,22 @@ void gp_track_arguments(vmg_session *s, const gp_instruction *instruction,
                         vmg_word arguments[GP_ARGUMENT_REGISTERS]) {
     if (instruction->argument == GP_NO_ARGUMENT)
         return;
+    vmg_reader data = vmg_reading(s, "a constant of compiled code");
     vmg_word *argument = &arguments[instruction->argument];
     if (instruction->operation == GP_OP_CONSTANT)
         *argument = instruction->value;
-    else if (instruction->operation != GP_OP_DEREFERENCE || !*argument ||
-             !vmg_read_word(s, *argument + instruction->value, argument))
+    else if (instruction->operation == GP_OP_LINKED)
+        *argument = vmg_get_word(&data, instruction->value);
+    else if (instruction->operation == GP_OP_DEREFERENCE && *argument)
+        *argument = vmg_get_word(&data, *argument + instruction->value);
+    else
         *argument = 0;
 }
 
 static bool matches(vmg_session *s, vmg_word address, const char *pattern, bool sees_breakpoints) {
     for (; *pattern; pattern = next_byte(pattern), address++) {
         unsigned char byte;
-        if (!vmg_read(s, address, &byte, 1))
+        if (!get_code(s, address, &byte, 1))
             return false;
         if (*pattern != '.' && byte != pattern_byte(pattern) &&
             !(sees_breakpoints && byte == BREAKPOINT))
@@ -273,6 +287,6 @@ bool gp_code_has(vmg_session *s, gp_range range, const char *pattern) {
 }
 
 vmg_word gp_displacement(vmg_session *s, vmg_word end) {
-    long long displacement;
-    return vmg_read_signed(s, end - 4, 4, &displacement) ? end + displacement : 0;
+    unsigned char bytes[4];
+    return get_code(s, end - 4, bytes, 4) == 4 ? end + signed32(bytes) : 0;
 }

@@ -26,6 +26,10 @@ static vmg_word machine(vmg_session *s, const inner *at, unsigned number) {
     return vmg_machine_register(s, at->level, number, &value) ? value : 0;
 }
 
+static vmg_word stacked(vmg_session *s, const inner *at, vmg_word offset) {
+    return gp_word_at(s, at->frame.sp + offset, "the C stack");
+}
+
 static bool is_between(const vmg_session *s, unsigned first, unsigned past, vmg_word address) {
     gp_range range = {vmg_constant(s, first), vmg_constant(s, past)};
     return range.end - range.start < LONGEST_FAMILY && gp_holds(range, address);
@@ -98,7 +102,7 @@ static void inside_call_prolog(vmg_session *s, const inner *at, gp_position *pos
     if (offset >= replaced && offset < saved)
         position->caller.cp = machine(s, at, GP_RDX);
     else if (offset >= saved && offset < restored)
-        position->is_guess |= !vmg_read_word(s, at->frame.sp + GP_WORD, &position->caller.cp);
+        position->caller.cp = stacked(s, at, GP_WORD);
 }
 
 static bool is_in_call_prolog(const vmg_session *s, vmg_word pc) {
@@ -145,8 +149,8 @@ static vmg_word emulated_instruction(vmg_session *s, const inner *at) {
         return is_done ? gp_bytecode_after(s, current, &variables) : current;
     }
     next[0] = at->frame.interrupted ? machine(s, at, GP_RCX) : 0;
-    vmg_read_word(s, at->frame.sp, &next[1]);
-    vmg_read_word(s, at->frame.sp + GP_WORD, &next[2]);
+    next[1] = stacked(s, at, 0);
+    next[2] = stacked(s, at, GP_WORD);
     for (int i = 0; i < 3; i++)
         if (is_bytecode(s, next[i]))
             return bytecode_before(s, next[i]);
@@ -229,10 +233,9 @@ static bool allow_for(vmg_session *s, const inner *at, bool is_newest, gp_positi
 }
 
 static vmg_word wrapped_result(vmg_session *s, const inner *at, const gp_wrapper *wrapper) {
-    vmg_word result;
     if (at->frame.pc == wrapper->resumes || is_returning(s, at))
         return machine(s, at, GP_RAX);
-    return vmg_read_word(s, at->frame.sp + GP_CALL_RESULT, &result) ? result : 0;
+    return stacked(s, at, GP_CALL_RESULT);
 }
 
 static void after_wrapped(vmg_session *s, const inner *at, const gp_wrapper *wrapper,

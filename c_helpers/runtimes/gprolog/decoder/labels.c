@@ -134,19 +134,16 @@ static bool resembles(const char *typed, const char *name) {
     return true;
 }
 
-static bool offer_predicate(vmg_session *s, vmg_word element, void *context) {
+static bool offer_predicate(vmg_session *s, const gp_predicate *predicate, void *context) {
     wanted *search = context;
-    gp_predicate predicate;
     char name[LONGEST_NAME];
     vmg_text text = VMG_TEXT(name);
-    if (!gp_read_predicate(s, element, &predicate))
-        return true;
-    gp_print_functor(s, &text, predicate.functor);
+    gp_print_functor(s, &text, predicate->functor);
     if (!resembles(search->typed, name) && !vmg_same(search->meaning, name))
         return true;
-    search->has_native |= predicate.code != 0;
-    search->has_dynamic |= !predicate.code;
-    return !predicate.code || offer(s, search, name, predicate.code);
+    search->has_native |= predicate->code != 0;
+    search->has_dynamic |= !predicate->code;
+    return !predicate->code || offer(s, search, name, predicate->code);
 }
 
 static void offer_symbols(vmg_session *s, const wanted *search, const char *prefix) {

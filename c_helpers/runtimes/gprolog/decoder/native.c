@@ -4,7 +4,7 @@
  * blocks: indexing code, then one block a clause. Reading a block from its start is exact. */
 #include "decoder.h"
 
-enum { FAMILY_SIZE = 6, LARGEST_PROCEDURE = 1 << 27 };
+enum { FAMILY_SIZE = 6 };
 
 typedef struct block {
     vmg_word start;
@@ -46,16 +46,16 @@ static bool names_alternative(const vmg_session *s, vmg_word function) {
 }
 
 static bool read_block(reader *code, vmg_word start, block *found) {
-    vmg_word continuation = 0, first_argument = 0, callee = 0;
+    vmg_word continuation = 0, callee = 0, arguments[GP_ARGUMENT_REGISTERS] = {0};
     bool compares = false;
     gp_instruction now;
     *found = (block){.start = start, .is_clause = true};
     for (vmg_word at = start; gp_decode(code->s, at, code->procedure->limit, &now); at = now.next) {
-        if (now.next > code->procedure->limit || at - code->procedure->entry > LARGEST_PROCEDURE)
+        if (now.next > code->procedure->limit)
             return false;
         found->end = now.next;
-        if (now.argument == 0)
-            first_argument = now.operation == GP_OP_CONSTANT ? now.value : 0;
+        if (now.argument == 0 && now.operation != GP_OP_DEREFERENCE)
+            gp_track_arguments(code->s, &now, arguments);
         switch (now.operation) {
         case GP_OP_CONTINUATION:
             continuation = now.value;
@@ -70,7 +70,7 @@ static bool read_block(reader *code, vmg_word start, block *found) {
         case GP_OP_CALL:
             callee = now.value;
             if (names_alternative(code->s, callee))
-                note_label(code, first_argument);
+                note_label(code, arguments[0]);
             break;
         case GP_OP_JUMP:
             if (now.next == continuation)
@@ -83,7 +83,7 @@ static bool read_block(reader *code, vmg_word start, block *found) {
             if (now.next == continuation)
                 break;
             found->is_clause = !is_wam_instruction(code->s, callee);
-            note_label(code, found->is_clause ? 0 : first_argument);
+            note_label(code, found->is_clause ? 0 : arguments[0]);
             return true;
         case GP_OP_FAIL:
             found->is_clause = !compares;
@@ -223,7 +223,9 @@ bool gp_point_in(vmg_session *s, const gp_procedure *procedure, vmg_word address
 bool gp_restore_at(vmg_session *s, vmg_word address, gp_restore *restore) {
     vmg_word arguments[GP_ARGUMENT_REGISTERS] = {0};
     gp_instruction now = {.operation = GP_OP_CONSTANT, .next = address};
-    for (int i = 0; i <= GP_ARGUMENT_REGISTERS && now.operation == GP_OP_CONSTANT; i++) {
+    for (int i = 0; i <= GP_ARGUMENT_REGISTERS &&
+                    (now.operation == GP_OP_CONSTANT || now.operation == GP_OP_LINKED);
+         i++) {
         if (!gp_decode(s, now.next, 0, &now))
             return false;
         gp_track_arguments(s, &now, arguments);

@@ -20,29 +20,40 @@ const gp_point *gp_point_of(vmg_session *s, vmg_word pc, vmg_word bytecode, bool
 }
 
 gp_continuation gp_continuation_registers(vmg_session *s) {
-    gp_continuation now;
-    vmg_register_word(s, "CP", &now.cp);
-    vmg_register_word(s, "BCI", &now.bci);
-    vmg_register_word(s, "E", &now.e);
-    return now;
+    vmg_reader reader = vmg_reading(s, "the register bank");
+    vmg_word bank = gp_state_of(s)->bank;
+    return (gp_continuation){vmg_get_word(&reader, bank + GP_CP * GP_WORD),
+                             vmg_get_word(&reader, bank + GP_BCI * GP_WORD),
+                             vmg_get_word(&reader, bank + GP_E * GP_WORD)};
+}
+
+/* A frame outside the stack is left for the walk to report, with the link that led to it. */
+static bool get_links(vmg_session *s, vmg_word top, const char *what, gp_continuation *links) {
+    gp_range local = gp_state_of(s)->local;
+    vmg_reader frame = vmg_reading(s, what);
+    vmg_word words[GP_ENV_WORDS];
+    if (!gp_reaches((gp_range){local.start + sizeof words, local.end}, top) ||
+        !vmg_get_words(&frame, top - sizeof words, words, GP_ENV_WORDS))
+        return false;
+    *links = (gp_continuation){words[2], words[1], words[0]};
+    return true;
 }
 
 bool gp_environment_links(vmg_session *s, vmg_word environment, gp_continuation *links) {
-    return vmg_read_word(s, environment - GP_ENV_CP * GP_WORD, &links->cp) &&
-           vmg_read_word(s, environment - GP_ENV_BCI * GP_WORD, &links->bci) &&
-           vmg_read_word(s, environment - GP_ENV_E * GP_WORD, &links->e);
+    return get_links(s, environment, "an environment", links);
 }
 
+/* Below its alternative, a choice point starts as an environment does. */
 bool gp_saved_continuation(vmg_session *s, vmg_word choice, gp_continuation *saved) {
-    return vmg_read_word(s, choice - GP_CHOICE_CP * GP_WORD, &saved->cp) &&
-           vmg_read_word(s, choice - GP_CHOICE_BCI * GP_WORD, &saved->bci) &&
-           vmg_read_word(s, choice - GP_CHOICE_E * GP_WORD, &saved->e);
+    return get_links(s, choice - GP_CHOICE_ALT * GP_WORD, "a choice point", saved);
 }
 
 bool gp_newest_alternative(vmg_session *s, vmg_word *alternative) {
     vmg_word choice;
-    return vmg_register_word(s, "B", &choice) &&
-           vmg_read_word(s, choice - GP_CHOICE_ALT * GP_WORD, alternative);
+    vmg_register_word(s, "B", &choice);
+    bool exists = gp_holds(gp_state_of(s)->local, choice - GP_WORD);
+    *alternative = exists ? gp_word_at(s, choice - GP_CHOICE_ALT * GP_WORD, "a choice point") : 0;
+    return exists;
 }
 
 void gp_retry(vmg_session *s, gp_position *position) {
@@ -115,9 +126,9 @@ static void assume_call(vmg_session *s, const gp_entry *entry, bool is_newest,
     position->level = 0;
     position->in_call = true;
     position->is_guess = is_newest;
-    const gp_point *point = entry->address && vmg_read_word(s, entry->sp - GP_WORD, &position->pc)
-                                ? gp_point_of(s, position->pc, 0, true)
-                                : NULL;
+    /* An entry that is not yet running has no stack there. */
+    position->pc = entry->is_running ? gp_word_at(s, entry->sp - GP_WORD, "the C stack") : 0;
+    const gp_point *point = gp_point_of(s, position->pc, 0, true);
     if (!point || !point->callee) {
         position->pc = 0;
         position->is_guess = true;
@@ -202,7 +213,7 @@ const gp_position *gp_newest_position(vmg_session *s) {
     gp_state *state = gp_state_of(s);
     gp_position *position = &state->position;
     gp_entry entry;
-    if (state->has_position)
+    if (state->has_position || !state->bank)
         return position;
     state->has_position = true;
     position->caller = gp_continuation_registers(s);

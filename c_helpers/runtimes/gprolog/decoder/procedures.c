@@ -2,7 +2,7 @@
  * of them; directives and the entries of dynamic predicates are recognised by their code. */
 #include "decoder.h"
 
-enum { ALIGNMENT = 16, LONGEST_STUB = 8192, MOST_CONSTRUCTORS = 4096, MOST_INSTRUCTIONS = 1 << 24 };
+enum { ALIGNMENT = 16, LONGEST_STUB = 8192 };
 
 /* How ma2asm starts a C function. */
 static const char prologue[] = "53 48 81 ec 00 01 00 00";
@@ -21,13 +21,12 @@ static vmg_word next_call(vmg_session *s, vmg_word at, vmg_word arguments[GP_ARG
 
 /* An object's constructor follows its Prolog code. Returns it, or 0. */
 static vmg_word end_of_object(vmg_session *s, vmg_word address) {
-    vmg_word nearest = 0, at = vmg_constant(s, GP_CONSTRUCTORS), constructor;
-    for (int i = 0; i < MOST_CONSTRUCTORS && at < vmg_constant(s, GP_CONSTRUCTORS_END); i++) {
-        if (!vmg_read_word(s, at, &constructor))
-            break;
+    vmg_reader table = vmg_reading(s, "the program's constructors");
+    vmg_word nearest = 0, at = vmg_constant(s, GP_CONSTRUCTORS);
+    for (; at < vmg_constant(s, GP_CONSTRUCTORS_END) && !table.failed; at += GP_WORD) {
+        vmg_word constructor = vmg_get_word(&table, at);
         if (constructor > address && (!nearest || constructor < nearest))
             nearest = constructor;
-        at += GP_WORD;
     }
     return nearest && gp_code_is(s, nearest, prologue) ? nearest : 0;
 }
@@ -37,7 +36,7 @@ static void nearest_directive(vmg_session *s, vmg_word runner, vmg_word address,
                               gp_procedure *found) {
     vmg_word arguments[GP_ARGUMENT_REGISTERS] = {0};
     vmg_word at = gp_code_is(s, runner, prologue) ? runner + PROLOGUE_LENGTH : 0;
-    for (int i = 0; at && i < MOST_INSTRUCTIONS; i++) {
+    while (at) {
         at = next_call(s, at, arguments);
         if (at && arguments[3] <= address && arguments[3] > found->entry) {
             found->entry = arguments[3];
@@ -56,28 +55,35 @@ static bool find_directive(vmg_session *s, vmg_word address, vmg_word end, gp_pr
     return found->entry != 0;
 }
 
+/* Any bytes may be tried as an entry, so what they load is read only once this has passed. */
+static bool runs_to_meta_call(vmg_session *s, vmg_word entry) {
+    gp_instruction now = {.next = entry};
+    while (now.operation <= GP_OP_BRANCH)
+        if (now.next - entry > LONGEST_STUB || !gp_decode(s, now.next, 0, &now))
+            return false;
+    return now.operation == GP_OP_JUMP && now.value == vmg_constant(s, GP_META_CALL);
+}
+
 /* The entry of a dynamic predicate builds its goal with a call for the functor and one for each
  * argument, then loads the name, the arity and a flag, and jumps to '$call'/4. */
 static bool is_stub(vmg_session *s, vmg_word entry, vmg_word *functor) {
     vmg_word arguments[GP_ARGUMENT_REGISTERS] = {0}, passed[3] = {0};
     unsigned calls = 0;
-    gp_instruction now = {.next = entry};
-    bool moves_first = false;
+    gp_instruction now;
+    if (!gp_decode(s, entry, 0, &now))
+        return false;
+    bool moves_first = now.operation == GP_OP_LOAD_X && now.value == 0;
+    bool loads_first = now.operation == GP_OP_CONSTANT || now.operation == GP_OP_LINKED;
+    if (!(moves_first || loads_first) || !runs_to_meta_call(s, entry))
+        return false;
     do {
-        bool is_first = now.next == entry;
-        if (now.next - entry > LONGEST_STUB || !gp_decode(s, now.next, 0, &now))
-            return false;
-        moves_first |= is_first && now.operation == GP_OP_LOAD_X && now.value == 0;
-        if (is_first && !moves_first && now.operation != GP_OP_CONSTANT)
-            return false;
         gp_track_arguments(s, &now, arguments);
         if (now.operation == GP_OP_CALL)
             passed[calls++ % 3] = arguments[0];
-    } while (now.operation <= GP_OP_BRANCH);
+    } while (gp_decode(s, now.next, 0, &now) && now.operation <= GP_OP_BRANCH);
     vmg_word name = passed[calls % 3], arity = passed[(calls + 1) % 3] >> GP_TAG_BITS;
     *functor = name >> GP_TAG_BITS | arity << GP_ARITY_SHIFT;
-    return now.operation == GP_OP_JUMP && now.value == vmg_constant(s, GP_META_CALL) &&
-           calls == arity + 4 && moves_first == (arity > 0);
+    return calls == arity + 4 && moves_first == (arity > 0);
 }
 
 bool gp_is_dynamic_entry(vmg_session *s, vmg_word entry) {

@@ -11,11 +11,15 @@ static bool read_cell(writer *out, vmg_word address, vmg_word *word) {
         gp_put(out, "<above H>");
         return false;
     }
-    if (!vmg_read_word(out->s, address, word)) {
-        gp_put_fault(out, "unreadable", address);
+    if (!out->clause && !gp_may_be_term(state, address)) {
+        gp_put_fault(out, "not a cell:", address);
         return false;
     }
-    return true;
+    vmg_reader cell = vmg_reading(out->s, "a term");
+    *word = vmg_get_word(&cell, address);
+    if (cell.failed)
+        gp_put_fault(out, "unreadable", address);
+    return !cell.failed;
 }
 
 static bool is_term(const writer *out, vmg_word word) {

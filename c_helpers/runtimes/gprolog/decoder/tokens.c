@@ -65,11 +65,10 @@ void gp_put_fault(writer *out, const char *what, vmg_word word) {
 
 void gp_put_atom(writer *out, const gp_atom *atom, role place) {
     bool needs_brackets = place != ALONE && atom->fixities;
-    char first = '\'';
+    vmg_reader name = vmg_reading(out->s, "the name of an atom");
+    char first = (char)(atom->needs_quotes ? '\'' : vmg_get_unsigned(&name, atom->name, 1));
     if (needs_brackets)
         gp_put(out, "(");
-    if (!atom->needs_quotes)
-        vmg_read(out->s, atom->name, &first, 1);
     gp_begin_token(out, first,
                    atom->needs_quotes             ? QUOTED
                    : atom->class == GP_IDENTIFIER ? NAME

@@ -15,30 +15,29 @@ static vmg_step damaged(vmg_session *s, vmg_word address, const char *complaint)
 
 static bool is_cell(vmg_session *s, vmg_word kind, vmg_word address) {
     const gp_state *state = gp_state_of(s);
+    vmg_reader probe = vmg_probing(s); /* the caller reports it */
     if (kind == FUNCTION)
         return !address;
     if (address % GP_WORD == 0 &&
         (gp_holds(state->global, address) || gp_holds(state->local, address) ||
          gp_holds(state->cstr, address)))
         return true;
-    return kind != BINDING && vmg_read_word(s, address, &(vmg_word){0});
+    return kind != BINDING && vmg_get_bytes(&probe, address, &(char){0}, 1);
 }
 
 /* While entries are being undone, TR may be in the middle of one, so they are all left out. */
 static vmg_word undone_to(vmg_session *s, vmg_word top) {
     const gp_position *position = gp_newest_position(s);
-    vmg_word mark;
-    return position->is_untrailing &&
-                   vmg_read_word(s, position->retried - GP_CHOICE_TR * GP_WORD, &mark) &&
-                   gp_reaches((gp_range){gp_state_of(s)->trail.start, top}, mark)
-               ? mark
-               : top;
+    if (!position->is_untrailing)
+        return top;
+    vmg_word mark = gp_word_at(s, position->retried - GP_CHOICE_TR * GP_WORD, "a choice point");
+    return gp_reaches((gp_range){gp_state_of(s)->trail.start, top}, mark) ? mark : top;
 }
 
 vmg_step gp_step_trail(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
     static const char names[][12] = {"binding", "value", "values", "function"};
     const gp_state *state = gp_state_of(s);
-    vmg_word top = cursor->data[TOP], last;
+    vmg_word top = cursor->data[TOP];
     if (!cursor->data[HAS_STARTED]++) {
         if (!state->bank)
             return VMG_STEP_END;
@@ -48,12 +47,15 @@ vmg_step gp_step_trail(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
     }
     if (top == state->trail.start)
         return VMG_STEP_END;
-    if (!vmg_read_word(s, top - GP_WORD, &last))
-        return damaged(s, top - GP_WORD, "is unreadable");
+    vmg_reader entry = vmg_reading(s, "a trail entry");
+    vmg_word last = vmg_get_word(&entry, top - GP_WORD);
     vmg_word kind = last & KIND_MASK, room = (top - state->trail.start) / GP_WORD;
     vmg_word fixed = kind == FUNCTION ? 3 : kind == MANY_VALUES ? 2 : 1, count = kind == ONE_VALUE;
-    if (fixed > room || (fixed > 1 && !vmg_read_word(s, top - fixed * GP_WORD, &count)) ||
-        count > room - fixed)
+    if (fixed > 1 && fixed <= room)
+        count = vmg_get_word(&entry, top - fixed * GP_WORD);
+    if (entry.failed)
+        return VMG_STEP_DAMAGED;
+    if (fixed > room || count > room - fixed)
         return damaged(s, top - GP_WORD, "is larger than the trail below it");
     if (!is_cell(s, kind, last - kind))
         return damaged(s, top - GP_WORD, "refers to no cell");

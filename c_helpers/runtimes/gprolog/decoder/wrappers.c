@@ -8,8 +8,9 @@ bool gp_wrapper_at(vmg_session *s, vmg_word address, gp_wrapper *wrapper) {
         return false;
     vmg_word index = (address - code.start) / GP_WRAPPER_SIZE;
     vmg_word row = vmg_constant(s, GP_WRAPPED) + index * 2 * GP_WORD;
-    return vmg_read_word(s, row, &wrapper->function) &&
-           vmg_read_word(s, row + GP_WORD, &wrapper->resumes);
+    vmg_reader table = vmg_reading(s, "the table of wrapped functions");
+    *wrapper = (gp_wrapper){vmg_get_word(&table, row), vmg_get_word(&table, row + GP_WORD)};
+    return !table.failed;
 }
 
 vmg_word gp_unwrap(vmg_session *s, vmg_word callee) {
