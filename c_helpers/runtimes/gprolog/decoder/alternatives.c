@@ -1,7 +1,7 @@
 /* What each alternative says about the size and the contents of its choice points.
  *
  * The gap to the frame below is no measure: a soft cut unlinks a choice point from the middle. */
-#include "decoder.h"
+#include "code.h"
 
 /* Built-ins written in C keep their own state in a choice point: t is a term, i an integer and r
  * anything else. */
@@ -79,7 +79,7 @@ static __attribute__((noinline)) void learn(vmg_session *s, vmg_word address, gp
 }
 
 const gp_alternative *gp_alternative_at(vmg_session *s, vmg_word address) {
-    gp_state *state = gp_state_of(s);
+    gp_code_state *state = gp_code_of(s);
     gp_alternative *pair = &state->alternatives[gp_memo_row(state, address) & ~(size_t)1];
     if (pair[0].address == address)
         return &pair[0];

@@ -1,5 +1,5 @@
 /* Atoms and operators. */
-#include "decoder.h"
+#include "database.h"
 
 enum { ATOM_SIZE = 24, ATOM_PROPERTIES = 12 };
 

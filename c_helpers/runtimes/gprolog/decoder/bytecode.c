@@ -1,5 +1,5 @@
 /* Finds the consulted clause that holds a bytecode address, and its state there. */
-#include "decoder.h"
+#include "code.h"
 
 enum { UNIT = 4, LONGEST_CLAUSE = 1 << 22, MOST_CLAUSES = 1 << 26, CLAUSE_ERASED_AT = 64 };
 

@@ -1,5 +1,5 @@
 /* The continuation: the running clause, those that wait in environments, and the entries from C. */
-#include "decoder.h"
+#include "frames.h"
 
 enum { AT_START, AT_POSITION, AT_CONTINUATION, AT_END };
 enum { IS_GUESS = 1, IS_RAISING = 2, IS_ON_CHOICE = 4, IS_NEWEST = 8 };
@@ -27,7 +27,7 @@ static bool start_at_registers(vmg_session *s, gp_chain *at) {
 
 /* The entry that made a choice point is the newest one that borrowed an older choice point. */
 static const gp_entry *maker_of(vmg_session *s, vmg_word choice) {
-    gp_state *state = gp_state_of(s);
+    gp_frames_state *state = gp_frames_of(s);
     gp_entry *entry = &state->maker;
     if (choice > entry->choice && choice <= state->newest_made)
         return entry;
@@ -154,7 +154,7 @@ static void find_junction(vmg_session *s, vmg_word entry, gp_junction *found) {
 /* A choice point's chain ends in an entry that is either still running, or has returned to C with
  * its query left open. In both cases the calls go on as they do in the present continuation. */
 static void rejoin(vmg_session *s, gp_chain *at) {
-    gp_junction *junction = &gp_state_of(s)->junction;
+    gp_junction *junction = &gp_frames_of(s)->junction;
     at->phase = AT_END;
     if (!at->entry)
         return;

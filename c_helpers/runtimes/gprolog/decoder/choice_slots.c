@@ -1,5 +1,5 @@
 /* The names and the slots of choice points. */
-#include "decoder.h"
+#include "frames.h"
 
 static void describe_scan(vmg_session *s, const vmg_frame *frame, vmg_site *site) {
     gp_procedure owner = {0};

@@ -1,5 +1,5 @@
 /* The chain of choice points. */
-#include "decoder.h"
+#include "frames.h"
 
 enum { NEXT, NEWER, LIMIT, HAS_STARTED }; /* a cursor's data */
 enum { SCAN_EXTRA = 8, SCAN_NAME = 12, SCAN_ARITY = 16, SCAN_PREDICATE = 24 };
@@ -81,12 +81,13 @@ static vmg_step identify(vmg_session *s, bool is_newest, vmg_frame *frame) {
     frame->name = name_of(sort);
     frame->data[GP_EXTRA_WORDS] = alternative->words;
     frame->data[GP_OWN_ALTERNATIVE] = alternative->address;
-    if (is_newest && gp_choice_is_half_built(s, &frame->data[GP_OLDER_CHOICE]))
+    if (is_newest &&
+        gp_choice_is_half_built(s, gp_newest_position(s), &frame->data[GP_OLDER_CHOICE]))
         mark_half_built(frame);
     if (sort != GP_CALL_SCAN && sort != GP_INSPECT_SCAN)
         return VMG_STEP_FRAME;
     frame->kind = VMG_INTERPRETED;
-    bool is_starting = is_newest && gp_is_starting_scan(s);
+    bool is_starting = is_newest && gp_is_starting_scan(s, gp_newest_position(s));
     vmg_reader record = is_starting ? vmg_probing(s) : vmg_reading(s, "a scan of clauses");
     if (frame->flags & VMG_FRAME_IS_PARTIAL || measure_scan(&record, sort, frame))
         return VMG_STEP_FRAME;

@@ -1,5 +1,5 @@
 /* Finite-domain variables, written as _#offset(1..3:5). */
-#include "decoder.h"
+#include "writer.h"
 
 enum { RANGE = 48, RANGE_SIZE = 24 };
 

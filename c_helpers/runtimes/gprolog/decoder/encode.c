@@ -1,5 +1,5 @@
 /* Words for `vm set`: the terms that need no memory, which are integers and existing atoms. */
-#include "decoder.h"
+#include "writer.h"
 
 #define LARGEST_INTEGER ((1LL << 60) - 1)
 

@@ -3,7 +3,7 @@
  * Each runs Pl_Call_Prolog, Call_Next and Pl_Call_Compiled, whose frames keep what the Prolog
  * stacks do not: the caller's CP, and the alternative of the choice point that the call borrows.
  * Those frames are laid out by the C compiler, so they are read only if the code is as expected. */
-#include "decoder.h"
+#include "running.h"
 
 /* From the stack pointer of Call_Next. */
 enum {
@@ -48,7 +48,7 @@ static void find_engine(vmg_session *s, gp_engine *engine) {
 }
 
 const gp_engine *gp_the_engine(vmg_session *s) {
-    gp_state *state = gp_state_of(s);
+    gp_running_state *state = gp_running_of(s);
     if (!state->has_engine)
         find_engine(s, &state->engine);
     state->has_engine = true;
@@ -88,7 +88,7 @@ vmg_word gp_own_alternative(vmg_session *s, vmg_word choice, vmg_word alternativ
     const gp_engine *engine = gp_the_engine(s);
     if (!engine->is_known || alternative != engine->fail)
         return alternative;
-    const gp_state *state = gp_state_of(s);
+    const gp_running_state *state = gp_running_of(s);
     if (choice == state->borrowed_choice && state->borrowed_alternative != engine->fail)
         return state->borrowed_alternative;
     gp_entry entry = {.older = gp_newest_entry(s)};

@@ -1,5 +1,5 @@
 /* The names and the slots of the continuation's frames. */
-#include "decoder.h"
+#include "frames.h"
 
 static const gp_point *point_of(vmg_session *s, const vmg_frame *frame) {
     if (frame->data[0] == GP_UNKNOWN_CLAUSE)

@@ -1,5 +1,5 @@
 /* Finds the rows on either side of a code address, and keeps all rows for the next search. */
-#include "decoder.h"
+#include "base.h"
 
 /* Most queries search a few times, which costs less than sorting. */
 enum { FIRST_CAPACITY = 2048, SEARCHES_BEFORE_SORTING = 32 };

@@ -1,6 +1,6 @@
 /* Decodes the few x86-64 instructions that ma2asm emits. X registers are addressed from r12, Y
  * variables from rbx and the newest choice point from r14. */
-#include "decoder.h"
+#include "code.h"
 
 enum { LONGEST = 12, BREAKPOINT = 0xcc, LONGEST_SEARCH = 512 };
 /* Registers as instructions encode them. */

@@ -1,6 +1,6 @@
 /* Stops inside the engine's own C functions, which leave the machine in between two states. */
 #include "../wrappers.h"
-#include "decoder.h"
+#include "running.h"
 
 enum { DEEPEST = 64, LONGEST_FAMILY = 0x1000, EARLY = 128 };
 
@@ -96,8 +96,8 @@ static void inside_call_prolog(vmg_session *s, const inner *at, gp_position *pos
     vmg_word replaced = 0x2f, saved = at->frame.pc >= again ? 0x38 : 0x34, restored = saved + 0x12;
     vmg_word borrowed = 0x20, given_back = restored + 4;
     if (offset >= borrowed && offset < given_back) {
-        gp_state_of(s)->borrowed_choice = machine(s, at, GP_RBX);
-        gp_state_of(s)->borrowed_alternative = machine(s, at, GP_RBP);
+        gp_running_of(s)->borrowed_choice = machine(s, at, GP_RBX);
+        gp_running_of(s)->borrowed_alternative = machine(s, at, GP_RBP);
     }
     if (offset >= replaced && offset < saved)
         position->caller.cp = machine(s, at, GP_RDX);
@@ -288,17 +288,16 @@ static bool is_creating(vmg_session *s, const inner *at, vmg_word *older) {
     return true;
 }
 
-bool gp_choice_is_half_built(vmg_session *s, vmg_word *older) {
-    const gp_position *position = gp_newest_position(s);
-    inner at = {.level = position->level};
-    while (position->pc && descend(s, &at))
+bool gp_choice_is_half_built(vmg_session *s, const gp_position *newest, vmg_word *older) {
+    inner at = {.level = newest->level};
+    while (newest->pc && descend(s, &at))
         if (is_creating(s, &at, older))
             return true;
     return false;
 }
 
-bool gp_is_starting_scan(vmg_session *s) {
-    inner at = {.level = gp_newest_position(s)->level};
+bool gp_is_starting_scan(vmg_session *s, const gp_position *newest) {
+    inner at = {.level = newest->level};
     while (descend(s, &at))
         if (is_between(s, GP_SCAN_CLAUSES, GP_SCAN_CLAUSES_END, at.frame.pc))
             return true;

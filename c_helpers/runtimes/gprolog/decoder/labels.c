@@ -1,19 +1,8 @@
 /* Names for code: from the predicate table, or from symbols before the program has filled it.
  * A symbol is X0_name__aN, or X1_<the name in hexadecimal>__aN. */
-#include "decoder.h"
+#include "running.h"
 
 enum { LONGEST_NAME = 256, MOST_SYMBOLS = 1 << 20 };
-
-void gp_describe(vmg_session *s, const gp_procedure *procedure, vmg_site *site) {
-    vmg_text name = VMG_TEXT(site->procedure), file = VMG_TEXT(site->file);
-    if (procedure->is_directive)
-        vmg_print(&name, "<directive>");
-    else
-        gp_print_functor(s, &name, procedure->predicate.functor);
-    gp_print_name(s, &file, procedure->predicate.file);
-    site->line = file.length ? procedure->predicate.line : 0;
-    site->line_is_of_procedure = true;
-}
 
 static bool append_hexadecimal(vmg_text *name, const char *digits, size_t length) {
     for (size_t i = 0; i < length; i += 2) {

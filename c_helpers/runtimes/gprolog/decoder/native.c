@@ -2,7 +2,7 @@
  *
  * The compiler turns disjunctions into auxiliary predicates, so a predicate is a row of straight
  * blocks: indexing code, then one block a clause. Reading a block from its start is exact. */
-#include "decoder.h"
+#include "code.h"
 
 enum { FAMILY_SIZE = 6 };
 
@@ -109,34 +109,6 @@ static bool find_block(vmg_session *s, const gp_procedure *procedure, vmg_word a
         *clause += found->is_clause;
     }
     return false;
-}
-
-static void set_bit(uint64_t *bits, vmg_word index) {
-    bits[index / 64] |= 1ULL << index % 64;
-}
-
-void gp_begin_clause(gp_point *point) {
-    for (unsigned i = 0; i < gp_arity_of(point->procedure.predicate.functor); i++)
-        set_bit(point->x_set, i);
-}
-
-void gp_note_x(gp_point *point, vmg_word index) {
-    if (index < GP_X_REGISTERS) {
-        set_bit(point->x_set, index);
-        set_bit(point->x_written, index);
-    }
-}
-
-void gp_note_y(gp_point *point, vmg_word index) {
-    if (index < GP_TRACKED_VARIABLES)
-        set_bit(point->y_set, index);
-}
-
-void gp_note_return(gp_point *point) {
-    point->is_return = point->has_called = true;
-    point->has_called_c = false;
-    for (unsigned i = 0; i < GP_X_REGISTERS / 64; i++)
-        point->x_set[i] = 0;
 }
 
 /* What the instructions before a C call have prepared. */

@@ -2,72 +2,16 @@
  *
  * CP and E alone do not say. CP is stale once a call has returned, E is the clause's own only
  * between allocate and deallocate, and after a failure both belong to the code that failed. */
-#include "decoder.h"
+#include "running.h"
 
 enum { MOST_LEVELS = 1 << 16, CALL_NEXT_LENGTH = 0xe0, CALL_COMPILED_LENGTH = 0x36 };
-
-const gp_point *gp_point_of(vmg_session *s, vmg_word pc, vmg_word bytecode, bool in_call) {
-    gp_state *state = gp_state_of(s);
-    vmg_word address = bytecode ? bytecode : pc;
-    if (!state->has_point || state->point_address != address || state->point_in_call != in_call) {
-        state->point_is_found = bytecode ? gp_bytecode_point(s, bytecode, &state->point)
-                                         : gp_native_point(s, pc, in_call, &state->point);
-        state->has_point = true;
-        state->point_address = address;
-        state->point_in_call = in_call;
-    }
-    return state->point_is_found ? &state->point : NULL;
-}
-
-gp_continuation gp_continuation_registers(vmg_session *s) {
-    vmg_reader reader = vmg_reading(s, "the register bank");
-    vmg_word bank = gp_state_of(s)->bank;
-    return (gp_continuation){vmg_get_word(&reader, bank + GP_CP * GP_WORD),
-                             vmg_get_word(&reader, bank + GP_BCI * GP_WORD),
-                             vmg_get_word(&reader, bank + GP_E * GP_WORD)};
-}
-
-/* A frame outside the stack is left for the walk to report, with the link that led to it. */
-static bool get_links(vmg_session *s, vmg_word top, const char *what, gp_continuation *links) {
-    gp_range local = gp_state_of(s)->local;
-    vmg_reader frame = vmg_reading(s, what);
-    vmg_word words[GP_ENV_WORDS];
-    if (!gp_reaches((gp_range){local.start + sizeof words, local.end}, top) ||
-        !vmg_get_words(&frame, top - sizeof words, words, GP_ENV_WORDS))
-        return false;
-    *links = (gp_continuation){words[2], words[1], words[0]};
-    return true;
-}
-
-bool gp_environment_links(vmg_session *s, vmg_word environment, gp_continuation *links) {
-    return get_links(s, environment, "an environment", links);
-}
-
-/* Below its alternative, a choice point starts as an environment does. */
-bool gp_saved_continuation(vmg_session *s, vmg_word choice, gp_continuation *saved) {
-    return get_links(s, choice - GP_CHOICE_ALT * GP_WORD, "a choice point", saved);
-}
-
-bool gp_newest_alternative(vmg_session *s, vmg_word *alternative) {
-    vmg_word choice;
-    vmg_register_word(s, "B", &choice);
-    bool exists = gp_holds(gp_state_of(s)->local, choice - GP_WORD);
-    *alternative = exists ? gp_word_at(s, choice - GP_CHOICE_ALT * GP_WORD, "a choice point") : 0;
-    return exists;
-}
-
-void gp_retry(vmg_session *s, gp_position *position) {
-    if (!vmg_register_word(s, "B", &position->retried) ||
-        !gp_saved_continuation(s, position->retried, &position->caller))
-        position->is_guess = true;
-}
 
 /* A query that fails leaves E where it failed. If it is recoverable, its choice point has E. */
 static bool recover_environment(vmg_session *s, vmg_word cp, gp_position *position) {
     vmg_word choice, alternative, recover = vmg_constant(s, GP_QUERY_ALTERNATIVE);
     gp_continuation saved;
-    if (!recover || gp_choice_is_half_built(s, &choice) || !vmg_register_word(s, "B", &choice) ||
-        !gp_newest_alternative(s, &alternative) ||
+    if (!recover || gp_choice_is_half_built(s, position, &choice) ||
+        !vmg_register_word(s, "B", &choice) || !gp_newest_alternative(s, &alternative) ||
         gp_own_alternative(s, choice, alternative) != recover ||
         !gp_saved_continuation(s, choice, &saved) || saved.cp != cp)
         return false;
@@ -84,12 +28,6 @@ static void leave(vmg_session *s, const gp_entry *entry, bool has_failed, gp_pos
     position->caller.cp = succeed;
     position->pc = 0;
     position->note = NULL;
-}
-
-void gp_fail(vmg_session *s, gp_position *position) {
-    position->is_guess |= !gp_newest_alternative(s, &position->pc);
-    position->in_call = false;
-    position->note = "about to backtrack here";
 }
 
 static bool is_between_clauses(vmg_session *s, const gp_entry *entry, vmg_native_frame frame) {
@@ -190,7 +128,7 @@ static void settle(vmg_session *s, const gp_entry *entry, bool is_newest, gp_pos
 void gp_find_position(vmg_session *s, const gp_entry *entry, bool is_newest,
                       gp_position *position) {
     const gp_engine *engine = gp_the_engine(s);
-    gp_state *state = gp_state_of(s);
+    gp_running_state *state = gp_running_of(s);
     vmg_native_frame frame;
     if (!find_native_frame(s, entry, is_newest, position, &frame)) {
         assume_call(s, entry, is_newest, position);
@@ -210,10 +148,10 @@ void gp_find_position(vmg_session *s, const gp_entry *entry, bool is_newest,
 }
 
 const gp_position *gp_newest_position(vmg_session *s) {
-    gp_state *state = gp_state_of(s);
+    gp_running_state *state = gp_running_of(s);
     gp_position *position = &state->position;
     gp_entry entry;
-    if (state->has_position || !state->bank)
+    if (state->has_position || !gp_state_of(s)->bank)
         return position;
     state->has_position = true;
     position->caller = gp_continuation_registers(s);

@@ -1,6 +1,6 @@
 /* Finds the procedure that holds a native address, without symbols. The predicate table has most
  * of them; directives and the entries of dynamic predicates are recognised by their code. */
-#include "decoder.h"
+#include "code.h"
 
 enum { ALIGNMENT = 16, LONGEST_STUB = 8192 };
 

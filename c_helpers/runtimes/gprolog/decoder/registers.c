@@ -1,5 +1,5 @@
 /* Corrects the registers that the walker has read, and says how many X registers are live. */
-#include "decoder.h"
+#include "running.h"
 
 /* Call_Next gets stale registers from longjmp, and then reloads the true ones from its frame. */
 enum { AFTER_SETJMP = 0x6f, AFTER_RELOAD = 0x83, SAVED_REGISTERS = 0x30, LEVELS_IN_LONGJMP = 4 };
@@ -45,13 +45,13 @@ static void count_live_registers(vmg_session *s) {
     unsigned count = point ? GP_X_REGISTERS : 0;
     while (count && !gp_bit(point->x_set, count - 1))
         count--;
-    gp_state_of(s)->live_registers = count;
+    gp_running_of(s)->live_registers = count;
     vmg_set_live_registers(s, "A", count, !position->is_guess && !(point && point->has_called_c));
 }
 
 bool gp_is_unset_register(vmg_session *s, vmg_word address) {
-    const gp_state *state = gp_state_of(s);
-    vmg_word index = (address - state->bank) / GP_WORD;
+    const gp_running_state *state = gp_running_of(s);
+    vmg_word index = (address - gp_state_of(s)->bank) / GP_WORD;
     const gp_point *point = index < state->live_registers ? current_point(s) : NULL;
     return point && !gp_bit(point->x_set, index);
 }

@@ -1,5 +1,5 @@
 /* What each return address says about the environment that goes with it. */
-#include "decoder.h"
+#include "code.h"
 
 bool gp_raises_errors(vmg_session *s, const gp_procedure *procedure) {
     char buffer[16];
@@ -23,7 +23,7 @@ static __attribute__((noinline)) void learn(vmg_session *s, vmg_word address, bo
 }
 
 const gp_return *gp_return_at(vmg_session *s, vmg_word address, bool is_bytecode) {
-    gp_state *state = gp_state_of(s);
+    gp_code_state *state = gp_code_of(s);
     gp_return *pair = &state->returns[gp_memo_row(state, address) & ~(size_t)1];
     if (pair[0].address == address)
         return &pair[0];

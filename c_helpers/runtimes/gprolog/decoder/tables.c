@@ -1,5 +1,5 @@
 /* The runtime's hash tables, and the predicates in one of them. */
-#include "decoder.h"
+#include "database.h"
 
 /* A table is its bucket count, then buckets of nodes: a link, and an element that starts with its
  * key. */

@@ -1,5 +1,5 @@
 /* The trail. An entry ends in a word whose two low bits say what backtracking must undo. */
-#include "decoder.h"
+#include "frames.h"
 
 enum { BINDING, ONE_VALUE, MANY_VALUES, FUNCTION, KIND_MASK = 3 };
 enum { TOP, HAS_STARTED };      /* a cursor's data */

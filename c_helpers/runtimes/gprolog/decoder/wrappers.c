@@ -1,6 +1,6 @@
 /* In a program with hooks, calls to the engine go through wrappers. */
 #include "../wrappers.h"
-#include "decoder.h"
+#include "code.h"
 
 bool gp_wrapper_at(vmg_session *s, vmg_word address, gp_wrapper *wrapper) {
     gp_range code = {vmg_constant(s, GP_WRAPPERS), vmg_constant(s, GP_WRAPPERS_END)};

@@ -1,8 +1,8 @@
-/* The state of writing one term, shared by terms.c and tokens.c. */
+/* Terms as text, and text as terms. */
 #ifndef VMGLASS_GPROLOG_WRITER_H
 #define VMGLASS_GPROLOG_WRITER_H
 
-#include "decoder.h"
+#include "running.h"
 
 /* What the last token was, which decides whether the next one needs a space. */
 typedef enum token { PUNCTUATION, NUMBER, ZERO, NAME, QUOTED, SYMBOLS } token;
@@ -19,6 +19,8 @@ typedef struct writer {
     unsigned *minus_brackets; /* if it follows a prefix minus: how many that must close */
 } writer;
 
+/* ---- tokens.c ---- */
+
 void gp_space(writer *out);
 void gp_begin_token(writer *out, char first, token kind);
 void gp_put(writer *out, const char *punctuation);
@@ -27,5 +29,11 @@ void gp_put_atom(writer *out, const gp_atom *atom, role place);
 void gp_put_integer(writer *out, long long value);
 void gp_put_float(writer *out, vmg_word bits);
 void gp_put_variable(writer *out, vmg_word address);
+
+/* ---- domains.c, terms.c, encode.c ---- */
+
+bool gp_value(vmg_session *s, const vmg_slot *slot, vmg_text *text);
+void gp_print_domain(vmg_session *s, vmg_text *text, vmg_word variable);
+bool gp_encode(vmg_session *s, const vmg_slot *slot, const char *typed, vmg_word *word);
 
 #endif

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "../decoder/decoder.h"
+#include "../decoder/database.h"
 #include "hooks.h"
 
 enum { CACHED_NAMES = 1024, LONGEST_NAME = 256, LOCAL_STACK = 3 };
