@@ -39,6 +39,7 @@ enum {
     GP_WRAPPERS, /* of the hooks: see wrappers.h */
     GP_WRAPPERS_END,
     GP_WRAPPED,
+    GP_EXTEND_TABLE,
     GP_CONSTANT_COUNT
 };
 

@@ -24,6 +24,7 @@ extern char Pl_Allocate[], Pl_Deallocate[];
 extern char Pl_Defeasible_Open[], Pl_Defeasible_Undo[], Pl_Untrail[];
 extern char Pl_Create_Functor_Arity_Tagged[], Pl_Unify_Occurs_Check[];
 extern char Pl_Call_Prolog[], Pl_Call_Prolog_Next_Sol[], Pl_Call_Compiled[];
+extern char Pl_Extend_Table_If_Needed[];
 
 #define FAMILY(name, suffix)                                                                       \
     name suffix, name##0 suffix, name##1 suffix, name##2 suffix, name##3 suffix, name##4 suffix
@@ -86,6 +87,7 @@ static uintptr_t constants[GP_CONSTANT_COUNT] = {
     [GP_WRAPPERS] = AT(wrappers),
     [GP_WRAPPERS_END] = AT(wrappers_end),
     [GP_WRAPPED] = AT(wrapped),
+    [GP_EXTEND_TABLE] = AT(Pl_Extend_Table_If_Needed),
 };
 
 #define ZONE(name, row)                                                                            \

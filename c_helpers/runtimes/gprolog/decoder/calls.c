@@ -4,6 +4,8 @@
 enum { AT_START, AT_POSITION, AT_CONTINUATION, AT_END };
 enum { IS_GUESS = 1, IS_RAISING = 2, IS_ON_CHOICE = 4, IS_NEWEST = 8 };
 
+static const char unknown_callers[] = "its callers are unknown";
+
 _Static_assert(sizeof(gp_chain) <= sizeof((vmg_cursor){0}.data), "a chain must fit in a cursor");
 
 static bool enter(vmg_session *s, gp_chain *at, vmg_word address) {
@@ -18,7 +20,7 @@ static bool start_at_registers(vmg_session *s, gp_chain *at) {
     *at = (gp_chain){.phase = AT_POSITION, .flags = IS_NEWEST, .limit = state->local.end};
     if (!enter(s, at, gp_newest_entry(s)))
         return false;
-    if (!state->bank || (gp_the_engine(s)->is_known && !at->entry))
+    if (gp_the_engine(s)->is_known && !at->entry)
         at->phase = AT_END;
     else
         at->next.e = gp_continuation_registers(s).e;
@@ -153,17 +155,18 @@ static void find_junction(vmg_session *s, vmg_word entry, gp_junction *found) {
 
 /* A choice point's chain ends in an entry that is either still running, or has returned to C with
  * its query left open. In both cases the calls go on as they do in the present continuation. */
-static void rejoin(vmg_session *s, gp_chain *at) {
+static void rejoin(vmg_session *s, gp_chain *at, vmg_frame *frame) {
     gp_junction *junction = &gp_frames_of(s)->junction;
+    gp_entry entry;
     at->phase = AT_END;
-    if (!at->entry)
-        return;
-    if (junction->entry != at->entry)
+    if (at->entry && junction->entry != at->entry)
         find_junction(s, at->entry, junction);
-    if (junction->after.next.e == at->next.e)
+    if (at->entry && junction->after.next.e == at->next.e)
         *at = junction->after;
-    else if (junction->within.next.e == at->next.e)
+    else if (at->entry && junction->within.next.e == at->next.e)
         *at = junction->within;
+    else if (!gp_the_engine(s)->is_known || (gp_read_entry(s, at->entry, &entry) && entry.older))
+        frame->note = unknown_callers;
 }
 
 static vmg_step step_into_c(vmg_session *s, gp_chain *at, vmg_frame *frame) {
@@ -172,10 +175,10 @@ static vmg_step step_into_c(vmg_session *s, gp_chain *at, vmg_frame *frame) {
     frame->pc = at->next.cp;
     frame->data[0] = GP_ENTRY_FROM_C;
     if (at->flags & IS_ON_CHOICE) {
-        rejoin(s, at);
+        rejoin(s, at, frame);
     } else if (!gp_read_entry(s, at->entry, &entry)) {
         at->phase = AT_END;
-        frame->note = "its callers are unknown";
+        frame->note = unknown_callers;
     } else {
         at->phase = entry.older ? AT_POSITION : AT_END;
         at->flags &= IS_GUESS;

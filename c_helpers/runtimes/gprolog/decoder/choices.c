@@ -69,8 +69,7 @@ static bool start(vmg_session *s, vmg_cursor *cursor) {
     const gp_state *state = gp_state_of(s);
     cursor->data[HAS_STARTED] = true;
     cursor->data[LIMIT] = state->local.end;
-    return vmg_register_word(s, "B", &cursor->data[NEXT]) ||
-           vmg_problem(s, 0, "register B is not valid in any native frame");
+    return gp_top_register(s, "B", &cursor->data[NEXT]);
 }
 
 static vmg_step identify(vmg_session *s, bool is_newest, vmg_frame *frame) {
@@ -103,10 +102,8 @@ vmg_step gp_step_choices(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
     const gp_state *state = gp_state_of(s);
 
     bool is_newest = !cursor->data[HAS_STARTED];
-    if (is_newest && !state->bank)
-        return VMG_STEP_END;
     if (is_newest && !start(s, cursor))
-        return VMG_STEP_DAMAGED;
+        return VMG_STEP_END;
     vmg_word address = cursor->data[NEXT], bottom = state->local.start;
     /* Only the oldest choice point, which lies at the very bottom, may end the chain. */
     if (address == bottom && (is_newest || cursor->data[NEWER] == bottom + HEADER))

@@ -60,6 +60,8 @@ void gp_track_arguments(vmg_session *s, const gp_instruction *instruction,
 bool gp_code_is(vmg_session *s, vmg_word address, const char *pattern);
 /* Whether a pattern starts anywhere in a short stretch of code. */
 bool gp_code_has(vmg_session *s, gp_range range, const char *pattern);
+/* Whether a short stretch of C code may hold an instruction that moves the top of the trail. */
+bool gp_code_sets_tr(vmg_session *s, gp_range range);
 /* What the 32-bit displacement that ends at an address refers to; 0 if it is not in code. */
 vmg_word gp_displacement(vmg_session *s, vmg_word end);
 

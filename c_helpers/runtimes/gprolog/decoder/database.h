@@ -21,6 +21,8 @@ enum { GP_IS_DYNAMIC = 2, GP_IS_BUILT_IN = 8 };
 /* Returns false to stop. */
 typedef bool gp_visitor(vmg_session *s, const gp_predicate *predicate, void *context);
 
+/* False before the table is made, while it grows, and if it is damaged. */
+bool gp_has_predicates(vmg_session *s);
 bool gp_find_element(vmg_reader *reader, unsigned table, vmg_word key, vmg_word *element);
 void gp_each_predicate(vmg_session *s, gp_visitor *visit, void *context);
 bool gp_read_predicate(vmg_session *s, vmg_word element, gp_predicate *predicate);

@@ -47,6 +47,9 @@ static void summary(vmg_session *s, vmg_text *text) {
 }
 
 static vmg_step step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
+    gp_condition condition = gp_running_of(s)->condition;
+    if (condition != GP_AT_WORK)
+        return condition == GP_IDLE ? VMG_STEP_END : VMG_STEP_DAMAGED;
     frame->flags = VMG_FRAME_IS_ORDERED;
     if (cursor->role == VMG_CHOICES)
         return gp_step_choices(s, cursor, frame);

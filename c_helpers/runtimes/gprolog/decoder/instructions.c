@@ -286,6 +286,24 @@ bool gp_code_has(vmg_session *s, gp_range range, const char *pattern) {
     return false;
 }
 
+/* An add, a move or a lea into r13. */
+static bool sets_tr(const unsigned char *bytes) {
+    unsigned rex = bytes[0], opcode = bytes[1], operands = bytes[2];
+    if ((rex & 0xfc) == 0x4c && (opcode == 0x8d || opcode == 0x03))
+        return (operands & 0x38) == 0x28;
+    if ((rex & 0xfb) == 0x49 && (opcode == 0x89 || opcode == 0x01))
+        return (operands & 0xc7) == 0xc5;
+    return rex == 0x49 && (opcode == 0x81 || opcode == 0x83) && operands == 0xc5;
+}
+
+bool gp_code_sets_tr(vmg_session *s, gp_range range) {
+    unsigned char bytes[3];
+    for (vmg_word at = range.start; at + sizeof bytes <= range.end; at++)
+        if (get_code(s, at, bytes, sizeof bytes) == sizeof bytes && sets_tr(bytes))
+            return true;
+    return false;
+}
+
 vmg_word gp_displacement(vmg_session *s, vmg_word end) {
     unsigned char bytes[4];
     return get_code(s, end - 4, bytes, 4) == 4 ? end + signed32(bytes) : 0;

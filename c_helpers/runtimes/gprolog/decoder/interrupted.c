@@ -2,7 +2,7 @@
 #include "../wrappers.h"
 #include "running.h"
 
-enum { DEEPEST = 64, LONGEST_FAMILY = 0x1000, EARLY = 128 };
+enum { LONGEST_FAMILY = 0x1000, EARLY = 128, LONGEST_PUSH = 96, UNTRAIL_LENGTH = 0x150 };
 
 static const char allocate_code[] =
     "49 8b 94 24 10 08 00 00 4d 8d 46 18 49 8b 8c 24 08 08 00 00 48 63 ff 48 8d 42 18 49 39 d6 "
@@ -17,7 +17,8 @@ typedef struct inner {
 } inner;
 
 static bool descend(vmg_session *s, inner *at) {
-    return at->level > 0 && !at->frame.interrupted && at->depth++ < DEEPEST &&
+    at->depth++;
+    return at->level > 0 && !at->frame.interrupted &&
            vmg_native_frame_at(s, --at->level, &at->frame) && !at->frame.is_signal;
 }
 
@@ -206,8 +207,6 @@ static bool is_before_restore(vmg_session *s, const inner *at, const gp_position
 /* Returns whether deeper frames still matter. */
 static bool allow_for(vmg_session *s, const inner *at, bool is_newest, gp_position *position) {
     vmg_word pc = at->frame.pc;
-    position->is_untrailing =
-        !at->frame.interrupted && is_between(s, GP_UPDATE_CHOICE, GP_UNDO, pc);
     if (is_in_call_prolog(s, pc)) {
         if (is_newest && gp_the_engine(s)->is_known)
             inside_call_prolog(s, at, position);
@@ -288,11 +287,27 @@ static bool is_creating(vmg_session *s, const inner *at, vmg_word *older) {
     return true;
 }
 
+/* With no clause running, C code may still use the engine: then only the newest frame is known. */
+static inner start_below(const gp_position *newest) {
+    return (inner){.level = newest->pc ? newest->level : 1};
+}
+
 bool gp_choice_is_half_built(vmg_session *s, const gp_position *newest, vmg_word *older) {
-    inner at = {.level = newest->level};
-    while (newest->pc && descend(s, &at))
+    for (inner at = start_below(newest); descend(s, &at);)
         if (is_creating(s, &at, older))
             return true;
+    return false;
+}
+
+/* The engine moves TR before it writes an entry, and in several steps while it undoes one. */
+bool gp_trail_is_changing(vmg_session *s, const gp_position *newest, vmg_word top) {
+    for (inner at = start_below(newest); descend(s, &at);) {
+        vmg_word pc = at.frame.pc;
+        if (pc - vmg_constant(s, GP_UNTRAIL) < UNTRAIL_LENGTH ||
+            (at.frame.interrupted && machine(s, &at, VMG_X86_64_R13) == top &&
+             gp_code_sets_tr(s, (gp_range){pc - LONGEST_PUSH, pc})))
+            return true;
+    }
     return false;
 }
 

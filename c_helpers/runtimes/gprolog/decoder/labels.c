@@ -64,8 +64,9 @@ static bool named(vmg_label *label, vmg_word address, vmg_word entry) {
 /* Local labels lie between a predicate's symbol and the address. */
 static bool label_from_symbols(vmg_session *s, vmg_word address, vmg_label *label) {
     vmg_text name = VMG_TEXT(label->site.procedure);
-    vmg_symbol symbol = {.address = address + 1};
-    for (int i = 0; i < MOST_SYMBOLS && vmg_symbol_at(s, symbol.address - 1, &symbol); i++)
+    vmg_symbol symbol;
+    for (vmg_word at = address; vmg_symbol_at(s, at, &symbol) && symbol.address - 1 < at;
+         at = symbol.address - 1)
         if (!vmg_after(symbol.name, "Lpred"))
             return demangle(symbol.name, &name) && named(label, address, symbol.address);
     return false;
@@ -137,7 +138,11 @@ static bool offer_predicate(vmg_session *s, const gp_predicate *predicate, void 
 
 static void offer_symbols(vmg_session *s, const wanted *search, const char *prefix) {
     vmg_symbol symbol;
-    for (unsigned i = 0; i < MOST_SYMBOLS && vmg_symbol_search(s, prefix, i, &symbol); i++) {
+    for (unsigned i = 0; vmg_symbol_search(s, prefix, i, &symbol); i++) {
+        if (i == MOST_SYMBOLS) {
+            vmg_problem(s, 0, "the search ends at the limit of %d symbols", MOST_SYMBOLS);
+            return;
+        }
         char name[LONGEST_NAME];
         vmg_text text = VMG_TEXT(name);
         if (demangle(symbol.name, &text) && !offer(s, search, name, symbol.address))

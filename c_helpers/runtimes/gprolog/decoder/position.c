@@ -4,6 +4,7 @@
  * between allocate and deallocate, and after a failure both belong to the code that failed. */
 #include "running.h"
 
+enum { MOST_DEAD_FRAMES = 64, MOST_LIVE_FRAMES = 4096 };
 enum { MOST_LEVELS = 1 << 16, CALL_NEXT_LENGTH = 0xe0, CALL_COMPILED_LENGTH = 0x36 };
 
 /* A query that fails leaves E where it failed. If it is recoverable, its choice point has E. */
@@ -20,11 +21,36 @@ static bool recover_environment(vmg_session *s, vmg_word cp, gp_position *positi
     return true;
 }
 
+/* If the query is not recoverable, its dead frames are still there, and the oldest of them returns
+ * to C. They show as one more such frame than there are entries for. */
+static void skip_dead_frames(vmg_session *s, vmg_word live_entry, gp_position *position) {
+    vmg_word succeed = gp_the_engine(s)->succeed, choice, below_first = 0;
+    gp_entry entry = {.older = live_entry};
+    gp_continuation links;
+    vmg_register_word(s, "B", &choice);
+    for (vmg_word at = position->caller.e, count = 0; succeed; at = links.e) {
+        bool is_too_far =
+            below_first ? ++count > MOST_LIVE_FRAMES : ++count > MOST_DEAD_FRAMES || at <= choice;
+        if (is_too_far || !gp_environment_links(s, at, &links) || links.e >= at)
+            return;
+        if (links.cp != succeed)
+            continue;
+        below_first = below_first ? below_first : links.e;
+        if (!gp_read_entry(s, entry.older, &entry)) {
+            position->caller.e = below_first;
+            position->is_guess = true;
+            return;
+        }
+    }
+}
+
 /* The entry is starting or ending, and runs no clause. */
 static void leave(vmg_session *s, const gp_entry *entry, bool has_failed, gp_position *position) {
     vmg_word succeed = gp_the_engine(s)->succeed;
     if (has_failed || position->caller.cp != succeed)
         position->is_guess = !recover_environment(s, entry->cp, position);
+    if (position->is_guess)
+        skip_dead_frames(s, entry->older, position);
     position->caller.cp = succeed;
     position->pc = 0;
     position->note = NULL;
@@ -54,7 +80,9 @@ static bool find_native_frame(vmg_session *s, const gp_entry *entry, bool is_new
             return true;
         }
     }
-    return false;
+    return level == MOST_LEVELS &&
+           vmg_note(s, "The running clause was not sought beyond the limit of %d C frames.",
+                    MOST_LEVELS);
 }
 
 /* Without native frames, the last call that the entry made to C is all there is to go by. It is
@@ -120,8 +148,9 @@ static void settle(vmg_session *s, const gp_entry *entry, bool is_newest, gp_pos
         position->note = "not an instruction of any clause";
         return;
     }
-    if (is_newest && !point->has_environment && !position->is_half_built && point->has_called_c)
-        recover_environment(s, position->caller.cp, position);
+    if (is_newest && !point->has_environment && !position->is_half_built && point->has_called_c &&
+        !recover_environment(s, position->caller.cp, position))
+        skip_dead_frames(s, entry->address, position);
     take_environment(s, point, position);
 }
 

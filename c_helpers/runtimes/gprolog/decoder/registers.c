@@ -33,6 +33,12 @@ static void reload(vmg_session *s, vmg_word entry) {
     }
 }
 
+bool gp_top_register(vmg_session *s, const char *name, vmg_word *word) {
+    return vmg_register_word(s, name, word) ||
+           vmg_note(s, "Register %s is not valid in any native frame, so its stack was not read.",
+                    name);
+}
+
 static const gp_point *current_point(vmg_session *s) {
     const gp_position *position = gp_newest_position(s);
     return position->pc ? gp_point_of(s, position->pc, position->bytecode, position->in_call)
@@ -66,7 +72,8 @@ void gp_registers(vmg_session *s) {
         reload(s, gp_newest_entry(s));
     if (!vmg_register_word(s, "H", &state->heap_top) || !gp_reaches(state->global, state->heap_top))
         state->heap_top = state->global.end;
-    if (state->bank)
+    gp_running_of(s)->condition = gp_judge_condition(s);
+    if (gp_running_of(s)->condition == GP_AT_WORK)
         count_live_registers(s);
     else
         vmg_set_live_registers(s, "A", 0, true);

@@ -58,7 +58,6 @@ typedef struct gp_position {
     bool in_call;      /* the call before `pc` has not finished */
     bool is_guess;
     bool is_half_built;   /* its environment has no links yet */
-    bool is_untrailing;   /* down to the mark in the `retried` choice point */
     bool is_copying;      /* its arguments are on their way back from a deleted choice point */
     vmg_word retried;     /* the choice point that it is restoring, or 0 */
     vmg_word environment; /* its own, or 0 */
@@ -82,6 +81,8 @@ bool gp_newest_alternative(vmg_session *s, vmg_word *alternative);
 void gp_look_inside(vmg_session *s, bool is_newest, gp_position *position);
 /* Whether the newest choice point is still being written; if so, gives the one before it. */
 bool gp_choice_is_half_built(vmg_session *s, const gp_position *newest, vmg_word *older);
+/* Whether the entries that are newer than the newest choice point may be incomplete. */
+bool gp_trail_is_changing(vmg_session *s, const gp_position *newest, vmg_word top);
 /* Whether the stop is in the function that creates a scan of clauses, and then fills it. */
 bool gp_is_starting_scan(vmg_session *s, const gp_position *newest);
 
@@ -91,9 +92,22 @@ bool gp_is_starting_scan(vmg_session *s, const gp_position *newest);
 void gp_find_position(vmg_session *s, const gp_entry *entry, bool is_newest, gp_position *position);
 const gp_position *gp_newest_position(vmg_session *s);
 
+/* ---- condition.c ---- */
+
+typedef enum gp_condition {
+    GP_AT_WORK,
+    GP_IDLE,  /* there is nothing to walk, and a note or a problem says why */
+    GP_BROKEN /* a problem says how */
+} gp_condition;
+
+gp_condition gp_judge_condition(vmg_session *s);
+
 /* ---- registers.c ---- */
 
 void gp_registers(vmg_session *s);
+/* B or TR. C code may have saved them where no unwind table tells of it, and then a note says so.
+ */
+bool gp_top_register(vmg_session *s, const char *name, vmg_word *word);
 /* Whether an address is an X register that is listed, but that the clause has not set. */
 bool gp_is_unset_register(vmg_session *s, vmg_word address);
 
@@ -101,6 +115,7 @@ bool gp_is_unset_register(vmg_session *s, vmg_word address);
 
 typedef struct gp_running_state {
     gp_code_state below;
+    gp_condition condition;
     unsigned live_registers;
     bool has_engine;
     gp_engine engine;

@@ -1,15 +1,49 @@
 /* The runtime's hash tables, and the predicates in one of them. */
 #include "database.h"
 
-/* A table is its bucket count, then buckets of nodes: a link, and an element that starts with its
- * key. */
-enum { BUCKETS = 24, MOST_PREDICATES = 1 << 24 };
+/* A table is a header, then buckets of nodes: a link, and an element that starts with its key. */
+enum { ELEMENT_SIZE = 4, ELEMENT_COUNT = 8, BUCKETS = 24 };
+enum { LARGEST_ELEMENT = 40, MOST_PREDICATES = 1 << 24 };
+enum { EXTEND_LENGTH = 0x50, LEVELS_IN_EXTEND = 8 };
 
-/* Returns how many buckets it has: none before the runtime has made it. */
+static bool is_extending(vmg_session *s) {
+    vmg_word extend = vmg_constant(s, GP_EXTEND_TABLE);
+    vmg_native_frame frame;
+    for (unsigned i = 0; extend && i < LEVELS_IN_EXTEND && vmg_native_frame_at(s, i, &frame); i++)
+        if (frame.pc - extend < EXTEND_LENGTH)
+            return true;
+    return false;
+}
+
+/* Returns how many buckets it has: none before it is made, or while it grows. To grow a full table,
+ * the runtime moves its nodes to a new one and frees it, and only then changes the variable. */
 static vmg_word open_table(vmg_reader *reader, unsigned which, vmg_word *buckets) {
-    vmg_word table = vmg_get_word(reader, vmg_constant(reader->session, which));
+    vmg_session *s = reader->session;
+    vmg_word table = vmg_get_word(reader, vmg_constant(s, which));
+    if (!table)
+        return 0;
+    vmg_reader probe = vmg_probing(s); /* a freed table may be unmapped */
+    unsigned char header[BUCKETS];
+    vmg_get_bytes(&probe, table, header, sizeof header);
+    vmg_word count = gp_u32(header);
+    bool is_table = count && gp_u32(header + ELEMENT_SIZE) - 1 < LARGEST_ELEMENT;
     *buckets = table + BUCKETS;
-    return table ? vmg_get_unsigned(reader, table, 4) : 0;
+    if (is_table && gp_u32(header + ELEMENT_COUNT) < count)
+        return count;
+    if (is_extending(s))
+        return vmg_note(s, "GNU Prolog is enlarging %s, which cannot be read meanwhile.",
+                        reader->what);
+    if (is_table)
+        return count;
+    if (vmg_get_bytes(reader, table, header, sizeof header))
+        vmg_problem(s, table, "%s is damaged", reader->what);
+    return 0;
+}
+
+bool gp_has_predicates(vmg_session *s) {
+    vmg_reader table = vmg_reading(s, "the table of predicates");
+    vmg_word buckets;
+    return open_table(&table, GP_PREDICATE_TABLE, &buckets) != 0;
 }
 
 static vmg_list bucket_at(vmg_reader *reader, vmg_word buckets, vmg_word index) {
@@ -17,7 +51,7 @@ static vmg_list bucket_at(vmg_reader *reader, vmg_word buckets, vmg_word index) 
 }
 
 bool gp_find_element(vmg_reader *reader, unsigned table, vmg_word key, vmg_word *element) {
-    vmg_word buckets, count = open_table(reader, table, &buckets);
+    vmg_word buckets = 0, count = open_table(reader, table, &buckets);
     if (!count)
         return false;
     for (vmg_list nodes = bucket_at(reader, buckets, key % count); vmg_list_next(&nodes);) {
@@ -30,7 +64,7 @@ bool gp_find_element(vmg_reader *reader, unsigned table, vmg_word key, vmg_word 
 
 void gp_each_predicate(vmg_session *s, gp_visitor *visit, void *context) {
     vmg_reader table = vmg_reading(s, "the table of predicates");
-    vmg_word buckets, count = open_table(&table, GP_PREDICATE_TABLE, &buckets), visited = 0;
+    vmg_word buckets = 0, count = open_table(&table, GP_PREDICATE_TABLE, &buckets), visited = 0;
     gp_predicate predicate;
     for (vmg_word i = 0; i < count && !table.failed; i++) {
         vmg_list nodes = bucket_at(&table, buckets, i);

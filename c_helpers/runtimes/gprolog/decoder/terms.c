@@ -35,7 +35,9 @@ static bool dereference(writer *out, vmg_word *word) {
         if ((address & GP_TAG_MASK) != GP_REF)
             return true;
         if (address == landmark || steps > LONGEST_CHAIN) {
-            gp_put_fault(out, "loop of references at", address);
+            gp_put_fault(out,
+                         address == landmark ? "loop of references at" : "... more references from",
+                         address);
             return false;
         }
         if (!read_cell(out, address, word))

@@ -25,13 +25,21 @@ static bool is_cell(vmg_session *s, vmg_word kind, vmg_word address) {
     return kind != BINDING && vmg_get_bytes(&probe, address, &(char){0}, 1);
 }
 
-/* While entries are being undone, TR may be in the middle of one, so they are all left out. */
-static vmg_word undone_to(vmg_session *s, vmg_word top) {
-    const gp_position *position = gp_newest_position(s);
-    if (!position->is_untrailing)
+/* Entries can be told apart only from the top, so all are left out down to a known boundary. */
+static vmg_word settled_top(vmg_session *s, vmg_word top) {
+    const gp_state *state = gp_state_of(s);
+    const gp_position *newest = gp_newest_position(s);
+    vmg_word choice;
+    if (!gp_trail_is_changing(s, newest, top) || !vmg_register_word(s, "B", &choice))
         return top;
-    vmg_word mark = gp_word_at(s, position->retried - GP_CHOICE_TR * GP_WORD, "a choice point");
-    return gp_reaches((gp_range){gp_state_of(s)->trail.start, top}, mark) ? mark : top;
+    gp_choice_is_half_built(s, newest, &choice);
+    vmg_word saved = choice - GP_CHOICE_TR * GP_WORD;
+    vmg_word mark = gp_holds(state->local, saved) ? gp_word_at(s, saved, "a choice point") : top;
+    if (mark == top || !gp_reaches((gp_range){state->trail.start, top}, mark))
+        return top;
+    vmg_note(s, "The engine may be changing the trail, so its newest %llu words are left out.",
+             (top - mark) / GP_WORD);
+    return mark;
 }
 
 vmg_step gp_step_trail(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
@@ -39,11 +47,11 @@ vmg_step gp_step_trail(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
     const gp_state *state = gp_state_of(s);
     vmg_word top = cursor->data[TOP];
     if (!cursor->data[HAS_STARTED]++) {
-        if (!state->bank)
+        if (!gp_top_register(s, "TR", &top))
             return VMG_STEP_END;
-        if (!vmg_register_word(s, "TR", &top) || !gp_reaches(state->trail, top))
+        if (!gp_reaches(state->trail, top))
             return gp_damaged(s, 0, "TR", VMG_TYPE_POINTER, top, "is outside zone trail");
-        top = undone_to(s, top);
+        top = settled_top(s, top);
     }
     if (top == state->trail.start)
         return VMG_STEP_END;
