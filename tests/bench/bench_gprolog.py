@@ -1,6 +1,7 @@
 """`vm check` on deep GNU Prolog stacks against a raw read of them, and the cost of loading."""
 
 import re
+import statistics
 import tempfile
 import time
 from pathlib import Path
@@ -11,14 +12,25 @@ from support.debugger import GDB, Gdb
 PROGRAMS = ROOT / "tests" / "gprolog" / "programs"
 DEMO = ROOT / "c_helpers" / "runtimes" / "gprolog" / "demo" / "queens.pl"
 DEPTH = 1_000_000
-REPEATS = 5
-SIZES = {"LOCALSZ": "262144", "GLOBALSZ": "65536"}
+RUNS, LATER_CALLS, REPEATS = 3, 3, 5
+SIZES = {"LOCALSZ": "524288", "GLOBALSZ": "131072"}
+SHAPES = (
+    "choices",
+    "choices_with_environments",
+    "choices_in_a_recursion",
+    "environments",
+    "consulted",
+)
+CHECK = "gdb.execute('vm check', to_string=True)"
+READ = (
+    "[len(gdb.selected_inferior().read_memory(at, min(1 << 20, {top} - at)))"
+    " for at in range({start}, {top}, 1 << 20)]"
+)
 
 
-def best_time(gdb, statement):
+def seconds(gdb, statement):
     """Timed inside GDB, so that the pipe to it does not count."""
-    timings = f"timeit.repeat(lambda: {statement}, number=1, repeat={REPEATS})"
-    return float(gdb(f"python import timeit; print(min({timings}))"))
+    return float(gdb(f"python import timeit; print(timeit.timeit(lambda: {statement}, number=1))"))
 
 
 def peak_megabytes(gdb):
@@ -26,32 +38,38 @@ def peak_megabytes(gdb):
     return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
 
 
-def measure(program, shape, depth):
-    """Seconds for the check and for the raw read, and the megabytes that the check added."""
+def measure(program, shape):
+    """In a new GDB: the seconds of each check and of the median read, and megabytes."""
     with Gdb(program, env=SIZES) as gdb:
-        gdb("break here", f"run {shape} {depth} </dev/null")
-        before = peak_megabytes(gdb)
-        result = gdb.json("vm check")
-        memory = peak_megabytes(gdb) - before
-        assert result["problems"] == []
-        assert result["checked"]["choices" if "choices" in shape else "frames"] >= depth
-        check = best_time(gdb, "gdb.execute('vm check', to_string=True)")
+        gdb("break here", f"run {shape} {DEPTH} {PROGRAMS / 'deep_consulted.pl'} </dev/null")
         start = int(gdb("output/d ((long *) &pl_stk_tbl)[3 * 6 + 5]"))
         top = max(int(gdb(f"output/d {top}")) for top in ("$r14", "((long *) $r12)[258]"))
-        read = best_time(gdb, f"gdb.selected_inferior().read_memory({start}, {top - start})")
-    return check, read, memory
+        before = peak_megabytes(gdb)
+        checks, reads = [], []
+        for _ in range(1 + LATER_CALLS):
+            checks.append(seconds(gdb, CHECK))
+            reads.append(seconds(gdb, READ.format(start=start, top=top)))
+        added = peak_megabytes(gdb) - before
+        result = gdb.json("vm check")
+    assert result["problems"] == [] and result["notes"] == []
+    assert result["checked"]["frames" if shape == "environments" else "choices"] >= DEPTH
+    return checks, statistics.median(reads), (top - start) / 2**20, added
 
 
-def report_depth(program, shape, has_goals):
-    check, read, memory = measure(program, shape, DEPTH)
-    shallow = measure(program, shape, DEPTH // 10)[0]
-    goals = ("at most 8, toward 1.5", "at most 64", "at most 12")
-    ratio, growth, scaling = (f" (goal: {goal})" if has_goals else "" for goal in goals)
-    print(f"{DEPTH:,} {shape.replace('_', ' ')}")
-    print(f"  vm check: {check * 1e3:.0f} ms; read_memory: {read * 1e3:.0f} ms")
-    print(f"  {check / read:.2f} times the read{ratio}")
-    print(f"  {memory:.1f} MB more in GDB{growth}")
-    print(f"  {check / shallow:.1f} times the time of a tenth of the depth{scaling}")
+def spread(numbers, digits):
+    return f"{min(numbers):.{digits}f} to {max(numbers):.{digits}f}"
+
+
+def report_shape(program, shape):
+    runs = [measure(program, shape) for _ in range(RUNS)]
+    checks, reads, sizes, added = zip(*runs)
+    first = [times[0] / read for times, read in zip(checks, reads)]
+    later = [time / read for times, read in zip(checks, reads) for time in times[1:]]
+    print(f"{shape.replace('_', ' ')}, {DEPTH:,} deep: {sizes[0]:.0f} MB")
+    print(f"  read_memory in 1 MB pieces: {spread([read * 1e3 for read in reads], 0)} ms")
+    print(f"  vm check, in reads: first call {spread(first, 1)}, later calls {spread(later, 1)}")
+    print(f"  at most {max(added):.1f} MB more in GDB")
+    return first + later
 
 
 def report_loading(program):
@@ -76,9 +94,8 @@ def main():
         sources = PROGRAMS / "deep.pl", PROGRAMS / "foreign.c"
         run("gplc", "-C", f"-I{BUILD / 'include'}", "-o", deep, *sources, *flags("gprolog"))
         run("gplc", "--no-top-level", "-o", demo, DEMO, *flags("gprolog"))
-        report_depth(deep, "choices", has_goals=True)
-        report_depth(deep, "choices_with_environments", has_goals=True)
-        report_depth(deep, "environments", has_goals=False)
+        ratios = [ratio for shape in SHAPES for ratio in report_shape(deep, shape)]
+        print(f"every shape and call: {spread(ratios, 1)} reads (goal: under 4, toward 1.5)")
         report_loading(demo)
 
 

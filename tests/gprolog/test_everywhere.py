@@ -1,11 +1,12 @@
 """The same answers from a core, after strip, inside the target and in a dump; and damage."""
 
 import pytest
-from gprolog.helpers import SMALL, choices, frames, names, stopped
+from gprolog.helpers import SMALL, choices, frames, names, registers, stopped
 from support import BUILD, ROOT, run
 from support.debugger import Gdb
 
 COMMANDS = ("vm zones", "vm regs", "vm choices -all", "vm bt -full -all", "vm check")
+WALKS = {"choices -all": "choices", "bt -full -all": "frames", "stack -all trail": "frames"}
 
 
 def look(gdb):
@@ -50,6 +51,8 @@ def test_before_the_engine_starts(search):
     with stopped(search, at="main") as gdb:
         assert "GNU Prolog 1.4.5" in gdb("vm info")
         assert choices(gdb) == [] and frames(gdb) == []
+        for command in ("vm bt", "vm choices", "vm check"):
+            assert gdb.json(command)["notes"] == ["GNU Prolog has not started"]
 
 
 def test_another_version_is_refused_by_name(search):
@@ -111,11 +114,14 @@ def test_scribbled_memory_never_hangs_or_kills_gdb(search, programs):
         "for _ in range(4)]"
     )
     with stopped(search, "kinds") as gdb:
+        whole = {name: len(gdb.json(f"vm {name}")[key]) for name, key in WALKS.items()}
         for seed in range(30):
             gdb(scribble.format(seed=seed, top=("$r14", "$r15")[seed % 2]))
             problems = gdb.json("vm check")["problems"]
-            for command in ("vm choices", "vm bt -full", "vm regs", "vm stack trail"):
-                gdb.json(command)
+            for name, key in WALKS.items():
+                walked = gdb.json(f"vm {name}")
+                assert len(walked[key]) == whole[name] or (walked["problems"] and problems)
+            assert {"E", "B", "H", "TR"} <= set(registers(gdb))
         assert problems
 
 

@@ -36,3 +36,30 @@ def test_a_program_with_only_the_built_ins_that_it_uses(tmp_path):
     with stopped(compiled(tmp_path, text, "--min-bips")) as gdb:
         assert names(frames(gdb)) == ["here/0", "main/0", FROM_C]
         assert values(choices(gdb)[0]["slots"]) == {"A1": "1"}
+
+
+def test_names_at_and_past_the_limit(tmp_path):
+    fits, too_long = "a" * 253, "b" * 254
+    text = f":- initialization({fits}).\n{fits} :- {too_long}, keep(_).\n"
+    text += f"{too_long} :- here, keep(_).\n"
+    with stopped(compiled(tmp_path, text, "--min-bips")) as gdb:
+        assert names(frames(gdb))[1:3] == ["b" * 252 + "...", f"{fits}/0"]
+
+
+def test_one_variable_more_than_is_tracked(tmp_path):
+    goals = ", ".join(f"same(V{n}, {n})" for n in range(1025))
+    uses = ", ".join(f"keep(V{n})" for n in range(1025))
+    text = f":- initialization(main).\nsame(X, X).\nmain :- {goals}, here, {uses}.\n"
+    with stopped(compiled(tmp_path, text, "--min-bips")) as gdb:
+        slots = frames(gdb)[1]["slots"]
+        notes = gdb.json("vm check")["notes"]
+    assert [slot["name"] for slot in slots if slot["guess"]] == ["Y1024"]
+    assert notes == ["only the first 1024 variables of an environment are checked"]
+
+
+def test_a_backtrace_through_many_predicates(tmp_path):
+    """Enough of them for the index of predicates to be sorted."""
+    text = "".join(f"p{n} :- p{n + 1}, keep(_).\n" for n in range(200))
+    program = compiled(tmp_path, f":- initialization(p0).\n{text}p200 :- here.\n", "--min-bips")
+    with stopped(program) as gdb:
+        assert names(frames(gdb))[1:-1] == [f"p{n}/0" for n in reversed(range(200))]

@@ -3,7 +3,9 @@
 :- initialization(main).
 :- foreign(here).
 
-main :- argument_list([Shape, Text]), number_atom(N, Text), call(Shape, N), halt.
+main :-
+    argument_list([Shape, Text|Files]), maplist(consult, Files), number_atom(N, Text),
+    call(Shape, N), halt.
 
 choices(0) :- !, here.
 choices(N) :- Next is N - 1, choices(Next).
@@ -18,3 +20,7 @@ leave(_).
 
 environments(0) :- !, here.
 environments(N) :- Next is N - 1, environments(Next), integer(N).
+
+% The same, but each environment is also in the present continuation.
+choices_in_a_recursion(0) :- !, here.
+choices_in_a_recursion(N) :- leave(N), Next is N - 1, choices_in_a_recursion(Next), integer(N).

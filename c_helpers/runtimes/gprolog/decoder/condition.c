@@ -38,7 +38,7 @@ static gp_condition without_bank(vmg_session *s) {
         has_started = holds_machine_registers(s, i, frame.pc);
     if (has_started)
         return broken(s, variable, "it has no register bank");
-    vmg_note(s, "GNU Prolog has not started.");
+    vmg_note(s, "GNU Prolog has not started");
     return GP_IDLE;
 }
 
@@ -47,7 +47,7 @@ static gp_condition without_entry(vmg_session *s) {
     unsigned level;
     vmg_native_frame frame;
     if (!vmg_machine_level(s, &level)) {
-        vmg_note(s, "GNU Prolog is not running: no native frame holds its registers.");
+        vmg_note(s, "GNU Prolog is not running: no native frame holds its registers");
         return GP_IDLE;
     }
     if (vmg_native_frame_at(s, level, &frame) && gp_point_of(s, frame.pc, 0, false))

@@ -110,7 +110,7 @@ void gp_check_environment(vmg_session *s, const vmg_frame *frame) {
     if (frame->data[0] == GP_UNKNOWN_CLAUSE)
         gp_word_at(s, frame->identity, "the bytecode that an environment returns to");
     if (frame->data[GP_VARIABLES] > GP_TRACKED_VARIABLES)
-        vmg_note(s, "Only the first %d variables of an environment are checked.",
+        vmg_note(s, "only the first %d variables of an environment are checked",
                  GP_TRACKED_VARIABLES);
     for (unsigned i = 0; i < frame->data[GP_VARIABLES] && !reader.failed; i++) {
         vmg_word word = vmg_get_word(&reader, frame->address - (GP_ENV_WORDS + 1ULL + i) * GP_WORD);

@@ -81,7 +81,7 @@ static bool find_native_frame(vmg_session *s, const gp_entry *entry, bool is_new
         }
     }
     return level == MOST_LEVELS &&
-           vmg_note(s, "The running clause was not sought beyond the limit of %d C frames.",
+           vmg_note(s, "the running clause was not sought beyond the limit of %d C frames",
                     MOST_LEVELS);
 }
 

@@ -35,7 +35,7 @@ static void reload(vmg_session *s, vmg_word entry) {
 
 bool gp_top_register(vmg_session *s, const char *name, vmg_word *word) {
     return vmg_register_word(s, name, word) ||
-           vmg_note(s, "Register %s is not valid in any native frame, so its stack was not read.",
+           vmg_note(s, "register %s is not valid in any native frame, so its stack was not read",
                     name);
 }
 

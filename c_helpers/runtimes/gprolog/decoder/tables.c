@@ -31,7 +31,7 @@ static vmg_word open_table(vmg_reader *reader, unsigned which, vmg_word *buckets
     if (is_table && gp_u32(header + ELEMENT_COUNT) < count)
         return count;
     if (is_extending(s))
-        return vmg_note(s, "GNU Prolog is enlarging %s, which cannot be read meanwhile.",
+        return vmg_note(s, "GNU Prolog is enlarging %s, which cannot be read meanwhile",
                         reader->what);
     if (is_table)
         return count;

@@ -37,7 +37,7 @@ static vmg_word settled_top(vmg_session *s, vmg_word top) {
     vmg_word mark = gp_holds(state->local, saved) ? gp_word_at(s, saved, "a choice point") : top;
     if (mark == top || !gp_reaches((gp_range){state->trail.start, top}, mark))
         return top;
-    vmg_note(s, "The engine may be changing the trail, so its newest %llu words are left out.",
+    vmg_note(s, "the engine may be changing the trail, so its newest %llu words are left out",
              (top - mark) / GP_WORD);
     return mark;
 }
