@@ -13,7 +13,9 @@ FIXED_SIZE = 6 if RUNTIME.has("mmsc") else 5
 
 def options(engines=1):
     sizes = "--detstack-size 16 --nondetstack-size 16" if RUNTIME.has("stseg") else ""
-    return {"MERCURY_OPTIONS": f"{sizes} -P{engines}" if RUNTIME.has("par") else sizes}
+    chosen = f"{sizes} -P{engines}" if RUNTIME.has("par") else sizes
+    # Stepping through the dynamic linker would take thousands of instructions.
+    return {"MERCURY_OPTIONS": chosen, "LD_BIND_NOW": "1"}
 
 
 @contextmanager

@@ -26,6 +26,7 @@
         MR_stackvar(i) = 0
 
 static int *volatile nowhere;
+static int has_thrown;
 
 BEGIN(walk__main_2_0)
     INIT_LABEL(walk__main_2_0, 1);
@@ -81,6 +82,8 @@ CODE(walk__once_0_0);
     MR_save_maxfr(MR_stackvar(1));
     MR_mkdettempframe(LABEL(walk__once_0_0, 2));
     MR_r1 = width;
+    if (IS("throw"))
+        CALL(walk__guard_0_0, walk__once_0_0, 1);
     CALL(walk__choose_1_0, walk__once_0_0, 1);
 AT(walk__once_0_0, 1);
     MR_restore_maxfr(MR_stackvar(1));
@@ -112,6 +115,8 @@ AT(walk__choose_1_0, 3);
         MR_r1 = MR_framevar(1) - 1;
         CALL(walk__choose_1_0, walk__choose_1_0, 4);
     }
+    if (IS("fail"))
+        MR_fail();
     if (IS("commit"))
         MR_succeed();
     CALL(fn__walk__middle_0_0, walk__choose_1_0, 4);
@@ -132,6 +137,8 @@ CODE(walk__side_0_0);
     MR_mkframe("side", 0, LABEL(walk__side_0_0, 1));
     MR_succeed();
 AT(walk__side_0_0, 1);
+    if (width > 8) /* or the search would be exponential */
+        MR_fail();
     MR_succeed_discard();
 MR_END_MODULE
 
@@ -158,6 +165,26 @@ CODE(walk__pick_0_0);
     CALL(walk__probe_0_0, walk__pick_0_0, 1);
 AT(walk__pick_0_0, 1);
     MR_succeed();
+MR_END_MODULE
+
+/* Catches what choose throws. */
+BEGIN(walk__guard_0_0)
+    INIT_LABEL(walk__guard_0_0, 1);
+CODE(walk__guard_0_0);
+    MR_create_exception_handler("guard", MR_MODEL_NON_HANDLER, 0, MR_ENTRY(MR_do_fail));
+    CALL(walk__choose_1_0, walk__guard_0_0, 1);
+AT(walk__guard_0_0, 1);
+    MR_succeed();
+MR_END_MODULE
+
+/* Stands in for the library's: resets the registers one by one, and returns from the handler. */
+MR_define_extern_entry(mercury__exception__builtin_throw_1_0);
+BEGIN(exception__builtin_throw_1_0)
+CODE(exception__builtin_throw_1_0);
+    while (MR_redoip_slot(MR_curfr) != MR_ENTRY(MR_exception_handler_do_fail))
+        MR_curfr_word = MR_succfr_slot_word(MR_curfr);
+    MR_sp_word = (MR_Word)MR_EXCEPTION_STRUCT->MR_excp_stack_ptr;
+    MR_succeed_discard();
 MR_END_MODULE
 
 static void schedule_worker_then(MR_Code *resume) {
@@ -206,6 +233,12 @@ BEGIN(walk__probe_0_0)
 CODE(walk__probe_0_0);
     PUSH_FRAME(2);
     fill_registers();
+    if (IS("throw") && !has_thrown++)
+        CALL(exception__builtin_throw_1_0, walk__probe_0_0, 1);
+#ifdef MR_CONSERVATIVE_GC
+    if (IS("collect"))
+        GC_gcollect();
+#endif
     if (IS("lazy"))
         foreign_call(before_tables);
     MR_stackvar(1) = write_report(LAYOUT_OF(walk__probe_0_0, 1));
@@ -247,4 +280,5 @@ MR_END_MODULE
 void init_walk(void) {
 #define INIT_MODULE(procedure, ...) procedure##_module();
     PROCEDURES(INIT_MODULE)
+    exception__builtin_throw_1_0_module();
 }

@@ -11,6 +11,7 @@
     X(fn__walk__middle_0_0, MR_FUNCTION, "middle", 1, MR_DETISM_DET, 4)                            \
     X(walk__pick_0_0, MR_PREDICATE, "pick", 0, MR_DETISM_NON, 0)                                   \
     X(walk__probe_0_0, MR_PREDICATE, "probe", 0, MR_DETISM_DET, 2)                                 \
+    X(walk__guard_0_0, MR_PREDICATE, "guard", 0, MR_DETISM_NON, 0)                                 \
     X(walk__leaf_0_0, MR_PREDICATE, "leaf", 0, MR_DETISM_DET, 0)
 
 /* procedure, label number, line, goal path */
@@ -30,7 +31,8 @@
     X(fn__walk__middle_0_0, 1, 61, "q;c1;")                                                        \
     X(fn__walk__middle_0_0, 2, 62, "q;e;")                                                         \
     X(walk__pick_0_0, 1, 71, "c4;")                                                                \
-    X(walk__probe_0_0, 1, 81, "c5;")
+    X(walk__probe_0_0, 1, 81, "c5;")                                                               \
+    X(walk__guard_0_0, 1, 91, "c6;")
 
 #define LABEL_NAME(procedure, n) mercury__##procedure##_i##n
 #define DECLARE_ENTRY(procedure, ...) MR_define_extern_entry(mercury__##procedure);

@@ -26,12 +26,21 @@ typedef struct walk {
     vmg_word anchor; /* in the C frame that runs these calls */
     phase phase;
     bool is_guessing;
+    bool may_stray; /* from a wrong guess at the newest frame, which would look like damage */
 } walk;
 _Static_assert(sizeof(walk) <= sizeof(((vmg_cursor *)0)->data), "a walk must fit in a cursor");
 
 /* A frame is listed even when the way to its caller is damaged; the next step reports that. */
 static void continue_with(walk *w, bool ok, phase next) {
     w->phase = ok ? next : DAMAGED;
+}
+
+static bool leave_nondet(vmg_session *s, walk *w, vmg_frame *frame) {
+    vmg_word curfr = w->at.curfr;
+    if (mercury_leave_nondet(s, &w->at, frame, &w->damage))
+        return true;
+    w->may_stray |= mercury_may_be_half_built(s, curfr);
+    return false;
 }
 
 static bool records_sp(vmg_session *s) {
@@ -52,7 +61,7 @@ static void leave_without_layout(vmg_session *s, walk *w, vmg_frame *frame) {
     if (!order_is_known(s, w))
         w->phase = DET_RETURNS;
     else if (owns_nondet_frame(s, w))
-        continue_with(w, mercury_leave_nondet(s, &w->at, frame, &w->damage), CALLERS);
+        continue_with(w, leave_nondet(s, w, frame), CALLERS);
     else
         continue_with(w, mercury_leave_by_scan(s, &w->at, frame, &w->damage), CALLERS);
 }
@@ -78,13 +87,18 @@ static bool succip_is_unsaved(vmg_session *s, const walk *w, vmg_word succip) {
 
 static void leave_unsure(vmg_session *s, walk *w, vmg_word succip, vmg_frame *frame) {
     bool is_named = mercury_has_layout(s, w->at.pc);
+    /* Every state of a det frame is tried. But success and failure move curfr with no trace. */
+    bool is_det = (mercury_class_at(s, w->at.pc) & MERCURY_ON_DET_STACK) != 0;
     mercury_finding found = mercury_has(s, MERCURY_HAS_LAYOUTS)
                                 ? mercury_leave_newest(s, &w->at, succip, frame)
                                 : MERCURY_NO_CALLER;
+    if (w->phase == NEWEST && mercury_state_of(s)->newest.interrupted &&
+        mercury_has(s, MERCURY_HAS_LAYOUTS))
+        w->may_stray = !is_det || found == MERCURY_RIVAL_CALLERS;
     if (found != MERCURY_NO_CALLER) {
         frame->flags = VMG_FRAME_IS_GUESS | VMG_FRAME_IS_PARTIAL;
         frame->note = is_named ? "not at a call: may be half built" : NULL;
-        w->is_guessing |= !is_named || found != MERCURY_ONLY_CALLER;
+        w->is_guessing |= !is_named || found != MERCURY_ONLY_CALLER || w->may_stray;
         w->phase = CALLERS;
     } else if (succip && succip_is_unsaved(s, w, succip)) {
         w->is_guessing = true;
@@ -175,7 +189,7 @@ static bool next_nondet_return(vmg_session *s, walk *w, vmg_frame *frame) {
         w->phase = FINISHED;
         return false;
     }
-    if (!mercury_leave_nondet(s, &w->at, &skipped, &w->damage)) {
+    if (!leave_nondet(s, w, &skipped)) {
         w->phase = DAMAGED;
         return false;
     }
@@ -192,7 +206,7 @@ static bool choice_caller(vmg_session *s, walk *w, vmg_frame *frame) {
         return false;
     }
     if (mercury_class_at(s, pc) & MERCURY_ON_NONDET_STACK) {
-        continue_with(w, mercury_leave_nondet(s, &w->at, frame, &w->damage), CHOICE_CALLERS);
+        continue_with(w, leave_nondet(s, w, frame), CHOICE_CALLERS);
     } else {
         frame->note = "callers saved on the det stack are left out from here";
         w->phase = NONDET_RETURNS;
@@ -266,7 +280,7 @@ vmg_step mercury_call_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame)
         start(s, cursor, &w);
     do {
         if (w.phase == DAMAGED || mercury_read_failed(s))
-            return mercury_report(s, &w.damage);
+            return w.may_stray ? mercury_cannot_judge(s, &w.damage) : mercury_report(s, &w.damage);
         if (w.phase == FINISHED)
             return VMG_STEP_END;
         *frame = (vmg_frame){.kind = VMG_COMPILED, .layout = -1};

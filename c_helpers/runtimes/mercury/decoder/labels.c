@@ -57,7 +57,7 @@ static bool take_table_name(vmg_session *s, facts *known) {
     vmg_reader reader = vmg_reading(s, "a label's name");
     vmg_text text = VMG_TEXT(known->symbol.label);
     known->symbol.address = known->address;
-    return known->row.name && vmg_get_string(&reader, known->row.name, &text) && !text.cut;
+    return known->row.name && vmg_get_string(&reader, known->row.name, &text);
 }
 
 static bool gather(vmg_session *s, facts *known) {
@@ -98,7 +98,7 @@ static vmg_word entry_of(vmg_session *s, const facts *known) {
 
 static vmg_word classify(vmg_session *s, const facts *known, vmg_word entry) {
     bool is_listed = known->row.address && !known->row.is_entry;
-    if (is_listed)
+    if (is_listed || known->symbol.is_cut)
         return MERCURY_IS_CODE | MERCURY_IS_RETURN_POINT;
     if (known->address == entry)
         return MERCURY_IS_CODE | MERCURY_BEFORE_ANY_CALL;
@@ -125,6 +125,7 @@ static void write_name(const facts *known, const char *path, vmg_label *label) {
         vmg_print(&text, " <%s>", path);
     if (known->symbol.is_guess)
         vmg_print(&text, " (guess)");
+    mercury_mark_cut(&text);
 }
 
 static void write_site(const facts *known, vmg_site *site) {

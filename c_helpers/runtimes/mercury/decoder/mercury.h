@@ -10,7 +10,7 @@ typedef struct mercury_native {
     vmg_word pc; /* 0 if unknown */
     vmg_word sp;
     unsigned level;
-    bool interrupted; /* at any instruction, so that frames may be half built */
+    bool interrupted; /* between any two instructions, so that frames may be half built */
 } mercury_native;
 
 /* What one query has found out. */
@@ -50,6 +50,17 @@ static inline vmg_word mercury_variable(vmg_session *s, unsigned variable) {
     return mercury_element(&reader, vmg_constant(s, variable), 0);
 }
 
+/* Ends a text in "..." if something did not fit, between two characters. */
+static inline void mercury_mark_cut(vmg_text *text) {
+    if (!text->cut)
+        return;
+    size_t end =
+        text->length < text->capacity - sizeof "..." ? text->length : text->capacity - sizeof "...";
+    while (end > 0 && (text->data[end] & 0xc0) == 0x80)
+        end--;
+    __builtin_memcpy(text->data + end, "...", sizeof "...");
+}
+
 /* The length of a table, or 0 and a problem if that is past its limit. */
 static inline vmg_word mercury_within(vmg_reader *reader, vmg_word address, vmg_word count,
                                       vmg_word limit, const char *what) {
@@ -74,7 +85,7 @@ typedef struct mercury_name {
     char procedure[256]; /* module.name/arity-mode */
     bool is_function;
     bool is_internal;
-    char suffix[48];     /* of an internal label: _i3 */
+    char suffix[256];    /* of an internal label: _i3 */
     size_t entry_length; /* of the part of the label that names its procedure's entry */
 } mercury_name;
 
@@ -85,6 +96,7 @@ bool mercury_demangle(const char *label, mercury_name *name);
 typedef struct mercury_symbol {
     char label[256];  /* without "_entry_" or a compiler's suffix */
     vmg_word address; /* of that label; 0 in a piece that the C compiler split off */
+    bool is_cut;      /* so that its end, which says what kind of label it is, is not known */
     bool is_guess;    /* other procedures share its C function */
 } mercury_symbol;
 
@@ -147,6 +159,8 @@ typedef enum mercury_shape {
     MERCURY_RETURN_ADDRESS /* found by a scan; data[1] is where */
 } mercury_shape;
 
+enum { MERCURY_LARGEST_FRAME = INT16_MAX }; /* in words: the most that a layout can describe */
+
 /* Slots of a nondet frame, in words below its pointer. */
 enum { MERCURY_PREVFR, MERCURY_REDOIP, MERCURY_REDOFR, MERCURY_SUCCIP, MERCURY_SUCCFR };
 
@@ -174,7 +188,11 @@ static inline bool mercury_damaged(mercury_damage *damage, vmg_word address, con
 void mercury_begin_reading(vmg_session *s);
 vmg_word mercury_stack_word(vmg_session *s, const vmg_segment *segment, vmg_word address);
 vmg_word mercury_nondet_slot(vmg_session *s, vmg_word frame, unsigned slot);
+/* Ends a walk: with a problem, or with a note if the engine was stopped while changing its stacks.
+ */
 vmg_step mercury_report(vmg_session *s, const mercury_damage *damage);
+/* A note, for what would be damage if the engine had not been stopped at just any instruction. */
+vmg_step mercury_cannot_judge(vmg_session *s, const mercury_damage *damage);
 
 static inline bool mercury_read_failed(vmg_session *s) {
     return mercury_state_of(s)->stacks.failed;
@@ -184,7 +202,14 @@ static inline bool mercury_read_failed(vmg_session *s) {
 bool mercury_nondet_frame(vmg_session *s, vmg_word address, vmg_frame *frame,
                           mercury_damage *damage);
 bool mercury_is_bottom_frame(vmg_session *s, vmg_word address);
+/* Whether slot `index` of a frame holds what control or curfr could be loaded from. */
+bool mercury_link_is_sound(vmg_session *s, const vmg_frame *frame, unsigned index,
+                           mercury_damage *damage);
+
+/* choices.c */
 vmg_step mercury_choice_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
+bool mercury_may_be_half_built(vmg_session *s, vmg_word frame);
+void mercury_check(vmg_session *s, const vmg_frame *frame);
 
 /* returns.c: each moves a position to the caller, and describes the frame that it leaves. */
 bool mercury_return_to(vmg_session *s, mercury_position *at, vmg_word pc, vmg_word found_at,
@@ -196,6 +221,7 @@ bool mercury_leave_by_layout(vmg_session *s, mercury_position *at, vmg_frame *fr
 /* Leaves pc at 0 when the det stack has no more return addresses. */
 bool mercury_leave_by_scan(vmg_session *s, mercury_position *at, vmg_frame *frame,
                            mercury_damage *damage);
+bool mercury_starts_later_segment(vmg_session *s, vmg_word sp);
 bool mercury_is_last_return(vmg_session *s, vmg_word pc);
 bool mercury_is_return_address(vmg_session *s, vmg_word word);
 bool mercury_has_layout(vmg_session *s, vmg_word pc);
@@ -204,6 +230,7 @@ bool mercury_has_layout(vmg_session *s, vmg_word pc);
 typedef enum mercury_finding {
     MERCURY_NO_CALLER,
     MERCURY_LIKELY_CALLER,
+    MERCURY_RIVAL_CALLERS, /* no trial tells them apart */
     MERCURY_ONLY_CALLER
 } mercury_finding;
 mercury_finding mercury_leave_newest(vmg_session *s, mercury_position *at, vmg_word succip,
@@ -213,6 +240,8 @@ bool mercury_frame_is_whole(vmg_session *s, mercury_position at, vmg_word succip
 /* native.c: the newest such frame above `sp`. Failing a name, it is the one around `jump_buffer`.
  */
 bool mercury_native_above(vmg_session *s, vmg_word sp, vmg_word jump_buffer, mercury_native *found);
+/* Whether the engine is in code that replaces a segment, a context or several registers at once. */
+bool mercury_is_switching(vmg_session *s);
 
 /* calls.c */
 vmg_step mercury_call_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
@@ -220,7 +249,6 @@ vmg_step mercury_det_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
 
 /* slots.c, values.c, registers.c and contexts.c */
 bool mercury_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot);
-void mercury_check(vmg_session *s, const vmg_frame *frame);
 bool mercury_value(vmg_session *s, const vmg_slot *slot, vmg_text *text);
 void mercury_registers(vmg_session *s);
 void mercury_contexts(vmg_session *s);

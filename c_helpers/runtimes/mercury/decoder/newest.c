@@ -5,7 +5,15 @@
 
 enum { TRIAL_FRAMES = 256, BORNE_OUT = TRIAL_FRAMES, LIKELY = 2 };
 
-typedef enum attempt { WHOLE, UNSAVED, FRAMELESS, SCANNED, ON_NONDET_STACK, ATTEMPTS } attempt;
+typedef enum attempt {
+    WHOLE,
+    UNSAVED,
+    FRAMELESS,
+    POPPED,
+    SCANNED,
+    ON_NONDET_STACK,
+    ATTEMPTS
+} attempt;
 
 /* How many return addresses in a row are sound. Ending where the stacks do is as good as any. */
 static unsigned try_walk(vmg_session *s, mercury_position at) {
@@ -30,7 +38,19 @@ static bool leave_unsaved(vmg_session *s, mercury_position *at, vmg_word succip,
         return false;
     frame->address = at->sp;
     at->sp -= mercury_words(s, label->frame_slots);
+    if (mercury_starts_later_segment(s, at->sp))
+        succip = vmg_constant(s, MERCURY_POP_DET_SEGMENT);
     return mercury_return_to(s, at, succip, 0, damage);
+}
+
+/* sp has moved back, and the jump to the caller is next. */
+static bool leave_popped(vmg_session *s, mercury_position *at, mercury_damage *damage) {
+    const vmg_label *label = vmg_label_at(s, at->pc);
+    vmg_frame popped = {0};
+    if (!(label->frame_class & MERCURY_ON_DET_STACK) || !mercury_state_of(s)->newest.interrupted)
+        return false;
+    at->sp += mercury_words(s, label->frame_slots);
+    return mercury_leave_by_layout(s, at, &popped, damage);
 }
 
 static bool leave(vmg_session *s, attempt how, mercury_position *at, vmg_word succip,
@@ -44,6 +64,8 @@ static bool leave(vmg_session *s, attempt how, mercury_position *at, vmg_word su
         return leave_unsaved(s, at, succip, frame, &damage);
     case FRAMELESS:
         return mercury_return_to(s, at, succip, 0, &damage);
+    case POPPED:
+        return leave_popped(s, at, &damage);
     case SCANNED:
         return !has_layout && mercury_leave_by_scan(s, at, frame, &damage);
     default:
@@ -93,5 +115,7 @@ mercury_finding mercury_leave_newest(vmg_session *s, mercury_position *at, vmg_w
     }
     if (best < LIKELY)
         return MERCURY_NO_CALLER;
-    return best == BORNE_OUT && !has_rival ? MERCURY_ONLY_CALLER : MERCURY_LIKELY_CALLER;
+    if (has_rival)
+        return MERCURY_RIVAL_CALLERS;
+    return best == BORNE_OUT ? MERCURY_ONLY_CALLER : MERCURY_LIKELY_CALLER;
 }

@@ -1,9 +1,7 @@
 /* The nondet stack: frames linked by prevfr, whose kind is told by their size. */
 #include "mercury.h"
 
-enum { TEMP_SIZE = 3, DET_TEMP_SIZE = 4, LARGEST_HALF_BUILT_FRAME = 4096 };
-/* The cursor's data. */
-enum { NEXT_FRAME, IS_GUESSING };
+enum { TEMP_SIZE = 3, DET_TEMP_SIZE = 4 };
 
 static const char shape_names[][9] = {
     [MERCURY_ORDINARY] = "ordinary", [MERCURY_TEMP] = "temp", [MERCURY_DET_TEMP] = "det-temp",
@@ -66,55 +64,24 @@ bool mercury_is_bottom_frame(vmg_session *s, vmg_word address) {
            (mercury_nondet_frame(s, address, &frame, &damage) && frame.data[0] == MERCURY_BASE);
 }
 
-/* maxfr moves before its frame is filled in, which is where a stack overflow stops. Look below it
- * for a word that begins a whole frame. */
-static vmg_word frame_under_half_built(vmg_session *s, vmg_word maxfr) {
-    for (vmg_word size = TEMP_SIZE; size < LARGEST_HALF_BUILT_FRAME; size++) {
-        vmg_word candidate = maxfr - mercury_words(s, size);
-        vmg_frame frame = {0};
-        vmg_segment segment;
-        mercury_damage damage;
-        if (mercury_nondet_frame(s, candidate, &frame, &damage) &&
-            vmg_is_code(s, mercury_nondet_slot(s, candidate, MERCURY_REDOIP)) &&
-            (frame.data[0] == MERCURY_BASE ||
-             vmg_segment_at(s, "nondet", mercury_nondet_slot(s, candidate, MERCURY_REDOFR),
-                            &segment)))
-            return candidate;
-    }
-    return 0;
-}
-
-static bool skip_half_built(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
-    vmg_word maxfr = cursor->data[NEXT_FRAME];
-    vmg_word older = mercury_state_of(s)->newest.interrupted ? frame_under_half_built(s, maxfr) : 0;
-    if (!older)
-        return false;
-    frame->kind = VMG_COMPILED;
-    frame->address = maxfr;
-    frame->flags = VMG_FRAME_IS_GUESS | VMG_FRAME_IS_PARTIAL;
-    frame->note = "half built";
-    cursor->data[NEXT_FRAME] = older;
-    cursor->data[IS_GUESSING] = true;
-    return true;
-}
-
-vmg_step mercury_choice_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
-    if (cursor->index == 0 && !vmg_register_word(s, "maxfr", &cursor->data[NEXT_FRAME]))
-        return mercury_report(s, &(mercury_damage){0, "maxfr is not known"});
-    vmg_word address = cursor->data[NEXT_FRAME];
-    if (!address && cursor->index > 0)
-        return VMG_STEP_END;
-
-    mercury_damage damage;
-    if (!mercury_nondet_frame(s, address, frame, &damage))
-        return cursor->index == 0 && skip_half_built(s, cursor, frame) ? VMG_STEP_FRAME
-                                                                       : mercury_report(s, &damage);
-    frame->pc = mercury_nondet_slot(s, address, MERCURY_REDOIP);
-    frame->identity = frame->data[0];
-    frame->note = frame->data[0] == MERCURY_ORDINARY ? NULL : frame->name;
-    frame->flags = cursor->data[IS_GUESSING] ? VMG_FRAME_IS_GUESS : 0;
-    cursor->data[IS_GUESSING] = false;
-    bool is_last = address == mercury_variable(s, MERCURY_BOTTOM_FRAME);
-    cursor->data[NEXT_FRAME] = is_last ? 0 : mercury_nondet_slot(s, address, MERCURY_PREVFR);
-    return mercury_read_failed(s) ? VMG_STEP_DAMAGED : VMG_STEP_FRAME;
+bool mercury_link_is_sound(vmg_session *s, const vmg_frame *frame, unsigned index,
+                           mercury_damage *damage) {
+    static const char complaints[][40] = {
+        [MERCURY_REDOIP] = "redoip is not a code address",
+        [MERCURY_REDOFR] = "redofr is not an ordinary nondet frame",
+        [MERCURY_SUCCIP] = "succip is not a code address",
+        [MERCURY_SUCCFR] = "succfr is not an ordinary nondet frame",
+    };
+    mercury_shape shape = (mercury_shape)frame->data[0];
+    bool is_temporary = shape == MERCURY_TEMP || shape == MERCURY_DET_TEMP;
+    if (shape != MERCURY_ORDINARY && !(is_temporary && index <= MERCURY_REDOFR))
+        return true;
+    vmg_word word = mercury_nondet_slot(s, frame->address, index);
+    vmg_frame target = {0};
+    bool is_sound = index == MERCURY_REDOIP || index == MERCURY_SUCCIP
+                        ? vmg_is_code(s, word)
+                        : mercury_nondet_frame(s, word, &target, damage) &&
+                              target.data[0] != MERCURY_TEMP && target.data[0] != MERCURY_DET_TEMP;
+    return is_sound ||
+           mercury_damaged(damage, frame->address - mercury_words(s, index), complaints[index]);
 }

@@ -55,6 +55,17 @@ static void trim_register_row(vmg_session *s) {
     vmg_set_live_registers(s, "r", count, true);
 }
 
+/* While a segment or a context is replaced, the zones change before the registers do. */
+static void doubt_stray_pointers(vmg_session *s) {
+    static const char names[][6] = {"sp", "curfr", "maxfr"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        vmg_slot *slot = vmg_register_named(s, names[i]);
+        vmg_segment segment;
+        if (slot && !vmg_segment_at(s, slot->zone, slot->word, &segment) && mercury_is_switching(s))
+            slot->flags |= VMG_SLOT_IS_GUESS;
+    }
+}
+
 void mercury_registers(vmg_session *s) {
     const vmg_engine *engine = vmg_selected_engine(s);
     mercury_native *newest = &mercury_state_of(s)->newest;
@@ -65,5 +76,6 @@ void mercury_registers(vmg_session *s) {
     } else if (engine->context) {
         correct_machine_registers(s, engine->address);
         trim_register_row(s);
+        doubt_stray_pointers(s);
     }
 }

@@ -2,7 +2,8 @@
 #include "mercury.h"
 
 /* A later det segment begins, just above its origin, with the succip and sp that it interrupted. */
-enum { LINK_WORDS = 2, MOST_EMPTY_SEGMENTS = 8 };
+enum { LINK_WORDS = 2 };
+enum { START_UP_WORDS = 4 }; /* the frame of MR_do_interpreter */
 
 bool mercury_is_last_return(vmg_session *s, vmg_word pc) {
     return pc && (pc == mercury_variable(s, MERCURY_BOTTOM_IP) ||
@@ -51,12 +52,18 @@ static bool cross_segment(vmg_session *s, mercury_position *at, mercury_damage *
     return true;
 }
 
+bool mercury_starts_later_segment(vmg_session *s, vmg_word sp) {
+    vmg_segment segment;
+    return vmg_segment_at(s, "det", sp, &segment) && segment.number > 0 &&
+           sp == floor_of(s, &segment);
+}
+
 bool mercury_return_to(vmg_session *s, mercury_position *at, vmg_word pc, vmg_word found_at,
                        mercury_damage *damage) {
     at->pc = pc;
     at->pc_found_at = found_at;
     vmg_word pop = vmg_constant(s, MERCURY_POP_DET_SEGMENT);
-    for (unsigned i = 0; i < MOST_EMPTY_SEGMENTS && at->pc == pop && at->sp; i++)
+    while (at->pc == pop && at->sp) /* each turn is in an older segment */
         if (!cross_segment(s, at, damage))
             return false;
     return vmg_is_code(s, at->pc) ||
@@ -137,6 +144,9 @@ bool mercury_leave_by_scan(vmg_session *s, mercury_position *at, vmg_frame *fram
         at->sp = slot - word_size;
         return mercury_return_to(s, at, word, slot, damage);
     }
+    if (segment.number == 0 && sp > floor + mercury_words(s, START_UP_WORDS))
+        vmg_note(s, "the oldest %llu words of the det stack hold no return address",
+                 (sp - floor) / word_size);
     if (sp > floor)
         describe_det(s, frame, sp, (sp - floor) / word_size, 0);
     at->sp = floor;

@@ -1,4 +1,4 @@
-/* The slots of each shape of frame, and what `vm check` asks of them. */
+/* The slots of each shape of frame. */
 #include "mercury.h"
 
 typedef struct fixed_slot {
@@ -66,29 +66,4 @@ bool mercury_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_sl
         return false;
     vmg_load_slot(s, slot, frame->address - mercury_words(s, index), vmg_word_size(s));
     return true;
-}
-
-static bool is_sound(vmg_session *s, const vmg_slot *slot) {
-    vmg_frame target = {0};
-    mercury_damage damage;
-    if (slot->type == VMG_TYPE_CODE)
-        return vmg_is_code(s, slot->word);
-    return slot->word && mercury_nondet_frame(s, slot->word, &target, &damage) &&
-           target.data[0] != MERCURY_TEMP && target.data[0] != MERCURY_DET_TEMP;
-}
-
-/* Control goes to redoip and succip, and curfr is loaded from redofr and succfr. */
-void mercury_check(vmg_session *s, const vmg_frame *frame) {
-    mercury_shape shape = (mercury_shape)frame->data[0];
-    if (shape != MERCURY_ORDINARY && shape != MERCURY_TEMP && shape != MERCURY_DET_TEMP)
-        return;
-    mercury_begin_reading(s);
-    unsigned last = shape == MERCURY_ORDINARY ? MERCURY_SUCCFR : MERCURY_REDOFR;
-    for (unsigned index = MERCURY_REDOIP; index <= last; index++) {
-        vmg_slot slot = {0};
-        if (mercury_slot(s, frame, index, &slot) && !slot.missing && !is_sound(s, &slot) &&
-            !mercury_read_failed(s))
-            vmg_problem(s, slot.where.at, "%s is not %s", slot.name,
-                        slot.type == VMG_TYPE_CODE ? "a code address" : "an ordinary nondet frame");
-    }
 }

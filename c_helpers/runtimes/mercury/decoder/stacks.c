@@ -1,8 +1,6 @@
 /* Reads the words of the two stacks, and reports what is wrong with them. */
 #include "mercury.h"
 
-enum { LARGEST_FRAME = INT16_MAX };
-
 void mercury_begin_reading(vmg_session *s) {
     mercury_state_of(s)->stacks = vmg_reading(s, "a Mercury stack");
 }
@@ -12,7 +10,7 @@ static bool in_guard_area(vmg_session *s, const vmg_segment *segment, vmg_word a
     if (!segment->record)
         return false;
     if (!vmg_constant(s, MERCURY_ZONE_GUARD))
-        return segment->end - address <= mercury_words(s, LARGEST_FRAME);
+        return segment->end - address <= mercury_words(s, MERCURY_LARGEST_FRAME);
     vmg_reader *reader = &mercury_state_of(s)->stacks;
     return address >= mercury_member(reader, segment->record, MERCURY_ZONE_GUARD);
 }
@@ -34,9 +32,19 @@ vmg_word mercury_nondet_slot(vmg_session *s, vmg_word frame, unsigned slot) {
                : 0;
 }
 
+vmg_step mercury_cannot_judge(vmg_session *s, const mercury_damage *damage) {
+    if (!damage->what || mercury_read_failed(s))
+        return VMG_STEP_DAMAGED;
+    vmg_note(s,
+             "the engine may have been changing its stacks, so this is not judged: %s (at 0x%llx)",
+             damage->what, damage->address);
+    return VMG_STEP_END;
+}
+
 /* The zeros that follow a failed read are no evidence of damage. */
 vmg_step mercury_report(vmg_session *s, const mercury_damage *damage) {
-    if (damage->what && !mercury_read_failed(s))
-        vmg_problem(s, damage->address, "%s", damage->what);
+    if (!damage->what || mercury_read_failed(s) || mercury_is_switching(s))
+        return mercury_cannot_judge(s, damage);
+    vmg_problem(s, damage->address, "%s", damage->what);
     return VMG_STEP_DAMAGED;
 }

@@ -7,7 +7,7 @@
 
 #define ENTRY_PREFIX "_entry_"
 
-enum { FIRST_PROBE = 64, LAST_PROBE = 1 << 20, MOST_SYMBOLS_BETWEEN = 64 };
+enum { FIRST_PROBE = 64, LAST_PROBE = 1 << 26 };
 
 static bool is_entry(const vmg_symbol *symbol) {
     return vmg_after(symbol->name, ENTRY_PREFIX) != NULL;
@@ -31,12 +31,10 @@ static bool next_symbol(vmg_session *s, vmg_word address, vmg_symbol *next) {
             return false;
     }
     vmg_symbol earlier;
-    for (unsigned i = 0; i < MOST_SYMBOLS_BETWEEN; i++) {
-        if (!vmg_symbol_at(s, next->address - 1, &earlier) || earlier.address <= address)
-            return true;
+    while (vmg_symbol_at(s, next->address - 1, &earlier) && earlier.address > address &&
+           earlier.address < next->address)
         *next = earlier;
-    }
-    return false;
+    return true;
 }
 
 /* Replaces the symbol of a C function, or of a piece of one, with that of its first entry. */
@@ -52,7 +50,7 @@ static bool claims_its_surroundings(vmg_session *s, vmg_word entry, bool *is_sha
     vmg_symbol other;
     if (!vmg_symbol_at(s, entry - 1, &other))
         return false;
-    *is_shared = is_entry(&other) || (next_symbol(s, entry, &other) && is_entry(&other));
+    *is_shared = is_entry(&other) || !next_symbol(s, entry, &other) || is_entry(&other);
     return true;
 }
 
@@ -63,13 +61,13 @@ bool mercury_symbol_at(vmg_session *s, vmg_word address, mercury_symbol *symbol)
     bool in_module = mercury_has(s, MERCURY_HAS_ASM_LABELS);
     if (in_module && !is_entry(&nearest) && !first_entry(s, &nearest))
         return false;
-    /* A name that was cut short could end in anything. */
-    if (vmg_length(nearest.name) + 1 >= sizeof nearest.name)
-        return false;
+    symbol->is_cut = vmg_length(nearest.name) + 1 >= sizeof nearest.name;
     bool is_piece = cut_suffix(nearest.name);
     vmg_text label = VMG_TEXT(symbol->label);
     vmg_print(&label, "%s", in_module ? vmg_after(nearest.name, ENTRY_PREFIX) : nearest.name);
-    symbol->address = is_piece ? 0 : nearest.address;
+    label.cut |= symbol->is_cut;
+    mercury_mark_cut(&label);
+    symbol->address = is_piece && !symbol->is_cut ? 0 : nearest.address;
     if (in_module && address != nearest.address)
         return claims_its_surroundings(s, nearest.address, &symbol->is_guess);
     return in_module || vmg_after(symbol->label, "mercury__");
