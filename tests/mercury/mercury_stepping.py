@@ -23,7 +23,7 @@ def look(gdb, place):
     return Stop(place, sorted(problems), documents[0]["frames"])
 
 
-def stops(gdb, most, skipped=SKIPPED):
+def stops(gdb, most):
     """Looks at up to `most` instructions, or until the process is about to end."""
     for _ in range(most):
         place = gdb("info symbol $pc").partition(" in section")[0]
@@ -31,7 +31,7 @@ def stops(gdb, most, skipped=SKIPPED):
         if function.startswith("_exit"):
             return
         yield look(gdb, place)
-        if skipped and skipped.fullmatch(function):
+        if SKIPPED.fullmatch(function):
             run_to_return(gdb)
         else:
             gdb("stepi")

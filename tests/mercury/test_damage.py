@@ -83,10 +83,13 @@ def test_random_scribbles_never_stop_gdb_and_leave_no_trace(gdb):
     choose = random.Random(1).choice
     tops = [report.registers["sp"], report.registers["maxfr"]]
     words = [0, 1, (1 << 8 * WORD) - 1, *tops, *list(report.labels.values())[::3]]
+    links = {frame["address"] - slot * WORD for frame in report.nondet for slot in range(3)}
     noticed = 0
-    for _ in range(40):
-        address = choose(tops) - choose(range(30)) * WORD
-        documents = damaged(gdb, address, choose(words), "vm bt -full", "vm choices", "vm check")
-        noticed += bool(documents[-1]["problems"])
-    assert noticed > 5
+    for _ in range(80):
+        address, word = choose(tops) - choose(range(30)) * WORD, choose(words)
+        documents = damaged(gdb, address, word, "vm bt -full", "vm choices", "vm check")
+        if address in links and word in words[:3]:
+            assert address in problem_addresses(documents[-1])
+            noticed += 1
+    assert noticed, "no scribble put a wild word in a link"
     assert sound(gdb, "vm bt") == before

@@ -108,11 +108,20 @@ static void leave_unsure(vmg_session *s, walk *w, vmg_word succip, vmg_frame *fr
     }
 }
 
+/* The runtime's own labels are jumped to, with whatever succip last held. */
+static bool was_just_called(vmg_session *s, vmg_word pc) {
+    const vmg_label *label = vmg_label_at(s, pc);
+    return label->kind == VMG_LABEL_ENTRY && (label->frame_class & MERCURY_BEFORE_ANY_CALL) &&
+           !vmg_after(label->site.procedure, "MR_");
+}
+
 static void newest_frame(vmg_session *s, walk *w, vmg_frame *frame) {
     vmg_word pc = w->at.pc;
     vmg_word succip = 0;
     vmg_register_word(s, "succip", &succip);
-    if (pc && vmg_label_kind_at(s, pc) == VMG_LABEL_ENTRY) {
+    if (mercury_is_last_return(s, pc)) {
+        w->phase = FINISHED;
+    } else if (was_just_called(s, pc)) {
         frame->note = "at its entry";
         continue_with(w, mercury_return_to(s, &w->at, succip, 0, &w->damage), CALLERS);
     } else if (!mercury_state_of(s)->newest.interrupted &&

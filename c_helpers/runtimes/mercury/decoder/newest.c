@@ -73,10 +73,16 @@ static bool leave(vmg_session *s, attempt how, mercury_position *at, vmg_word su
     }
 }
 
+/* succip is set a few instructions before the jump to the callee. */
+static bool may_be_calling(vmg_session *s, vmg_word pc, vmg_word succip) {
+    vmg_word own_entry = vmg_label_at(s, pc)->entry;
+    return mercury_state_of(s)->newest.interrupted && own_entry == vmg_label_at(s, succip)->entry;
+}
+
 /* Until a procedure makes a call, succip holds its return address. */
 static bool contradicts_succip(vmg_session *s, vmg_word pc, vmg_word caller, vmg_word succip) {
     return succip && (mercury_class_at(s, pc) & MERCURY_BEFORE_ANY_CALL) && caller != succip &&
-           succip != vmg_constant(s, MERCURY_POP_DET_SEGMENT);
+           succip != vmg_constant(s, MERCURY_POP_DET_SEGMENT) && !may_be_calling(s, pc, succip);
 }
 
 /* For a procedure that is calling C, which it does before its frame is whole only to get a segment.
