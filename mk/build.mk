@@ -4,10 +4,12 @@ LIBRARY := $(BUILD)/lib/libvmglass.a
 HOST_LIBRARY := $(BUILD)/lib/vmglass/libvmglass-gdb.so
 RUNTIMES_DIR := $(BUILD)/lib/vmglass/runtimes
 
-WALKER_SOURCES := $(wildcard c_helpers/walker/*.c c_helpers/listings/*.c)
-TARGET_SOURCES := $(WALKER_SOURCES) $(wildcard c_helpers/process/*.c c_helpers/recorders/*.c)
+sources_of = $(wildcard $(patsubst %,c_helpers/%/*.c,$(1)))
+WALKER_LAYERS := base target description machine stacks values recordings listings
+WALKER_SOURCES := $(call sources_of,$(WALKER_LAYERS))
+TARGET_SOURCES := $(WALKER_SOURCES) $(call sources_of,process recorders)
 DECODER_SOURCES := $(wildcard c_helpers/runtimes/*/decoder/*.c)
-HOST_SOURCES := $(WALKER_SOURCES) $(DECODER_SOURCES) $(wildcard c_helpers/gdb/*.c)
+HOST_SOURCES := $(WALKER_SOURCES) $(DECODER_SOURCES) $(call sources_of,host)
 HEADERS := $(wildcard c_helpers/include/*.h)
 
 target_objects = $(patsubst c_helpers/%.c,$(BUILD)/obj/target/%.o,$(1))
@@ -20,24 +22,22 @@ PRODUCTS := $(LIBRARY) $(HOST_LIBRARY) $(BUILD)/bin/vmglass $(BUILD)/share/vmgla
 # Only the recorders are on a hot path in the target; the rest is built for size.
 $(BUILD)/obj/target/%.o: c_helpers/%.c
 	@mkdir -p $(@D)
-	$(CC) $(TARGET_CFLAGS) $(if $(filter walker/% listings/%,$*),,$(PINNED)) \
+	$(CC) $(TARGET_CFLAGS) $(if $(filter $(addsuffix /%,$(WALKER_LAYERS)),$*),,$(PINNED)) \
 		$(if $(filter recorders/%,$*),,$(FOR_SIZE)) $(RUNTIME_CFLAGS) -c $< -o $@
 
 $(BUILD)/obj/host/%.o: c_helpers/%.c
 	@mkdir -p $(@D)
 	$(CC) $(HOST_CFLAGS) -c $< -o $@
 
-# One member, so that any query or recorder brings in what the dump's files refer to weakly.
-BEYOND_DUMPS := $(addprefix c_helpers/,walker/label_index.c walker/recordings.c walker/depth.c \
-	walker/compiled.c walker/methods.c listings/json.c listings/mixed.c listings/tally.c)
-$(BUILD)/obj/target/beyond_dumps.o: $(call target_objects,$(BEYOND_DUMPS))
+# One member, so that any hook brings in the constructor that reads the environment.
+$(BUILD)/obj/target/recorders.o: $(call target_objects,$(call sources_of,recorders))
 	$(CC) -r -nostdlib $^ -o $@
 
-$(LIBRARY): $(call target_objects,$(filter-out $(BEYOND_DUMPS),$(TARGET_SOURCES))) \
-		$(BUILD)/obj/target/beyond_dumps.o
+$(LIBRARY): $(call target_objects,$(WALKER_SOURCES) $(call sources_of,process)) \
+		$(BUILD)/obj/target/recorders.o
 	@mkdir -p $(@D)
 	rm -f $@
-	$(AR) rcs $@ $^
+	$(AR) qcs $@ $^
 
 $(HOST_LIBRARY): $(patsubst c_helpers/%.c,$(BUILD)/obj/host/%.o,$(HOST_SOURCES))
 	@mkdir -p $(@D)

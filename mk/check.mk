@@ -69,6 +69,7 @@ run-lint:
 	$(PYTHON) -m flake8 $(PYTHON_FILES)
 	$(PYTHON) -m mypy $(PYTHON_SOURCE)
 	$(MAKE) -s BUILD=$(BUILD)/lint WERROR=-Werror all
+	$(PYTHON) tools/check_layers.py $(BUILD)/lint/obj/target $(BUILD)/lint/obj/host
 	printf '%s\n' $(TIDY_FILES) | xargs -P "$$(nproc)" -n 8 sh -c \
 		'clang-tidy --quiet "$$@" -- $(TIDY_FLAGS) 2>/dev/null' clang-tidy
 

@@ -1,8 +1,7 @@
 /* Runtimes with a compiler: stacks of fragments, stack maps, and replaced return addresses.
  *
  * The runtime keeps a table of vmg_method rows, which may be static or grow as it compiles. Every
- * member of these structs is one word wide, so that they read alike on every architecture.
- * For a dump to walk such frames, link with `-u vmg_target_query`, as pkg-config's flags do. */
+ * member of these structs is one word wide, so that they read alike on every architecture. */
 #ifndef VMGLASS_COMPILED_H
 #define VMGLASS_COMPILED_H
 

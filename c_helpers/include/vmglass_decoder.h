@@ -266,7 +266,7 @@ typedef struct vmg_slot {
     char place[40];          /* what to call `where`; leave it empty for the default */
 } vmg_slot;
 
-/* Sets a slot's location and word from memory; or its `missing`, and reports that. */
+/* Sets a slot's location and word from memory; or its `missing`, which the listing reports. */
 VMG_API void vmg_load_slot(vmg_session *s, vmg_slot *slot, vmg_word address, unsigned size);
 /* A VMG_REGISTER of the selected engine, or null. The `registers` callback may change it. */
 VMG_API vmg_slot *vmg_register_named(vmg_session *s, const char *name);
@@ -302,6 +302,8 @@ typedef struct vmg_engine {
 VMG_API const vmg_engine *vmg_selected_engine(const vmg_session *s);
 /* Whether the `engines` callback serves a listing, and not a search for one engine. */
 VMG_API bool vmg_listing_engines(const vmg_session *s);
+/* Whether it need look for suspended contexts, which may be slow to find. */
+VMG_API bool vmg_wants_suspended(const vmg_session *s);
 /* For the `engines` callback; returns false when no more are wanted. */
 VMG_API bool vmg_offer_engine(vmg_session *s, const vmg_engine *engine);
 

@@ -2,25 +2,6 @@
 #include "listings/recorded.h"
 
 enum { BUCKET_BAR = 10, COLUMN = 24, LABEL = 26, TOP_PROCEDURES = 10 };
-enum { COUNT, BYTES };
-
-typedef struct histogram {
-    vmg_word buckets[VMG_BUCKETS];
-    vmg_word count;
-    vmg_word total;
-} histogram;
-
-typedef struct kind {
-    char name[32];
-    histogram of[2]; /* sizes, and times */
-} kind;
-
-typedef struct report {
-    kind kinds[VMG_ALLOCATION_KINDS];
-    unsigned count;
-    tally procedures;
-    vmg_word unattributed;
-} report;
 
 static vmg_word lowest(unsigned bucket) {
     return bucket ? 1ULL << (bucket - 1) : 0;
@@ -28,53 +9,6 @@ static vmg_word lowest(unsigned bucket) {
 
 static vmg_word highest(unsigned bucket) {
     return bucket ? ~0ULL >> (64 - bucket) : 0;
-}
-
-static void add_histogram(vmg_session *s, histogram *h, vmg_word buckets, vmg_word total) {
-    h->total += vmg_counter(s, total);
-    for (unsigned i = 0; i < VMG_BUCKETS; i++) {
-        vmg_word count = vmg_counter(s, buckets + 8ULL * i);
-        h->buckets[i] += count;
-        h->count += count;
-    }
-}
-
-static void add_thread(vmg_session *s, report *r, vmg_word thread) {
-    for (unsigned i = 0; i < r->count; i++) {
-        vmg_word counts =
-            thread + offsetof(vmg_thread_record, allocations) + i * sizeof(vmg_allocation_counts);
-        add_histogram(s, &r->kinds[i].of[0], counts + offsetof(vmg_allocation_counts, sizes),
-                      counts + offsetof(vmg_allocation_counts, bytes));
-        add_histogram(s, &r->kinds[i].of[1], counts + offsetof(vmg_allocation_counts, times),
-                      counts + offsetof(vmg_allocation_counts, nanoseconds));
-    }
-    r->unattributed += vmg_counter(s, thread + offsetof(vmg_thread_record, unattributed));
-    for (unsigned i = 0; i < 1U << VMG_ALLOCATOR_BITS; i++) {
-        vmg_word row =
-            thread + offsetof(vmg_thread_record, allocators) + i * sizeof(vmg_allocator_row);
-        vmg_word key = FIELD(s, row, vmg_allocator_row, key);
-        vmg_word count = key && key / 2 % 16 < r->count
-                             ? vmg_counter(s, row + offsetof(vmg_allocator_row, count))
-                             : 0;
-        tally_row *sum =
-            count ? vmg_tally(s, &r->procedures, vmg_procedure_key(s, key / 32), key / 2 % 16, 0)
-                  : NULL;
-        vmg_word bytes = count ? vmg_counter(s, row + offsetof(vmg_allocator_row, bytes)) : 0;
-        r->kinds[key / 2 % 16].of[0].total += bytes;
-        if (sum) {
-            sum->counts[COUNT] += count;
-            sum->counts[BYTES] += bytes;
-        }
-    }
-}
-
-/* The bucket that holds the value which `percent` of all are at or below. */
-static unsigned percentile(const histogram *h, unsigned percent) {
-    vmg_word rank = h->count / 100 * percent + (h->count % 100 * percent + 99) / 100;
-    unsigned bucket = 0;
-    for (vmg_word seen = h->buckets[0]; seen < rank && bucket + 1 < VMG_BUCKETS;)
-        seen += h->buckets[++bucket];
-    return bucket;
 }
 
 /* Never rounded: a size takes a unit only if it is a whole number of it. */
@@ -107,12 +41,12 @@ static void print_upper_bound(vmg_text *text, unsigned bucket, bool is_time) {
 static void show_cell(vmg_session *s, size_t column, const char *text) {
     size_t end = LABEL + column * COLUMN + COLUMN - BUCKET_BAR - 1;
     size_t width = vmg_width_of(text);
-    vmg_pad_to(s, end > s->column + width ? end - width : s->column + 1);
+    vmg_pad_to(s, end > s->output->column + width ? end - width : s->output->column + 1);
     vmg_show(s, text);
 }
 
-static void show_bucket(vmg_session *s, const kind *const *kinds, unsigned count, unsigned which,
-                        unsigned bucket) {
+static void show_bucket(vmg_session *s, const allocation_kind *const *kinds, unsigned count,
+                        unsigned which, unsigned bucket) {
     char cell[80];
     vmg_text text = VMG_TEXT(cell);
     vmg_word occupied = 0;
@@ -139,7 +73,8 @@ static void show_bucket(vmg_session *s, const kind *const *kinds, unsigned count
     vmg_end_line(s);
 }
 
-static void show_table(vmg_session *s, const kind *const *kinds, unsigned count, unsigned which) {
+static void show_table(vmg_session *s, const allocation_kind *const *kinds, unsigned count,
+                       unsigned which) {
     static const struct {
         const char *title;
         unsigned percent;
@@ -162,7 +97,7 @@ static void show_table(vmg_session *s, const kind *const *kinds, unsigned count,
             else if (line == 1)
                 print_amount(&text, h->total, which);
             else
-                print_upper_bound(&text, percentile(h, summaries[line].percent), which);
+                print_upper_bound(&text, vmg_percentile(h, summaries[line].percent), which);
             show_cell(s, i, cell);
         }
         vmg_end_line(s);
@@ -171,8 +106,8 @@ static void show_table(vmg_session *s, const kind *const *kinds, unsigned count,
 }
 
 /* As many kinds side by side as fit. */
-static void show_tables(vmg_session *s, const report *r, unsigned which) {
-    const kind *kinds[VMG_ALLOCATION_KINDS];
+static void show_tables(vmg_session *s, const allocation_report *r, unsigned which) {
+    const allocation_kind *kinds[VMG_ALLOCATION_KINDS];
     vmg_word width = s->request->width;
     vmg_word most = !width                   ? VMG_ALLOCATION_KINDS
                     : width > LABEL + COLUMN ? (width - LABEL) / COLUMN
@@ -207,13 +142,13 @@ static void json_histogram(vmg_session *s, const char *key, const char *percenti
     vmg_end_list(s);
     vmg_json_open(s, percentiles_key, "{");
     for (unsigned i = 0; h->count && i < LENGTH(percents); i++)
-        vmg_json_count(s, percents[i].key, highest(percentile(h, percents[i].percent)));
+        vmg_json_count(s, percents[i].key, highest(vmg_percentile(h, percents[i].percent)));
     vmg_json_close(s, "}");
 }
 
-static void json_kinds(vmg_session *s, const report *r) {
+static void json_kinds(vmg_session *s, const allocation_report *r) {
     vmg_begin_list(s, "kinds");
-    for (const kind *k = r->kinds; k < r->kinds + r->count; k++) {
+    for (const allocation_kind *k = r->kinds; k < r->kinds + r->count; k++) {
         vmg_json_open(s, NULL, "{");
         vmg_json_string(s, "kind", k->name);
         vmg_json_count(s, "count", k->of[0].count);
@@ -228,8 +163,7 @@ static void json_kinds(vmg_session *s, const report *r) {
     vmg_json_count(s, "unattributed", r->unattributed);
 }
 
-static void list_procedures(vmg_session *s, report *r) {
-    vmg_sort_tally(&r->procedures, BYTES);
+static void list_procedures(vmg_session *s, const allocation_report *r) {
     size_t shown = vmg_rows_to_show(s, r->procedures.count, TOP_PROCEDURES);
     vmg_begin_list(s, "allocators");
     if (shown && !vmg_json(s))
@@ -240,12 +174,12 @@ static void list_procedures(vmg_session *s, report *r) {
             vmg_json_open(s, NULL, "{");
             vmg_json_string(s, "procedure", vmg_procedure_name(s, row->key[0]));
             vmg_json_string(s, "kind", r->kinds[row->key[1]].name);
-            vmg_json_count(s, "count", row->counts[COUNT]);
-            vmg_json_count(s, "bytes", row->counts[BYTES]);
+            vmg_json_count(s, "count", row->counts[ALLOCATION_COUNT]);
+            vmg_json_count(s, "bytes", row->counts[ALLOCATED_BYTES]);
             vmg_json_close(s, "}");
         } else {
-            vmg_say(s, "%14llu %11llu  %s ", row->counts[BYTES], row->counts[COUNT],
-                    r->kinds[row->key[1]].name);
+            vmg_say(s, "%14llu %11llu  %s ", row->counts[ALLOCATED_BYTES],
+                    row->counts[ALLOCATION_COUNT], r->kinds[row->key[1]].name);
             vmg_pad_to(s, 46);
             vmg_show_styled(s, VMG_STYLE_FUNCTION, vmg_procedure_name(s, row->key[0]));
             vmg_end_line(s);
@@ -259,29 +193,18 @@ static void list_procedures(vmg_session *s, report *r) {
 }
 
 void vmg_list_allocations(vmg_session *s) {
-    report *r = vmg_require_recorder(s) ? vmg_scratch(s, sizeof *r) : NULL;
-    vmg_word recorder = vmg_recorder_address(s);
-    vmg_word total = 0;
+    const allocation_report *r = vmg_sum_allocations(s);
     if (!r)
         return;
-    vmg_word count = FIELD(s, recorder, vmg_recorder, allocation_kinds);
-    r->count = count < VMG_ALLOCATION_KINDS ? (unsigned)count : VMG_ALLOCATION_KINDS;
-    for (unsigned i = 0; i < r->count; i++)
-        vmg_read(s, recorder + offsetof(vmg_recorder, kind_names) + i * sizeof r->kinds[i].name,
-                 r->kinds[i].name, sizeof r->kinds[i].name - 1);
-    for (record_cursor threads = {0}; vmg_next_thread_record(s, &threads);)
-        add_thread(s, r, threads.record);
-    for (unsigned i = 0; i < r->count; i++)
-        total += r->kinds[i].of[0].count;
     if (vmg_json(s)) {
         json_kinds(s, r);
-    } else if (total) {
+    } else if (r->total) {
         show_tables(s, r, 0);
         show_tables(s, r, 1);
     } else {
         vmg_line(
             s,
-            FIELD(s, recorder, vmg_recorder, switches) & VMG_ALLOCS
+            vmg_is_switched_on(s, VMG_ALLOCS)
                 ? "No allocations."
                 : "Allocations are not tracked. Use `vm allocs on`, or run with VMGLASS=allocs.");
     }

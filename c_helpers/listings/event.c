@@ -105,12 +105,12 @@ static void list_snapshot(vmg_session *s, const vmg_event_extra *extra) {
             vmg_json_word(s, "word", extra->registers[i]);
             vmg_json_close(s, "}");
         } else {
-            vmg_pad_to(s, s->column ? s->column + 3 : 20);
+            vmg_pad_to(s, s->output->column ? s->output->column + 3 : 20);
             vmg_say(s, "%s = %s", slot.name, value);
         }
     }
     vmg_end_list(s);
-    if (!vmg_json(s) && s->column)
+    if (!vmg_json(s) && s->output->column)
         vmg_end_line(s);
 }
 
@@ -125,7 +125,7 @@ static void json_event(vmg_session *s, const traced_event *traced, const char *n
     vmg_json_string(s, "procedure", vmg_label_at(s, e->procedure)->site.procedure);
     vmg_json_optional(s, "call", sound, (long long)e->call);
     vmg_json_number(s, "depth", traced->depth);
-    vmg_json_count(s, "recording", s->recording);
+    vmg_json_count(s, "recording", s->output->recording);
     vmg_json_string(s, "text", *details ? details + 1 : NULL);
     vmg_json_string(s, "label", at_code ? vmg_label_at(s, e->a)->name : NULL);
     vmg_json_string(s, "alternative", has_alternative ? vmg_label_at(s, e->b)->name : NULL);
@@ -141,6 +141,7 @@ void vmg_list_event(vmg_session *s, const traced_event *traced, bool with_extras
     char details[1024];
     vmg_text text = VMG_TEXT(details);
     print_details(s, &text, traced);
+    vmg_mark_cut(&text);
     if (vmg_json(s)) {
         vmg_json_open(s, NULL, "{");
         json_event(s, traced, name, details);
@@ -155,7 +156,7 @@ void vmg_list_event(vmg_session *s, const traced_event *traced, bool with_extras
     }
     long long depth = traced->depth < 0 ? 0 : traced->depth;
     vmg_say(s, "%7llu %9llu  ", traced->sequence, (vmg_word)e->call);
-    vmg_pad_to(s, s->column + (size_t)(depth < DEEPEST_INDENT ? depth : DEEPEST_INDENT));
+    vmg_pad_to(s, s->output->column + (size_t)(depth < DEEPEST_INDENT ? depth : DEEPEST_INDENT));
     if (depth > DEEPEST_INDENT)
         vmg_say(s, "(%lld) ", depth);
     vmg_say(s, e->procedure ? "%s " : "%s", name);

@@ -4,7 +4,7 @@
 static void list_names(vmg_session *s, const char *title, unsigned kind, unsigned other_kind) {
     bool first = true;
     vmg_begin_list(s, title);
-    for (const item *next = s->described.items; next->kind; next++) {
+    for (const item *next = s->described->items; next->kind; next++) {
         if ((next->kind != kind && next->kind != other_kind) || next->broken)
             continue;
         if (vmg_json(s)) {
@@ -31,8 +31,8 @@ static void json_runtime(vmg_session *s, const record *entry, unsigned index, co
     vmg_json_number(s, "version", entry->version);
     vmg_json_number(s, "word_size", entry->word_size);
     vmg_json_string(s, "byte_order", entry->big_endian ? "big" : "little");
-    vmg_json_bool(s, "readable", !s->refused && !s->runtime.decoder_missing);
-    vmg_json_bool(s, "unwinds", !s->refused && s->runtime.decoder.unwind);
+    vmg_json_bool(s, "readable", !s->refused && !s->machine->decoder_missing);
+    vmg_json_bool(s, "unwinds", !s->refused && s->machine->decoder.unwind);
     vmg_json_bool(s, "prints_itself", vmg_record_of(s, VMG_RECORD_PRINTER, entry->name, 0));
     vmg_json_bool(s, "has_calls", !s->refused && vmg_stack_with_role(s, VMG_CALLS));
     vmg_json_bool(s, "has_choices", !s->refused && vmg_stack_with_role(s, VMG_CHOICES));
@@ -42,8 +42,9 @@ static void list_runtime(vmg_session *s, const record *entry, unsigned index) {
     char summary[256];
     vmg_text text = VMG_TEXT(summary);
     bool opened = vmg_open_runtime(s, index);
-    if (opened && s->runtime.decoder.summary)
-        s->runtime.decoder.summary(s, &text);
+    if (opened && s->machine->decoder.summary)
+        s->machine->decoder.summary(s, &text);
+    vmg_mark_cut(&text);
     if (vmg_json(s)) {
         vmg_json_open(s, NULL, "{");
         json_runtime(s, entry, index, summary);
@@ -68,9 +69,9 @@ static void list_runtime(vmg_session *s, const record *entry, unsigned index) {
     if (vmg_json(s))
         vmg_json_close(s, "}");
     if (s->refused) {
-        size_t length = vmg_length(s->refusal);
-        vmg_problem(s, 0, "%.*s", (int)(length - (length && s->refusal[length - 1] == '.')),
-                    s->refusal);
+        size_t length = vmg_length(s->found.refusal);
+        vmg_problem(s, 0, "%.*s", (int)(length - (length && s->found.refusal[length - 1] == '.')),
+                    s->found.refusal);
     }
     s->refused = false;
 }

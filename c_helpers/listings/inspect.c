@@ -34,54 +34,11 @@ void vmg_list_locals(vmg_session *s) {
     bool has_variables = false;
     if (!vmg_start_requested_walk(s, &w, &seen) || !vmg_walk_to(s, &w, s->request->frame, "frame"))
         return;
-    vmg_list_slots(s, &w.frame, vmg_wants(s, VMG_ALL));
+    vmg_list_slots(s, &w.frame, vmg_wants(s, VMG_ALL), 0, EVERY_SLOT);
     for (unsigned i = 0; !has_variables && vmg_slot_at(s, &w.frame, i, &slot); i++)
         has_variables = vmg_is_variable(&slot);
-    if (!has_variables && !vmg_json(s))
+    if (!has_variables && !vmg_json(s) && !vmg_met_damage(s))
         vmg_line(s, "No locals.");
-}
-
-/* Variable number n counts from 0, in the order that `vm locals` lists them. */
-static bool find_numbered(vmg_session *s, const vmg_frame *frame, vmg_word number, vmg_slot *slot) {
-    for (unsigned i = 0; vmg_slot_at(s, frame, i, slot); i++)
-        if (vmg_is_variable(slot) && number-- == 0)
-            return true;
-    return false;
-}
-
-bool vmg_find_variable(vmg_session *s, walk *w, vmg_slot *slot, bool *is_register) {
-    const char *name = s->request->name;
-    bool has_frame = false;
-    if (!vmg_wants(s, VMG_REGISTER_ONLY)) {
-        s->quiet += !vmg_wants(s, VMG_SLOT_ONLY);
-        has_frame =
-            vmg_start_requested_walk(s, w, NULL) && vmg_walk_to(s, w, s->request->frame, "frame");
-        s->quiet -= !vmg_wants(s, VMG_SLOT_ONLY);
-    }
-    *is_register = false;
-    if (has_frame && (*name ? vmg_find_slot(s, &w->frame, name, slot)
-                            : find_numbered(s, &w->frame, s->request->word, slot)))
-        return true;
-    if (vmg_wants(s, VMG_SLOT_ONLY))
-        return *name ? vmg_refuse(s, "Frame %lld has no slot \"%s\".", (long long)s->request->frame,
-                                  name)
-                     : vmg_refuse(s, "Frame %lld has no slot %lld.", (long long)s->request->frame,
-                                  (long long)s->request->word);
-    /* Beside an older frame, a register's name would be taken for that frame's value of it. */
-    if (!vmg_wants(s, VMG_REGISTER_ONLY) && (s->request->frame || s->request->choice >= 0)) {
-        if (has_frame && s->request->choice >= 0 && !s->request->frame &&
-            vmg_find_slot(s, &w->choice, name, slot))
-            return true;
-        if (vmg_find_register(s, name, slot))
-            return vmg_refuse(
-                s, "The selected frame has no slot %s. For the live register, add -register.",
-                name);
-    }
-    s->refused = false;
-    *is_register = true;
-    return vmg_find_register(s, name, slot) ||
-           vmg_refuse(s, "There is no %s named \"%s\".",
-                      has_frame ? "slot or register" : "register", name);
 }
 
 void vmg_json_location(vmg_session *s, const vmg_location *where) {
@@ -91,24 +48,23 @@ void vmg_json_location(vmg_session *s, const vmg_location *where) {
     vmg_json_word(s, "at", where->at);
     vmg_json_number(s, "size", where->size);
     vmg_json_number(s, "level", where->storage == VMG_IN_MACHINE ? where->level : 0);
-    vmg_json_number(s, "thread", s->selected.thread);
+    vmg_json_number(s, "thread", s->thread);
 }
 
 void vmg_list_variable(vmg_session *s) {
-    walk w;
-    vmg_slot slot = {.type = VMG_TYPE_RAW};
-    bool is_register = false;
-    if (!vmg_find_variable(s, &w, &slot, &is_register))
+    found_variable found;
+    const vmg_slot *slot = &found.slot;
+    if (!vmg_find_variable(s, &found))
         return;
-    list_slot(s, &slot);
+    list_slot(s, slot);
     if (!vmg_json(s))
         return;
-    vmg_json_bool(s, "register", is_register);
-    vmg_json_number(s, "type_number", slot.type);
+    vmg_json_bool(s, "register", found.is_register);
+    vmg_json_number(s, "type_number", slot->type);
     vmg_json_open(s, "locations", "[");
-    for (int half = 0; half <= (slot.where_high.size != 0); half++) {
+    for (int half = 0; half <= (slot->where_high.size != 0); half++) {
         vmg_json_open(s, NULL, "{");
-        vmg_json_location(s, half ? &slot.where_high : &slot.where);
+        vmg_json_location(s, half ? &slot->where_high : &slot->where);
         vmg_json_close(s, "}");
     }
     vmg_json_close(s, "]");
@@ -119,9 +75,9 @@ static void list_frame_object(vmg_session *s, vmg_word address) {
     vmg_text text = VMG_TEXT(summary);
     found_frame found;
     vmg_begin_document(s);
-    s->quiet++;
+    s->found.quiet++;
     bool live = address && vmg_find_frame(s, address, true, &found);
-    s->quiet--;
+    s->found.quiet--;
     if (live) {
         const char *procedure = vmg_site_of(s, &found.walk.frame)->site.procedure;
         vmg_print(&text, "%s%s%s at ", found.walk.frame.name ? found.walk.frame.name : "frame",
@@ -129,9 +85,10 @@ static void list_frame_object(vmg_session *s, vmg_word address) {
     }
     vmg_print_address(s, &text, address);
     vmg_add(&text, live || !address ? "" : " <not a live frame>");
+    vmg_mark_cut(&text);
     vmg_json_string(s, "value", summary);
     if (live)
-        vmg_list_slots(s, &found.walk.frame, true);
+        vmg_list_slots(s, &found.walk.frame, true, 0, EVERY_SLOT);
 }
 
 static void print_segment(vmg_session *s, vmg_text *text, const zone *area,
@@ -146,8 +103,8 @@ static void print_segment(vmg_session *s, vmg_text *text, const zone *area,
 }
 
 static void print_segment_list(vmg_session *s, vmg_text *text, const zone *area, vmg_word node) {
-    const item *next = vmg_zone_part(s, area, VMG_PART_NEXT);
-    const item *head = vmg_zone_part(s, area, VMG_PART_NODE_SEGMENT);
+    const item *next = vmg_zone_part(s, area->item, VMG_PART_NEXT);
+    const item *head = vmg_zone_part(s, area->item, VMG_PART_NODE_SEGMENT);
     vmg_word count =
         next && head ? vmg_list_length(s, &next->place, node, MAX_SEGMENTS, "segments") : 0;
     vmg_add(text, "[");
@@ -162,18 +119,12 @@ static void print_segment_list(vmg_session *s, vmg_text *text, const zone *area,
 }
 
 static void list_record(vmg_session *s, int index, vmg_word address) {
-    const item *described = s->described.layouts[index].item;
-    vmg_frame frame = {.address = address, .layout = index, .name = described->name};
-    const item *counter = s->described.layouts[index].by_role[VMG_SLOT_COUNT];
-    vmg_word count = 0;
-    if (counter)
-        vmg_evaluate(s, &counter->place, address, &count);
-    vmg_set_slot_count(s, &frame, count < MAX_SLOTS ? (unsigned)count : MAX_SLOTS);
+    vmg_frame frame = vmg_record_frame(s, index, address);
     vmg_begin_document(s);
-    vmg_json_string(s, "value", address ? described->name : "null");
+    vmg_json_string(s, "value", address ? frame.name : "null");
     vmg_json_count(s, "size", frame.high - frame.low);
     if (address)
-        vmg_list_slots(s, &frame, true);
+        vmg_list_slots(s, &frame, true, 0, EVERY_SLOT);
 }
 
 static void list_printed(vmg_session *s, const item *printer, vmg_word word) {
@@ -182,7 +133,8 @@ static void list_printed(vmg_session *s, const item *printer, vmg_word word) {
     } else if (printer->type == VMG_TYPE_SEGMENT || printer->type == VMG_TYPE_SEGMENT_LIST) {
         vmg_text text = vmg_value_text(s);
         (printer->type == VMG_TYPE_SEGMENT ? print_segment : print_segment_list)(
-            s, &text, &s->described.zones[printer->zone], word);
+            s, &text, &s->machine->zones[printer->zone], word);
+        vmg_mark_cut(&text);
         vmg_begin_document(s);
         vmg_json_string(s, "value", text.data);
     } else {
@@ -195,7 +147,7 @@ void vmg_list_object(vmg_session *s) {
     const char *name = s->request->name;
     if (!*name)
         vmg_begin_list(s, "types");
-    for (const item *next = s->described.items; next->kind; next++) {
+    for (const item *next = s->described->items; next->kind; next++) {
         if ((next->kind != VMG_ITEM_PRINTER && next->kind != VMG_ITEM_RECORD) || next->broken)
             continue;
         if (!*name) {
@@ -223,9 +175,9 @@ void vmg_list_object(vmg_session *s) {
 
 void vmg_list_unwinding(vmg_session *s) {
     vmg_unwind frame = {.pc = s->request->word, .sp = s->request->real};
-    s->selected.thread = -1;
+    s->thread = -1;
     vmg_begin_document(s);
-    if (!s->runtime.decoder.unwind || !s->runtime.decoder.unwind(s, &frame))
+    if (!s->machine->decoder.unwind || !s->machine->decoder.unwind(s, &frame))
         return;
     vmg_json_word(s, "pc", frame.pc);
     vmg_json_word(s, "sp", frame.sp);

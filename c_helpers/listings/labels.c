@@ -36,32 +36,24 @@ static void list_label(vmg_session *s, vmg_word address) {
     vmg_line(s, *label->site.detail ? "  %s" : "%s", label->site.detail);
 }
 
-static void list_candidates(vmg_session *s, candidates *found) {
-    unsigned kept = found->count < MAX_CANDIDATES ? found->count : MAX_CANDIDATES;
-    s->omitted = found->count - kept;
-    /* Tables and hashes have no order worth showing. */
-    for (unsigned i = 1; i < kept; i++) {
-        for (unsigned j = i; j && found->address[j] < found->address[j - 1]; j--) {
-            vmg_word moved = found->address[j];
-            found->address[j] = found->address[j - 1];
-            found->address[j - 1] = moved;
-        }
-    }
+static void list_candidates(vmg_session *s, const candidates *found) {
+    enum { SHOWN = 64 };
+    size_t shown = found->count < SHOWN || vmg_wants(s, VMG_ALL) ? found->count : SHOWN;
+    s->output->omitted = found->count - shown;
     vmg_begin_list(s, "labels");
     if (found->count > 1 && !vmg_json(s))
-        vmg_line(s, "\"%s\" may mean any of these %u:", found->typed, found->count);
-    for (unsigned i = 0; i < kept; i++)
+        vmg_line(s, "\"%s\" may mean any of these %llu:", found->typed, (vmg_word)found->count);
+    for (size_t i = 0; i < shown; i++)
         list_label(s, found->address[i]);
     vmg_end_list(s);
-    if (s->omitted && !vmg_json(s))
-        vmg_line(s, "    ... %llu more; type more of the name", s->omitted);
+    if (s->output->omitted && !vmg_json(s))
+        vmg_line(s, "    ... %llu more; type more of the name, or add -all", s->output->omitted);
 }
 
 /* A name of the language wins over a C expression that is spelt the same. */
 void vmg_list_labels(vmg_session *s) {
     candidates found = {.count = 0};
-    if (*s->request->name)
-        vmg_find_labels(s, s->request->name, &found);
+    vmg_find_labels(s, s->request->name, &found);
     if (!found.count && vmg_wants(s, VMG_HAS_WORD))
         found.address[found.count++] = s->request->word & s->word_mask;
     if (found.count)

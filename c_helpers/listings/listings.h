@@ -2,7 +2,20 @@
 #ifndef VMG_LISTINGS_H
 #define VMG_LISTINGS_H
 
-#include "walker/session.h"
+#include "stacks/stacks.h"
+#include "values/values.h"
+
+typedef struct output_state {
+    vmg_word omitted;
+    bool omitted_is_a_floor; /* the rest were not all counted */
+    vmg_word recording;      /* the number of the one being listed */
+    size_t length;
+    size_t column;
+    bool needs_comma;
+    bool document_begun;
+    char buffer[8192];
+    char name[320];
+} output_state;
 
 static inline bool vmg_json(const vmg_session *s) {
     return vmg_wants(s, VMG_JSON);
@@ -20,7 +33,8 @@ void vmg_pad_to(vmg_session *s, size_t column);
 size_t vmg_width_of(const char *text);
 void vmg_put_bar(vmg_session *s, vmg_word part, vmg_word whole, unsigned width);
 void vmg_flush(vmg_session *s);
-/* These two do nothing in text. A listing refuses before it begins, or not at all. */
+
+/* document.c. These do nothing in text. A listing refuses before it begins, or not at all. */
 void vmg_begin_list(vmg_session *s, const char *key);
 void vmg_end_list(vmg_session *s);
 void vmg_begin_document(vmg_session *s);
@@ -28,45 +42,34 @@ void vmg_begin_document(vmg_session *s);
 vmg_status vmg_finish(vmg_session *s);
 
 /* json.c */
-typedef struct usage {
-    vmg_word size; /* in words, from the origin on */
-    vmg_word used;
-    bool used_is_known;
-    bool overflowed;
-    vmg_word guard; /* its first address in the direction of growth, or 0 */
-} usage;
-
 /* `key` is null inside an array. */
-NOT_IN_DUMPS void vmg_json_open(vmg_session *s, const char *key, const char *bracket);
-NOT_IN_DUMPS void vmg_json_close(vmg_session *s, const char *bracket);
-NOT_IN_DUMPS void vmg_json_text(vmg_session *s, const char *key, const char *text, size_t length);
+void vmg_json_open(vmg_session *s, const char *key, const char *bracket);
+void vmg_json_close(vmg_session *s, const char *bracket);
+void vmg_json_text(vmg_session *s, const char *key, const char *text, size_t length);
 /* Null and empty strings, and null addresses, become null. */
-NOT_IN_DUMPS void vmg_json_string(vmg_session *s, const char *key, const char *text);
-NOT_IN_DUMPS void vmg_json_address(vmg_session *s, const char *key, vmg_word address);
-NOT_IN_DUMPS void vmg_json_word(vmg_session *s, const char *key, vmg_word word);
-NOT_IN_DUMPS void vmg_json_number(vmg_session *s, const char *key, long long number);
-NOT_IN_DUMPS void vmg_json_count(vmg_session *s, const char *key, vmg_word count);
-NOT_IN_DUMPS void vmg_json_optional(vmg_session *s, const char *key, bool known, long long number);
-NOT_IN_DUMPS void vmg_json_bool(vmg_session *s, const char *key, bool truth);
-NOT_IN_DUMPS void vmg_json_position(vmg_session *s, vmg_word address);
-NOT_IN_DUMPS void vmg_json_slot(vmg_session *s, const vmg_slot *slot);
-NOT_IN_DUMPS void vmg_json_engine(vmg_session *s);
-NOT_IN_DUMPS void vmg_json_frame(vmg_session *s, const vmg_frame *frame, const named_site *named,
-                                 unsigned role, vmg_word index);
-NOT_IN_DUMPS void vmg_json_segment(vmg_session *s, const zone *area, const vmg_segment *segment,
-                                   const usage *u);
+void vmg_json_string(vmg_session *s, const char *key, const char *text);
+void vmg_json_address(vmg_session *s, const char *key, vmg_word address);
+void vmg_json_word(vmg_session *s, const char *key, vmg_word word);
+void vmg_json_number(vmg_session *s, const char *key, long long number);
+void vmg_json_count(vmg_session *s, const char *key, vmg_word count);
+void vmg_json_optional(vmg_session *s, const char *key, bool known, long long number);
+void vmg_json_bool(vmg_session *s, const char *key, bool truth);
 
-/* views.c */
-extern const char *const vmg_frame_kind_names[];
+/* slots.c */
+typedef enum detail { BRIEF, INLINE_SLOTS, EVERY_SLOT } detail;
+void vmg_show_slot_value(vmg_session *s, const vmg_slot *slot);
+void vmg_print_place(vmg_session *s, vmg_text *text, const vmg_slot *slot);
+void vmg_json_slot(vmg_session *s, const vmg_slot *slot);
+/* Its variables, and if `saved`, its bookkeeping: in lines, or as the two JSON arrays. */
+void vmg_list_slots(vmg_session *s, const vmg_frame *frame, bool saved, size_t indent,
+                    detail level);
+
+/* frames.c */
+void vmg_json_position(vmg_session *s, vmg_word address);
 typedef struct columns {
     size_t index, address, procedure, position;
 } columns;
-void vmg_show_slot_value(vmg_session *s, const vmg_slot *slot);
-void vmg_print_place(vmg_session *s, vmg_text *text, const vmg_slot *slot);
 void vmg_measure_frame(vmg_session *s, const vmg_frame *frame, columns *widths);
-/* Its variables, and if `saved`, its bookkeeping: a line each, or the two JSON arrays. */
-void vmg_list_slots(vmg_session *s, const vmg_frame *frame, bool saved);
-typedef enum detail { BRIEF, INLINE_SLOTS, EVERY_SLOT } detail;
 void vmg_list_frame(vmg_session *s, const vmg_frame *frame, const vmg_cursor *cursor,
                     vmg_word index, columns *widths, detail level);
 
@@ -91,37 +94,17 @@ void vmg_finish_plan(fold_plan *plan);
 /* The run of hidden frames that starts at `index`, if its count is not 0. */
 span vmg_hidden_from(const fold_plan *plan, vmg_word index);
 
-/* mixed.c */
-typedef struct mixed_walk {
-    walk vm;
-    bool mixes;
-    bool has_vm_frame;
-    bool has_native_frame;
-    bool has_caller;
-    bool stood_in;
-    unsigned level;
-    vmg_word anchor;
-    vmg_native_frame native;
-    vmg_native_frame caller;
-    vmg_frame native_frame;
-    bool vm_frame_given;
-} mixed_walk;
-NOT_IN_DUMPS void vmg_start_mixing(vmg_session *s, mixed_walk *m);
-NOT_IN_DUMPS const vmg_frame *vmg_next_mixed(vmg_session *s, mixed_walk *m);
-NOT_IN_DUMPS void vmg_native_site(vmg_session *s, const vmg_frame *frame, named_site *named);
-
 /* engines.c */
-bool vmg_thread_number(vmg_session *s, vmg_word *number);
+void vmg_json_engine(vmg_session *s);
 void vmg_show_engine(vmg_session *s);
 
-/* Each of these is one query on the open runtime. Those of the first group are in a dump too. */
+/* Each of these is one query on the open runtime. */
 void vmg_list_zones(vmg_session *s);
 void vmg_list_registers(vmg_session *s);
 void vmg_list_calls(vmg_session *s);
 void vmg_list_choices(vmg_session *s);
 void vmg_list_stack(vmg_session *s);
 void vmg_list_one_frame(vmg_session *s);
-
 void vmg_list_info(vmg_session *s);
 void vmg_list_engines(vmg_session *s);
 void vmg_list_locals(vmg_session *s);
@@ -138,27 +121,10 @@ void vmg_list_unwinding(vmg_session *s);
 /* zones.c */
 void vmg_describe_segment(vmg_session *s, vmg_text *text, const zone *area,
                           const vmg_segment *segment);
-/* inspect.c: the slot of the requested frame, or else the register, that the request names. */
-bool vmg_find_variable(vmg_session *s, walk *w, vmg_slot *slot, bool *is_register);
-
+/* inspect.c */
 void vmg_json_location(vmg_session *s, const vmg_location *where);
 
-/* where.c */
-typedef struct found_frame {
-    walk walk;
-    long long choice; /* the choice point through which it was reached, or -1 */
-} found_frame;
-/* The live frame that holds `address`, or if `exactly`, whose pointer it is. */
-bool vmg_find_frame(vmg_session *s, vmg_word address, bool exactly, found_frame *found);
-
-/* run.c */
-typedef enum needs {
-    NEEDS_NOTHING,
-    NEEDS_RUNTIME,
-    NEEDS_DECODER,
-    PREFERS_ENGINE,
-    NEEDS_ENGINE
-} needs;
-vmg_status vmg_run_listing(vmg_session *s, void (*listing)(vmg_session *s), needs need);
+/* check.c */
+void vmg_list_check_counts(vmg_session *s, const check_counts *counts);
 
 #endif

@@ -4,20 +4,20 @@
 #include "listings/listings.h"
 
 void vmg_flush(vmg_session *s) {
-    if (s->output_length && !s->aborted)
-        s->aborted =
-            s->environment->write(s->environment->context, s->output, s->output_length) != VMG_YES;
-    s->output_length = 0;
+    if (s->output->length && !s->aborted)
+        s->aborted = s->environment->write(s->environment->context, s->output->buffer,
+                                           s->output->length) != VMG_YES;
+    s->output->length = 0;
 }
 
 static void put_bytes(vmg_session *s, const char *bytes, size_t length) {
     while (length) {
-        if (s->output_length == sizeof s->output)
+        if (s->output->length == sizeof s->output->buffer)
             vmg_flush(s);
-        size_t room = sizeof s->output - s->output_length;
+        size_t room = sizeof s->output->buffer - s->output->length;
         size_t part = length < room ? length : room;
-        copy_bytes(s->output + s->output_length, bytes, part);
-        s->output_length += part;
+        copy_bytes(s->output->buffer + s->output->length, bytes, part);
+        s->output->length += part;
         bytes += part;
         length -= part;
     }
@@ -26,21 +26,21 @@ static void put_bytes(vmg_session *s, const char *bytes, size_t length) {
 void vmg_put(vmg_session *s, const char *trusted) {
     size_t length = vmg_length(trusted);
     put_bytes(s, trusted, length);
-    s->column += length;
+    s->output->column += length;
 }
 
 void vmg_end_line(vmg_session *s) {
     put_bytes(s, "\n", 1);
-    s->column = 0;
+    s->output->column = 0;
 }
 
 void vmg_pad_to(vmg_session *s, size_t column) {
     static const char spaces[] = "                ";
-    while (s->column < column) {
-        size_t part =
-            column - s->column < sizeof spaces - 1 ? column - s->column : sizeof spaces - 1;
+    while (s->output->column < column) {
+        size_t part = column - s->output->column < sizeof spaces - 1 ? column - s->output->column
+                                                                     : sizeof spaces - 1;
         put_bytes(s, spaces, part);
-        s->column += part;
+        s->output->column += part;
     }
 }
 
@@ -95,7 +95,7 @@ static size_t put_special(vmg_session *s, const char *bytes, size_t available) {
         vmg_print(&escape, c < 0x80 ? "\\x%02x" : "\\u%04x", c);
     } else {
         put_bytes(s, bytes, length);
-        s->column++;
+        s->output->column++;
     }
     vmg_put(s, buffer);
     return length ? length : 1;
@@ -110,7 +110,7 @@ void vmg_put_text(vmg_session *s, const char *text, size_t length) {
                !(json && (*text == '"' || *text == '\\')))
             text++;
         put_bytes(s, plain, (size_t)(text - plain));
-        s->column += (size_t)(text - plain);
+        s->output->column += (size_t)(text - plain);
         if (text < end)
             text += put_special(s, text, (size_t)(end - text));
     }
@@ -136,9 +136,10 @@ void vmg_show_styled(vmg_session *s, unsigned style, const char *text) {
 }
 
 static void say_list(vmg_session *s, const char *format, va_list arguments) {
-    char buffer[1024];
+    char buffer[2304];
     vmg_text text = VMG_TEXT(buffer);
     vmg_print_list(&text, format, arguments);
+    vmg_mark_cut(&text);
     vmg_put_text(s, buffer, text.length);
 }
 
@@ -166,63 +167,4 @@ void vmg_put_bar(vmg_session *s, vmg_word part, vmg_word whole, unsigned width) 
         filled = part >= whole ? width : (part * width + whole - 1) / whole;
     for (unsigned i = 0; i < width; i++)
         vmg_put(s, i < filled ? "#" : ".");
-}
-
-void vmg_begin_document(vmg_session *s) {
-    if (vmg_json(s) && !s->document_begun)
-        vmg_json_close(s, "{\"schema\": 1");
-    s->document_begun = true;
-}
-
-void vmg_begin_list(vmg_session *s, const char *key) {
-    vmg_begin_document(s);
-    if (vmg_json(s))
-        vmg_json_open(s, key, "[");
-}
-
-void vmg_end_list(vmg_session *s) {
-    if (vmg_json(s))
-        vmg_json_close(s, "]");
-}
-
-static void list_problem(vmg_session *s, const char *message, vmg_word address) {
-    if (vmg_json(s)) {
-        vmg_json_open(s, NULL, "{");
-        vmg_json_string(s, "message", message);
-        vmg_json_address(s, "address", address);
-        vmg_json_close(s, "}");
-    } else {
-        vmg_line(s, address ? "Problem: %s (at 0x%llx)." : "Problem: %s.", message, address);
-    }
-}
-
-vmg_status vmg_finish(vmg_session *s) {
-    if (s->refused && !s->document_begun)
-        return s->aborted ? VMG_ABORTED : VMG_REFUSED;
-    vmg_begin_document(s);
-    if (vmg_json(s))
-        vmg_json_count(s, "omitted", s->omitted);
-    vmg_begin_list(s, "notes");
-    for (unsigned i = 0; i < s->note_count; i++)
-        if (vmg_json(s))
-            vmg_json_string(s, NULL, s->notes[i].message);
-        else
-            vmg_line(s, "Note: %s.", s->notes[i].message);
-    vmg_end_list(s);
-    s->note_count = 0;
-    vmg_begin_list(s, "problems");
-    for (unsigned i = 0; i < s->problem_count; i++)
-        list_problem(s, s->problems[i].message, s->problems[i].address);
-    if (s->problems_seen > s->problem_count) {
-        char message[64];
-        vmg_text text = VMG_TEXT(message);
-        vmg_print(&text, "%llu more problems are not listed", s->problems_seen - s->problem_count);
-        list_problem(s, message, 0);
-    }
-    if (s->refused)
-        list_problem(s, s->refusal, 0);
-    if (vmg_json(s))
-        vmg_put(s, "]}\n");
-    vmg_flush(s);
-    return s->aborted ? VMG_ABORTED : s->problems_seen || s->refused ? VMG_DAMAGED : VMG_OK;
 }

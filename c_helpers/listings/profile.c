@@ -1,86 +1,16 @@
 /* vm profile: counts by procedure, call site and stack. */
 #include "listings/recorded.h"
 
-enum { USUAL_ROWS = 30, MOST_ROWS = 1 << 24 };
-enum { CALLEE, CALLER, SITE };
-
-typedef struct profile {
-    tally procedures;
-    tally sites;
-    vmg_word dropped;
-} profile;
+enum { USUAL_ROWS = 30 };
 
 static const char *const count_names[VMG_COUNTS] = {"calls", "exits",   "fails",
                                                     "redos", "choices", "frames"};
 
-static void add_counts(tally_row *sum, const vmg_profile_row *row, vmg_word address) {
-    if (!sum)
-        return;
-    for (unsigned i = 0; i < VMG_COUNTS; i++)
-        sum->counts[i] += row->counts[i];
-    sum->depth = row->depth > sum->depth ? row->depth : sum->depth;
-    sum->address = address;
-}
-
-typedef struct row_cursor {
-    record_cursor threads;
-    vmg_profile_table table;
-    vmg_word index;
-    vmg_word address;
-    vmg_word dropped;
-    vmg_profile_row row;
-} row_cursor;
-
-/* Each used row of the table at `offset` in every thread's record. */
-static bool next_row(vmg_session *s, size_t offset, row_cursor *c) {
-    for (;; c->index = 0) {
-        while (c->table.rows && c->index < c->table.capacity) {
-            vmg_word kind;
-            c->address = c->table.rows + c->index++ * sizeof c->row;
-            if (!vmg_read_unsigned(s, c->address, 8, &kind) ||
-                (kind && !vmg_read_members(s, c->address, &c->row, sizeof c->row)))
-                c->table.rows = vmg_unreadable(s, c->address, "the rest of a thread's profile");
-            else if (kind)
-                return true;
-        }
-        if (!vmg_next_thread_record(s, &c->threads))
-            return false;
-        if (!vmg_read_members(s, c->threads.record + offset, &c->table, sizeof c->table) ||
-            c->table.capacity > MOST_ROWS)
-            c->table = (vmg_profile_table){
-                .rows = vmg_problem(s, c->threads.record, "a thread's profile is damaged")};
-        c->dropped += c->table.dropped;
-    }
-}
-
-static void gather(vmg_session *s, profile *p) {
-    row_cursor c = {.index = 0};
-    while (next_row(s, offsetof(vmg_thread_record, profile), &c)) {
-        vmg_word callee = vmg_procedure_key(s, c.row.procedure);
-        add_counts(vmg_tally(s, &p->procedures, callee, 0, 0), &c.row, c.address);
-        if (c.row.kind == VMG_ROW_SITE)
-            add_counts(
-                vmg_tally(s, &p->sites, callee, vmg_procedure_key(s, c.row.caller), c.row.site),
-                &c.row, c.address);
-    }
-    p->dropped = c.dropped;
-    vmg_sort_tally(&p->procedures, VMG_CALL_COUNT);
-    vmg_sort_tally(&p->sites, VMG_CALL_COUNT);
-}
-
-/* Zero would be a claim about events that the runtime does not report. */
-static bool is_reported(vmg_session *s, unsigned which) {
-    static const unsigned kinds[VMG_COUNTS] = {CALL_EVENTS,           EXIT_EVENTS,
-                                               VMG_EVENT_BIT(FAIL),   VMG_EVENT_BIT(REDO),
-                                               VMG_EVENT_BIT(CHOICE), VMG_EVENT_BIT(PUSH)};
-    return (FIELD(s, vmg_recorder_address(s), vmg_recorder, emitted_kinds) & kinds[which]) != 0;
-}
-
 static void show_count(vmg_session *s, unsigned which, vmg_word count, size_t width) {
     char digits[24];
     vmg_text text = VMG_TEXT(digits);
-    vmg_print(&text, count || is_reported(s, which) ? "%llu" : "-", count);
-    vmg_pad_to(s, s->column + (text.length < width ? width - text.length : 0));
+    vmg_print(&text, count || vmg_is_reported(s, which) ? "%llu" : "-", count);
+    vmg_pad_to(s, s->output->column + (text.length < width ? width - text.length : 0));
     vmg_say(s, "%s ", digits);
 }
 
@@ -125,11 +55,6 @@ static void show_row(vmg_session *s, const tally_row *row, unsigned named) {
     vmg_end_line(s);
 }
 
-static bool is_wanted(vmg_session *s, vmg_word procedure) {
-    return !*s->request->name ||
-           vmg_name_match(s->request->name, vmg_label_at(s, procedure)->site.procedure);
-}
-
 static void show_neighbours(vmg_session *s, const profile *p, vmg_word procedure,
                             unsigned own_end) {
     bool first = true;
@@ -149,7 +74,7 @@ static void show_profile(vmg_session *s, const profile *p) {
         named ? p->procedures.count : vmg_rows_to_show(s, p->procedures.count, USUAL_ROWS);
     for (size_t i = 0; i < shown; i++) {
         const tally_row *row = &p->procedures.rows[i];
-        if (!is_wanted(s, row->key[CALLEE]))
+        if (!vmg_is_named(s, row->key[CALLEE], s->request->name))
             continue;
         if (named || !i)
             show_heading(s, "procedure");
@@ -161,7 +86,7 @@ static void show_profile(vmg_session *s, const profile *p) {
     }
     vmg_show_omitted(s, p->procedures.count - shown);
     if (!p->procedures.count)
-        vmg_line(s, FIELD(s, vmg_recorder_address(s), vmg_recorder, switches) & VMG_PROFILE
+        vmg_line(s, vmg_is_switched_on(s, VMG_PROFILE)
                         ? "No calls have been counted."
                         : "Profiling is off. Use `vm profile on`, or run with VMGLASS=profile.");
     if (p->dropped)
@@ -174,7 +99,7 @@ static void show_profile(vmg_session *s, const profile *p) {
 static void json_stacks(vmg_session *s) {
     row_cursor c = {.index = 0};
     vmg_begin_list(s, "stacks");
-    while (!*s->request->name && next_row(s, offsetof(vmg_thread_record, stacks), &c)) {
+    while (!*s->request->name && vmg_next_profile_row(s, offsetof(vmg_thread_record, stacks), &c)) {
         vmg_json_open(s, NULL, "{");
         vmg_json_word(s, "id", c.address);
         vmg_json_address(s, "caller_id", c.row.caller);
@@ -190,20 +115,21 @@ static void json_profile(vmg_session *s, const profile *p) {
     size_t shown = vmg_rows_to_show(s, p->procedures.count, USUAL_ROWS);
     vmg_begin_list(s, "procedures");
     for (size_t i = 0; i < shown; i++)
-        if (is_wanted(s, p->procedures.rows[i].key[CALLEE]))
+        if (vmg_is_named(s, p->procedures.rows[i].key[CALLEE], s->request->name))
             json_row(s, &p->procedures.rows[i], false);
     vmg_end_list(s);
     vmg_begin_list(s, "sites");
     for (size_t i = 0; i < p->sites.count; i++) {
         const tally_row *row = &p->sites.rows[i];
-        if ((s->request->type != CALLER + 1 && is_wanted(s, row->key[CALLEE])) ||
-            (s->request->type != CALLEE + 1 && is_wanted(s, row->key[CALLER])))
+        if ((s->request->type != CALLER + 1 &&
+             vmg_is_named(s, row->key[CALLEE], s->request->name)) ||
+            (s->request->type != CALLEE + 1 && vmg_is_named(s, row->key[CALLER], s->request->name)))
             json_row(s, row, true);
     }
     vmg_end_list(s);
     vmg_begin_list(s, "not_reported");
     for (unsigned i = 0; i < VMG_COUNTS; i++)
-        if (!is_reported(s, i))
+        if (!vmg_is_reported(s, i))
             vmg_json_string(s, NULL, count_names[i]);
     vmg_end_list(s);
     vmg_json_count(s, "dropped", p->dropped);
@@ -212,15 +138,15 @@ static void json_profile(vmg_session *s, const profile *p) {
 
 /* The request's type is 1 for callers alone, and 2 for callees alone. */
 void vmg_list_profile(vmg_session *s) {
-    profile p = {.dropped = 0};
+    profile p;
     bool named = *s->request->name;
     bool found = !named;
     if (!vmg_require_recorder(s))
         return;
-    gather(s, &p);
+    vmg_sum_profile(s, &p);
     for (size_t i = 0; !found && i < p.procedures.count; i++)
-        found = is_wanted(s, p.procedures.rows[i].key[CALLEE]);
-    if (!found && !vmg_has_graph(s, s->request->name)) {
+        found = vmg_is_named(s, p.procedures.rows[i].key[CALLEE], s->request->name);
+    if (!found && !vmg_next_graph(s, s->request->name, &(flow_graph){0})) {
         vmg_refuse(s, "The profile has no procedure named \"%s\".", s->request->name);
         return;
     }

@@ -1,9 +1,9 @@
-/* Every query by name. A dump links only the listings that it prints, and not this file. */
-#include "listings/recorded.h"
+/* Every query by name. */
+#include "listings/walker.h"
 
 static const struct {
     const char *name;
-    void (*listing)(vmg_session *s);
+    lister *listing;
     needs need;
 } queries[] = {
     {"info", vmg_list_info, NEEDS_NOTHING},
@@ -31,9 +31,9 @@ static const struct {
     {"check", vmg_list_checks, NEEDS_DECODER},
 };
 
-vmg_status vmg_query(vmg_session *session, const vmg_environment *environment,
+vmg_status vmg_query(vmg_walker *walker, const vmg_environment *environment,
                      const vmg_request *request) {
-    vmg_begin(session, environment, request);
+    vmg_session *session = vmg_begin(walker, environment, request);
     for (size_t i = 0; i < LENGTH(queries); i++)
         if (vmg_same(request->query, queries[i].name))
             return vmg_run_listing(session, queries[i].listing, queries[i].need);

@@ -56,20 +56,29 @@ static span hidden_from(const vmg_session *s, const listing *l, vmg_word index) 
 }
 
 static void show_gap(vmg_session *s, const listing *l, span hidden) {
-    s->omitted += hidden.count;
+    s->output->omitted += hidden.count;
     if (vmg_json(s))
         return;
-    vmg_say(s, "    ... %llu %s%s left out", hidden.count, l->noun, hidden.count > 1 ? "s" : "");
+    vmg_say(s, "    ... %s%llu %s%s left out", s->output->omitted_is_a_floor ? "at least " : "",
+            hidden.count, l->noun, hidden.count > 1 ? "s" : "");
     if (hidden.period)
         vmg_say(s, hidden.period == 1 ? ", like the one above" : ", repeating the %u above",
                 hidden.period);
     vmg_line(s, " (-all lists them)");
 }
 
+/* Counting must not make a few frames cost the whole stack. C frames are slow to find; and scripts
+ * take a stack's depth from the JSON. */
 static void list_the_rest(vmg_session *s, listing *l, vmg_word index) {
+    enum { MOST_MIXED = 200, MOST_IN_TEXT = 100000 };
+    vmg_word most = vmg_wants(s, VMG_NO_COUNTING) ? 0
+                    : l->frames.mixes             ? MOST_MIXED
+                    : vmg_json(s)                 ? ~0ULL
+                                                  : MOST_IN_TEXT;
     span rest = {index, 1, 0};
-    while (!vmg_wants(s, VMG_NO_COUNTING) && next_frame(s, l))
+    while (rest.count <= most && next_frame(s, l))
         rest.count++;
+    s->output->omitted_is_a_floor = rest.count > most;
     show_gap(s, l, rest);
 }
 
@@ -91,7 +100,7 @@ static void list_frames(vmg_session *s, listing *l) {
         else
             vmg_list_frame(s, frame, &l->frames.vm.cursor, index, &l->widths, l->level);
     }
-    if (!index && !vmg_json(s) && !l->frames.vm.damaged)
+    if (!index && !vmg_json(s) && !l->frames.vm.damaged && !vmg_met_damage(s))
         vmg_line(s, "No %ss.", l->noun);
 }
 
@@ -111,7 +120,7 @@ static void list(vmg_session *s, const stack *chain, const char *key, const char
 
 static bool has_stack(vmg_session *s, unsigned role) {
     return vmg_stack_with_role(s, role) ||
-           vmg_refuse(s, "Runtime %s describes no %s.", s->described.record->name,
+           vmg_refuse(s, "Runtime %s describes no %s.", s->described->record->name,
                       role == VMG_CALLS ? "call stack" : "choice points");
 }
 
@@ -127,13 +136,13 @@ void vmg_list_calls(vmg_session *s) {
         return;
     }
     vmg_begin_list(s, "engines");
-    for (long long number = 0; !vmg_halted(s) && vmg_select_engine(s, number); number++) {
+    for (long long number = 0; vmg_select_engine(s, number); number++) {
         if (vmg_json(s)) {
             vmg_json_open(s, NULL, "{");
             vmg_json_engine(s);
         } else {
             vmg_put(s, number ? "\n" : "");
-            s->column = 0;
+            s->output->column = 0;
             vmg_show_engine(s);
         }
         list_selected_calls(s);
@@ -155,15 +164,16 @@ void vmg_list_choices(vmg_session *s) {
 void vmg_list_stack(vmg_session *s) {
     char names[256];
     vmg_text text = VMG_TEXT(names);
-    for (const stack *chain = s->described.stacks;
-         chain < s->described.stacks + s->described.stack_count; chain++) {
+    for (const stack *chain = s->described->stacks;
+         chain < s->described->stacks + s->described->stack_count; chain++) {
         if (vmg_same(chain->item->name, s->request->name)) {
             list(s, chain, "frames", "frame", slots_detail(s));
             return;
         }
         vmg_print(&text, "%s%s", text.length ? ", " : "", chain->item->name);
     }
-    vmg_refuse(s, "Name one of the stacks of %s: %s.", s->described.record->name,
+    vmg_mark_cut(&text);
+    vmg_refuse(s, "Name one of the stacks of %s: %s.", s->described->record->name,
                text.length ? names : "it has none");
 }
 

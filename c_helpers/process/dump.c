@@ -1,12 +1,9 @@
 /* vmg_dump() and the finer dumps. */
-#include "listings/listings.h"
 #include "process/process.h"
-
-typedef void lister(vmg_session *s);
 
 static int result_of(vmg_session *s, vmg_status status) {
     if (status == VMG_REFUSED) {
-        vmg_line(s, "%s", vmg_refusal(s));
+        vmg_line(s, "%s", s->found.refusal);
         vmg_flush(s);
     }
     return s->aborted ? -1 : status != VMG_OK;
@@ -19,8 +16,8 @@ static int dump_one(int fd, lister *listing, unsigned frame) {
     if (!w)
         return -1;
     w->request.frame = frame;
-    vmg_begin(&w->session, &w->environment, &w->request);
-    int result = result_of(&w->session, vmg_run_listing(&w->session, listing, NEEDS_ENGINE));
+    vmg_session *s = vmg_begin(&w->walker, &w->environment, &w->request);
+    int result = result_of(s, vmg_run_listing(s, listing, NEEDS_ENGINE));
     vmg_release_workspace(w);
     return result;
 }
@@ -48,9 +45,8 @@ int vmg_dump_choices(int fd) {
 /* Prints the problems so far, and makes room for the next section's. */
 static bool end_section(vmg_session *s) {
     bool damaged = result_of(s, vmg_finish(s)) != 0;
-    s->problem_count = 0;
-    s->problems_seen = 0;
-    s->refused = s->document_begun = false;
+    vmg_forget_findings(s);
+    s->refused = s->output->document_begun = false;
     return damaged;
 }
 
@@ -63,7 +59,7 @@ static bool section(vmg_session *s, const char *title, lister *listing) {
 static bool dump_engine(vmg_session *s) {
     vmg_put(s, "== ");
     vmg_show_engine(s);
-    if (s->selected.is_idle)
+    if (vmg_selection(s)->is_idle)
         return false;
     bool damaged = section(s, "zones", vmg_list_zones);
     damaged |= section(s, "registers", vmg_list_registers);
@@ -74,18 +70,26 @@ static bool dump_engine(vmg_session *s) {
     return damaged;
 }
 
+static void dump_trace_tail(vmg_session *s) {
+    enum { TAIL = 20 };
+    record_cursor any = {0};
+    if (!vmg_next_thread_record(s, &any))
+        return;
+    vmg_line(s, "== trace");
+    vmg_list_events(s, -TAIL);
+}
+
 static bool dump_runtime(vmg_session *s, unsigned index) {
     enum { MOST_ENGINES = 256 };
     bool damaged = false;
     long long number = 0;
     if (vmg_open_runtime(s, index) && vmg_require_decoder(s)) {
-        vmg_line(s, "=== vmglass: %s", s->described.record->name);
-        for (; number < MOST_ENGINES && !s->aborted && vmg_select_engine(s, number); number++)
+        vmg_line(s, "=== vmglass: %s", s->described->record->name);
+        for (; number < MOST_ENGINES && vmg_select_engine(s, number); number++)
             damaged |= dump_engine(s);
         if (number == MOST_ENGINES && vmg_select_engine(s, number))
-            vmg_line(s, "... more engines are left out");
-        if (vmg_dump_trace_tail)
-            vmg_dump_trace_tail(s);
+            vmg_line(s, "... engines past the limit of %d are left out", MOST_ENGINES);
+        dump_trace_tail(s);
     }
     return end_section(s) || damaged;
 }
@@ -94,8 +98,7 @@ int vmg_dump_everything(int fd, const machine_state *newest) {
     workspace *w = vmg_claim_workspace(fd, newest);
     if (!w)
         return -1;
-    vmg_session *s = &w->session;
-    vmg_begin(s, &w->environment, &w->request);
+    vmg_session *s = vmg_begin(&w->walker, &w->environment, &w->request);
     bool damaged = false;
     for (unsigned index = 0; !index || vmg_record_of(s, VMG_RECORD_RUNTIME, NULL, index); index++)
         damaged |= dump_runtime(s, index);

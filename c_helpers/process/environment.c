@@ -32,11 +32,6 @@ static vmg_reply own_write(void *context, const char *text, size_t size) {
     return vmg_write_all(((workspace *)context)->fd, text, size) ? VMG_YES : VMG_ABORT;
 }
 
-static vmg_reply own_read(void *context, vmg_word address, void *buffer, size_t size) {
-    (void)context;
-    return vmg_peek(address, buffer, size) ? VMG_YES : VMG_NO;
-}
-
 static bool go_to_level(workspace *w, vmg_word level) {
     bool was_signal_frame;
     if (level < w->level) {
@@ -76,6 +71,7 @@ static bool register_name(vmg_word number, vmg_answer *answer) {
 }
 
 static bool answer_question(workspace *w, const vmg_question *question, vmg_answer *answer) {
+    vmg_text caveat = VMG_TEXT(answer->text);
     switch (question->kind) {
     case VMG_ASK_REGISTRY:
         return vmg_loaded_range(PF_W, question->a, answer);
@@ -93,6 +89,9 @@ static bool answer_question(workspace *w, const vmg_question *question, vmg_answ
             return false;
         answer->number[0] = w->frame.value[question->b];
         return w->frame.known >> question->b & 1;
+    case VMG_ASK_CAVEAT:
+        vmg_print(&caveat, "libraries past the limit of %d were not looked at", MAX_MODULES);
+        return question->a == 0 && vmg_has_too_many_modules();
     case VMG_ASK_REGISTER_NAME:
         return register_name(question->a, answer);
     case VMG_ASK_SYMBOL_AT:
@@ -112,7 +111,7 @@ void vmg_init_workspace(workspace *w, int fd, const machine_state *newest) {
     /* GDB's own defaults for `print elements` and `print max-depth`. */
     w->request = (vmg_request){.engine = -1, .choice = -1, .elements = 200, .depth = 20};
     w->environment = (vmg_environment){.context = w,
-                                       .read = own_read,
+                                       .read = vmg_read_own,
                                        .ask = own_ask,
                                        .write = own_write,
                                        .pages = w->pages[0],

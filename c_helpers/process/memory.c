@@ -1,3 +1,4 @@
+/* Reads the memory of the process that it runs in. */
 #define _GNU_SOURCE
 #include <errno.h>
 #include <sys/syscall.h>
@@ -36,4 +37,9 @@ bool vmg_peek(vmg_word address, void *buffer, size_t size) {
     if (copied >= 0 || errno == EFAULT)
         return copied == (long)size;
     return peek_through_pipe(remote.iov_base, buffer, size);
+}
+
+vmg_reply vmg_read_own(void *context, vmg_word address, void *buffer, size_t size) {
+    (void)context;
+    return vmg_peek(address, buffer, size) ? VMG_YES : VMG_NO;
 }

@@ -4,8 +4,6 @@
 
 #include "process/process.h"
 
-enum { MAX_MODULES = 4096 };
-
 bool vmg_module_header(const module *m, unsigned index, ElfW(Phdr) * header) {
     return index < m->header_count &&
            vmg_peek(m->headers + index * sizeof *header, header, sizeof *header);
@@ -55,6 +53,13 @@ bool vmg_next_module(module *m) {
     m->path = (uintptr_t)link.l_name;
     m->next = (uintptr_t)link.l_next;
     return true;
+}
+
+bool vmg_has_too_many_modules(void) {
+    module m = {0};
+    while (vmg_next_module(&m))
+        continue;
+    return m.next && m.index > MAX_MODULES;
 }
 
 bool vmg_module_at(uintptr_t address, module *m) {

@@ -4,13 +4,16 @@
 
 #include <link.h>
 
-#include "walker/session.h"
+#include "listings/walker.h"
 
 /* memory.c: reads our own memory through the kernel, which reports a bad address and does not
  * fault. */
 bool vmg_peek(vmg_word address, void *buffer, size_t size);
+/* The same, as an environment's `read`. */
+vmg_reply vmg_read_own(void *context, vmg_word address, void *buffer, size_t size);
 
 /* modules.c */
+enum { MAX_MODULES = 4096 };
 typedef struct module {
     uintptr_t bias;
     uintptr_t headers;
@@ -22,6 +25,7 @@ typedef struct module {
 /* Start with zeros. */
 bool vmg_next_module(module *m);
 bool vmg_module_header(const module *m, unsigned index, ElfW(Phdr) * header);
+bool vmg_has_too_many_modules(void);
 bool vmg_module_at(uintptr_t address, module *m);
 /* Loaded range number `index`, over all modules, of those that have PF_ `flag`. */
 bool vmg_loaded_range(unsigned flag, vmg_word index, vmg_answer *range);
@@ -60,7 +64,7 @@ typedef struct workspace {
     machine_state newest;
     machine_state frame;
     unsigned level;
-    vmg_session session;
+    vmg_walker walker;
     unsigned char pages[16][VMG_PAGE_SIZE];
 } workspace;
 void vmg_init_workspace(workspace *w, int fd, const machine_state *newest);
@@ -71,7 +75,5 @@ bool vmg_write_all(int fd, const char *text, size_t size);
 
 /* dump.c */
 int vmg_dump_everything(int fd, const machine_state *newest);
-/* In the recorders, when they are linked. */
-void vmg_dump_trace_tail(vmg_session *s) __attribute__((weak));
 
 #endif

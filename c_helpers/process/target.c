@@ -3,7 +3,7 @@
  * The target reads its own memory, but only GDB knows its symbols and the other threads' frames.
  * So a query notes each question that it has no fact for, and GDB adds those and runs it again.
  * All state is in one mapping that GDB frees, so a call that faults leaves nothing behind.
- * gdb_scripts/vmglass/protocol.py mirrors these layouts, which old binaries keep for ever. */
+ * gdb_scripts/vmglass/wire/protocol.py mirrors these layouts, which old binaries keep for ever. */
 #define _GNU_SOURCE
 #include <errno.h>
 #include <sys/mman.h>
@@ -34,9 +34,9 @@ typedef struct exchange {
     vmg_question questions[MAX_OPEN_QUESTIONS];
     fact facts[MAX_FACTS];
     char output[OUTPUT_SIZE];
-    vmg_session session;
+    vmg_walker walker;
     unsigned char pages[256][VMG_PAGE_SIZE];
-    size_t scratch_used;
+    scratch_arena arena;
     _Alignas(16) char scratch[SCRATCH_SIZE];
 } exchange;
 
@@ -60,11 +60,6 @@ static vmg_reply ask_facts(void *context, const vmg_question *question, vmg_answ
     return x->question_count < MAX_OPEN_QUESTIONS ? VMG_NO : VMG_ABORT;
 }
 
-static vmg_reply read_own(void *context, vmg_word address, void *buffer, size_t size) {
-    (void)context;
-    return vmg_peek(address, buffer, size) ? VMG_YES : VMG_NO;
-}
-
 static vmg_reply keep_output(void *context, const char *text, size_t size) {
     exchange *x = context;
     if (size > OUTPUT_SIZE - x->output_length)
@@ -72,15 +67,6 @@ static vmg_reply keep_output(void *context, const char *text, size_t size) {
     copy_bytes(x->output + x->output_length, text, size);
     x->output_length += size;
     return VMG_YES;
-}
-
-static void *take_scratch(void *context, size_t size) {
-    exchange *x = context;
-    if (size > SCRATCH_SIZE - x->scratch_used)
-        return NULL;
-    void *memory = __builtin_memset(x->scratch + x->scratch_used, 0, size);
-    x->scratch_used += (size + 15) & ~(size_t)15;
-    return memory;
 }
 
 static uintptr_t open_exchange(void) {
@@ -93,23 +79,25 @@ static uintptr_t open_exchange(void) {
     x->facts_address = (uintptr_t)x->facts;
     x->output_address = (uintptr_t)x->output;
     x->fact_limit = MAX_FACTS;
+    x->arena = (scratch_arena){.memory = x->scratch, .size = sizeof x->scratch};
     return (uintptr_t)x;
 }
 
 static uintptr_t run(exchange *x) {
     const vmg_environment environment = {.context = x,
-                                         .read = read_own,
+                                         .read = vmg_read_own,
                                          .ask = ask_facts,
                                          .write = keep_output,
-                                         .scratch = take_scratch,
+                                         .scratch = {vmg_take_from_arena, &x->arena},
                                          .may_call_printers = true,
                                          .pages = x->pages[0],
                                          .page_count = LENGTH(x->pages)};
-    x->question_count = x->output_length = x->scratch_used = 0;
-    vmg_status status = vmg_query(&x->session, &environment, &x->request);
+    x->question_count = x->output_length = x->arena.used = 0;
+    vmg_status status = vmg_query(&x->walker, &environment, &x->request);
     if (status == VMG_REFUSED) {
         x->output_length = 0;
-        keep_output(x, vmg_refusal(&x->session), vmg_length(vmg_refusal(&x->session)));
+        const char *refusal = x->walker.session.found.refusal;
+        keep_output(x, refusal, vmg_length(refusal));
     }
     return status;
 }

@@ -4,9 +4,8 @@
 #include "recorders/recorder.h"
 
 bool vmg_open_own_runtime(workspace *w) {
-    vmg_session *s = &w->session;
+    vmg_session *s = vmg_begin(&w->walker, &w->environment, &w->request);
     const record *entry;
-    vmg_begin(s, &w->environment, &w->request);
     for (unsigned index = 0; (entry = vmg_record_of(s, VMG_RECORD_RUNTIME, NULL, index)); index++)
         if (vmg_same(entry->name, vmg_setup_.runtime))
             return vmg_open_runtime(s, index) && vmg_require_decoder(s);
@@ -19,7 +18,7 @@ static workspace *workspace_of(local *self, const machine_state *newest) {
     if (w) {
         w->frame = w->newest = *newest;
         w->level = 0;
-        return w->session.refused ? NULL : w;
+        return w->walker.session.refused ? NULL : w;
     }
     w = self->workspace = vmg_map_private(sizeof *w);
     if (!w)
@@ -28,7 +27,7 @@ static workspace *workspace_of(local *self, const machine_state *newest) {
     w->request.flags = VMG_ALL;
     if (vmg_open_own_runtime(w))
         return w;
-    vmg_complain("%s", vmg_refusal(&w->session));
+    vmg_complain("%s", w->walker.session.found.refusal);
     return NULL;
 }
 
@@ -43,12 +42,12 @@ __attribute__((noinline)) vmg_session *vmg_introspect(local *self, bool with_eng
             newest.pc = 0;
     }
     workspace *w = workspace_of(self, &newest);
-    vmg_session *s = w ? &w->session : NULL;
+    vmg_session *s = w ? &w->walker.session : NULL;
     if (s) {
         vmg_forget_target(s);
         self->pins_registers = false;
-        for (unsigned i = 0; i < s->described.register_count; i++)
-            self->pins_registers |= s->described.registers[i]->place.origin == VMG_ORIGIN_MACHINE;
+        for (unsigned i = 0; i < s->described->register_count; i++)
+            self->pins_registers |= s->described->registers[i]->place.origin == VMG_ORIGIN_MACHINE;
         if (with_engine)
             vmg_select_requested_engine(s, false);
     }

@@ -7,7 +7,6 @@
 #endif
 #include "process/process.h"
 #include "vmglass_hooks.h"
-#include "walker/events.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -80,10 +79,12 @@ typedef struct configuration {
 } configuration;
 extern configuration vmg_configuration;
 
-/* settings.c */
+/* messages.c */
 void vmg_complain(const char *format, ...) VMG_PRINTF_(1);
 /* Makes a path absolute, and replaces %p by the process id. */
 void vmg_expand_path(vmg_text *text, const char *path);
+
+/* settings.c */
 bool vmg_is_the_stream(int fd);
 /* Brings the thread's copy of the settings, and the hooks' masks, up to date. */
 void vmg_refresh(local *self);

@@ -14,27 +14,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "listings/recorded.h"
 #include "recorders/recorder.h"
 
 typedef struct reporter {
-    workspace w; /* first, because it is the environment's context */
-    size_t scratch_used;
+    workspace w;
     _Alignas(16) char scratch[256 << 20];
 } reporter;
 
 static char exit_path[PATH_MAX];
 static pid_t reporting_process;
 static bool has_watcher;
-
-static void *take_report_scratch(void *context, size_t size) {
-    reporter *r = context;
-    if (size > sizeof r->scratch - r->scratch_used)
-        return NULL;
-    void *memory = r->scratch + r->scratch_used;
-    r->scratch_used += (size + 15) & ~(size_t)15;
-    return memory;
-}
 
 static int write_report(int fd, bool json) {
     machine_state newest;
@@ -43,11 +32,12 @@ static int write_report(int fd, bool json) {
         errno = ENOMEM;
         return -1;
     }
-    vmg_session *s = &r->w.session;
+    vmg_session *s = &r->w.walker.session;
     unsigned switches = (unsigned)LOAD(vmg_recorder_.switches);
     vmg_capture_state(&newest);
     vmg_init_workspace(&r->w, fd, &newest);
-    r->w.environment.scratch = take_report_scratch;
+    scratch_arena memory = {.memory = r->scratch, .size = sizeof r->scratch};
+    r->w.environment.scratch = (allocator){vmg_take_from_arena, &memory};
     r->w.request.flags = VMG_ALL | (json ? VMG_JSON : 0);
     bool opened = vmg_open_own_runtime(&r->w);
     vmg_begin_document(s);

@@ -5,6 +5,9 @@
 
 #include "recorders/recorder.h"
 
+vmg_recorder vmg_recorder_ = {.generation = 1, .traced_kinds = VMG_ALL_EVENTS};
+configuration vmg_configuration = {.ring_events = 4096, .table_rows = 16384, .stream_fd = -1};
+
 enum { SHARED_ARENA = 256 << 20, PRIVATE_ARENA = 1 << 20 };
 
 typedef struct arena {

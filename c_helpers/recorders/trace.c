@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <string.h>
 
-#include "listings/recorded.h"
 #include "recorders/recorder.h"
 
 static bool is_selected(local *self, const vmg_event *event) {
@@ -118,13 +117,4 @@ void vmg_log_watches(local *self, const vmg_event *cause) {
         if (old != value)
             vmg_trace_event(self, &change, NULL);
     }
-}
-
-void vmg_dump_trace_tail(vmg_session *s) {
-    enum { TAIL = 20 };
-    record_cursor any = {0};
-    if (!vmg_next_thread_record(s, &any))
-        return;
-    vmg_line(s, "== trace");
-    vmg_list_events(s, -TAIL);
 }

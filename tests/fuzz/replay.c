@@ -6,9 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gdb/host.h"
+#include "host/host.h"
 #include "snapshot.h"
-#include "walker/session.h"
 
 enum { MOST_SNAPSHOTS = 32, OUTPUT_LIMIT = 1 << 20, SCRATCH_BLOCKS = 4096 };
 
@@ -66,18 +65,18 @@ static const vmg_decoder *find_decoder(void *context, const char *name) {
 }
 
 static void run(replay *r, const vmg_request *request, bool with_scratch) {
-    static vmg_session session;
+    static vmg_walker walker;
     static unsigned char pages[64][VMG_PAGE_SIZE];
     vmg_environment environment = {.context = r,
                                    .read = replay_read,
                                    .ask = replay_ask,
                                    .write = replay_write,
-                                   .scratch = with_scratch ? replay_scratch : NULL,
+                                   .scratch = {with_scratch ? replay_scratch : NULL, r},
                                    .find_decoder = find_decoder,
                                    .pages = pages[0],
                                    .page_count = LENGTH(pages)};
     r->is_json = request->flags & VMG_JSON;
-    vmg_query(&session, &environment, request);
+    vmg_query(&walker, &environment, request);
     while (r->scratch_count)
         free(scratch[--r->scratch_count]);
 }

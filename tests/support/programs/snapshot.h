@@ -2,7 +2,7 @@
 #ifndef SNAPSHOT_H
 #define SNAPSHOT_H
 
-#include "walker/query.h"
+#include "target/protocol.h"
 
 enum { MOST_REQUESTS = 64 };
 

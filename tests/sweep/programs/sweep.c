@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gdb/host.h"
+#include "host/host.h"
 #include "snapshot.h"
 
 enum { DEEPEST = 16 };

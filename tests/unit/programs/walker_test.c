@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "listings/listings.h"
+#include "listings/walker.h"
 
 enum {
     BASE = 0x10000,
@@ -58,7 +58,7 @@ static vmg_reply mock_write(void *context, const char *text, size_t size) {
 
 /* No scratch and two pages of cache: the least that any environment gives. */
 static vmg_status ask(const char *query, uint64_t flags) {
-    static vmg_session session;
+    static vmg_walker walker;
     static unsigned char pages[2][VMG_PAGE_SIZE];
     vmg_environment environment = {.read = mock_read,
                                    .ask = mock_ask,
@@ -68,9 +68,9 @@ static vmg_status ask(const char *query, uint64_t flags) {
     vmg_request request = {.flags = flags, .engine = -1, .choice = -1, .thread = -1};
     COPY(request.query, query);
     output[output_length = 0] = '\0';
-    vmg_status status = vmg_query(&session, &environment, &request);
+    vmg_status status = vmg_query(&walker, &environment, &request);
     if (status == VMG_REFUSED)
-        COPY(output, vmg_refusal(&session));
+        COPY(output, walker.session.found.refusal);
     return status;
 }
 

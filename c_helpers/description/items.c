@@ -1,0 +1,52 @@
+/* Looks things up in a descriptor. */
+#include "description/description.h"
+
+vmg_word vmg_constant(const vmg_session *s, unsigned index) {
+    return index < s->described->constant_count ? s->described->constants[index] : 0;
+}
+
+const item *vmg_part(const item *owner, unsigned part) {
+    for (const item *next = owner + 1; next->kind == VMG_ITEM_PART; next++)
+        if (next->role == part)
+            return next;
+    return NULL;
+}
+
+const item *vmg_next_item(const item *previous) {
+    for (const item *next = previous + 1; next->kind; next++)
+        if (next->kind == previous->kind)
+            return next;
+    return NULL;
+}
+
+int vmg_zone_index(const vmg_session *s, const char *name) {
+    for (unsigned i = 0; i < s->described->zone_count; i++)
+        if (vmg_same(s->described->zones[i]->name, name))
+            return (int)i;
+    return -1;
+}
+
+const stack *vmg_stack_with_role(const vmg_session *s, unsigned role) {
+    for (unsigned i = 0; i < s->described->stack_count; i++)
+        if (s->described->stacks[i].item->role == role)
+            return &s->described->stacks[i];
+    return NULL;
+}
+
+int vmg_layout_named(const vmg_session *s, const char *name) {
+    for (unsigned i = 0; i < s->described->layout_count; i++)
+        if (vmg_same(s->described->layouts[i].item->name, name))
+            return (int)i;
+    return -1;
+}
+
+const item *vmg_zone_part(const vmg_session *s, const item *area, unsigned part) {
+    /* Linking admits only likenesses to earlier zones, so this ends. */
+    for (;;) {
+        const item *found = vmg_part(area, part);
+        const item *like = vmg_part(area, VMG_PART_LIKE);
+        if (found || !like)
+            return found;
+        area = s->described->zones[vmg_zone_index(s, like->name)];
+    }
+}

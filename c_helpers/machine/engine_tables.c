@@ -1,0 +1,73 @@
+/* The engines and contexts that a descriptor's tables list. */
+#include "machine/machine.h"
+
+void vmg_set_origins(vmg_session *s, const vmg_engine *engine) {
+    s->described->origins.engine = engine->address;
+    s->described->origins.context = engine->context_copy ? engine->context_copy : engine->context;
+}
+
+static void name_row(vmg_session *s, const table_cursor *cursor, vmg_engine *engine) {
+    vmg_text name = VMG_TEXT(engine->name);
+    vmg_part_string(s, cursor->table, VMG_PART_NAME, cursor->row, &name);
+}
+
+/* Both VMG_FIELD and VMG_ENGINE_FIELD may refer to an engine's row. */
+static void read_engine(vmg_session *s, const table_cursor *cursor, vmg_engine *engine) {
+    origins selected = s->described->origins;
+    vmg_word failed_reads = s->found.failed_reads;
+    *engine = (vmg_engine){.address = cursor->row};
+    vmg_set_origins(s, engine);
+    vmg_part_value(s, cursor->table, VMG_PART_RUNNING, cursor->row, &engine->context);
+    if (engine->context)
+        vmg_part_value(s, cursor->table, VMG_PART_RUNNING_COPY, cursor->row, &engine->context_copy);
+    vmg_set_origins(s, engine);
+    vmg_part_value(s, cursor->table, VMG_PART_THREAD_STACK, cursor->row, &engine->thread_stack);
+    vmg_part_value(s, cursor->table, VMG_PART_THREAD_ID, cursor->row, &engine->thread_id);
+    vmg_part_value(s, cursor->table, VMG_PART_THREAD_HANDLE, cursor->row, &engine->thread_handle);
+    name_row(s, cursor, engine);
+    bool is_idle = vmg_part(cursor->table, VMG_PART_RUNNING) && !engine->context;
+    COPY(engine->state, s->found.failed_reads != failed_reads ? "unreadable"
+                        : is_idle                             ? "idle"
+                                                              : "running");
+    s->described->origins = selected;
+}
+
+static bool next_engine(vmg_session *s, table_cursor *cursor, vmg_engine *engine) {
+    for (; cursor->table; *cursor = (table_cursor){.table = vmg_next_item(cursor->table)}) {
+        if (vmg_next_row(s, cursor)) {
+            read_engine(s, cursor, engine);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_running(vmg_session *s, vmg_word context) {
+    table_cursor cursor = {.table = s->described->first[VMG_ITEM_ENGINES]};
+    vmg_engine engine;
+    while (next_engine(s, &cursor, &engine))
+        if (engine.context == context)
+            return true;
+    return false;
+}
+
+bool vmg_offer_described_engines(vmg_session *s, bool (*offer)(vmg_session *, const vmg_engine *)) {
+    table_cursor cursor = {.table = s->described->first[VMG_ITEM_ENGINES]};
+    vmg_engine engine = {.state = "running"};
+    if (!cursor.table && !s->machine->decoder.engines && !offer(s, &engine))
+        return false;
+    while (next_engine(s, &cursor, &engine))
+        if (!offer(s, &engine))
+            return false;
+    for (const item *table = s->described->first[VMG_ITEM_CONTEXTS]; table;
+         table = vmg_next_item(table)) {
+        for (cursor = (table_cursor){.table = table}; vmg_next_row(s, &cursor);) {
+            engine = (vmg_engine){.context = cursor.row, .is_suspended = true};
+            name_row(s, &cursor, &engine);
+            COPY(engine.state, table->name);
+            if (!is_running(s, cursor.row) && !offer(s, &engine))
+                return false;
+        }
+    }
+    return true;
+}

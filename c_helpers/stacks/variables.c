@@ -1,0 +1,63 @@
+/* Finds the slot or register that a request names. */
+#include "stacks/stacks.h"
+
+static bool find_slot(vmg_session *s, const vmg_frame *frame, const char *name, vmg_slot *slot) {
+    for (unsigned i = 0; vmg_slot_at(s, frame, i, slot); i++)
+        if (vmg_same(slot->name, name))
+            return true;
+    for (unsigned i = 0; vmg_same(name, "return") && vmg_slot_at(s, frame, i, slot); i++)
+        if (slot->role == VMG_RETURN)
+            return true;
+    return false;
+}
+
+/* Variable number n counts from 0, in the order that `vm locals` lists them. */
+static bool find_numbered(vmg_session *s, const vmg_frame *frame, vmg_word number, vmg_slot *slot) {
+    for (unsigned i = 0; vmg_slot_at(s, frame, i, slot); i++)
+        if (vmg_is_variable(slot) && number-- == 0)
+            return true;
+    return false;
+}
+
+static bool reach_frame(vmg_session *s, walk *w) {
+    /* A register can be named without any frame, whatever is wrong with the stack. */
+    unsigned quiet = !vmg_wants(s, VMG_SLOT_ONLY);
+    s->found.quiet += quiet;
+    bool reached =
+        vmg_start_requested_walk(s, w, NULL) && vmg_walk_to(s, w, s->request->frame, "frame");
+    s->found.quiet -= quiet;
+    return reached;
+}
+
+bool vmg_find_variable(vmg_session *s, found_variable *found) {
+    const vmg_request *request = s->request;
+    const char *name = request->name;
+    vmg_slot *slot = &found->slot;
+    walk w;
+    clear(found);
+    bool has_frame = !vmg_wants(s, VMG_REGISTER_ONLY) && reach_frame(s, &w);
+    found->frame_is_guess = has_frame && w.frame.flags & VMG_FRAME_IS_GUESS;
+    if (has_frame && (*name ? find_slot(s, &w.frame, name, slot)
+                            : find_numbered(s, &w.frame, request->word, slot)))
+        return true;
+    if (vmg_wants(s, VMG_SLOT_ONLY))
+        return *name ? vmg_refuse(s, "Frame %lld has no slot \"%s\".", (long long)request->frame,
+                                  name)
+                     : vmg_refuse(s, "Frame %lld has no slot %lld.", (long long)request->frame,
+                                  (long long)request->word);
+    /* Beside an older frame, a register's name would be taken for that frame's value of it. */
+    if (!vmg_wants(s, VMG_REGISTER_ONLY) && (request->frame || request->choice >= 0)) {
+        if (has_frame && request->choice >= 0 && !request->frame &&
+            find_slot(s, &w.choice, name, slot))
+            return true;
+        if (vmg_find_register(s, name, slot))
+            return vmg_refuse(
+                s, "The selected frame has no slot %s. For the live register, add -register.",
+                name);
+    }
+    s->refused = found->frame_is_guess = false;
+    found->is_register = true;
+    return vmg_find_register(s, name, slot) ||
+           vmg_refuse(s, "There is no %s named \"%s\".",
+                      has_frame ? "slot or register" : "register", name);
+}

@@ -1,0 +1,92 @@
+/* What the walker asks its environment: symbols, threads and native frames. */
+#include "target/session.h"
+
+bool vmg_ask_thread(vmg_session *s, long long thread, unsigned kind, vmg_word a, vmg_word b,
+                    const char *text, vmg_answer *answer) {
+    vmg_question question = {.kind = kind, .thread = thread, .a = a, .b = b};
+    COPY(question.text, text ? text : "");
+    clear(answer);
+    if (s->aborted)
+        return false;
+    vmg_reply reply = s->environment->ask(s->environment->context, &question, answer);
+    s->aborted = reply == VMG_ABORT;
+    answer->text[sizeof answer->text - 1] = '\0';
+    return reply == VMG_YES;
+}
+
+bool vmg_ask(vmg_session *s, unsigned kind, vmg_word a, vmg_word b, const char *text,
+             vmg_answer *answer) {
+    return vmg_ask_thread(s, -1, kind, a, b, text, answer);
+}
+
+bool vmg_is_code(vmg_session *s, vmg_word address) {
+    code_memo *memo = &s->code;
+    if (address >= memo->code.start && address < memo->code.end)
+        return true;
+    for (unsigned i = 0; i < LENGTH(memo->gaps); i++)
+        if (address >= memo->gaps[i].start && address < memo->gaps[i].end)
+            return false;
+    vmg_answer range;
+    struct extent gap = {0, ~0ULL};
+    for (vmg_word i = 0; vmg_ask(s, VMG_ASK_CODE_RANGE, i, 0, NULL, &range); i++) {
+        if (address >= range.number[0] && address < range.number[1]) {
+            memo->code = (struct extent){range.number[0], range.number[1]};
+            return true;
+        }
+        if (range.number[1] <= address && range.number[1] > gap.start)
+            gap.start = range.number[1];
+        if (range.number[0] > address && range.number[0] < gap.end)
+            gap.end = range.number[0];
+    }
+    memo->gaps[memo->next_gap++ % LENGTH(memo->gaps)] = gap;
+    return false;
+}
+
+static bool ask_symbol(vmg_session *s, unsigned kind, vmg_word a, const char *text,
+                       vmg_symbol *symbol) {
+    vmg_answer answer;
+    bool found = vmg_ask(s, kind, a, 0, text, &answer);
+    symbol->address = answer.number[0];
+    COPY(symbol->name, answer.text);
+    return found;
+}
+
+bool vmg_symbol_at(vmg_session *s, vmg_word address, vmg_symbol *symbol) {
+    return ask_symbol(s, VMG_ASK_SYMBOL_AT, address, NULL, symbol);
+}
+
+bool vmg_symbol_search(vmg_session *s, const char *fragment, unsigned index, vmg_symbol *symbol) {
+    return ask_symbol(s, VMG_ASK_SYMBOL_SEARCH, index, fragment, symbol);
+}
+
+bool vmg_symbol_named(vmg_session *s, const char *name, vmg_word *address) {
+    vmg_answer answer;
+    bool found = vmg_ask_thread(s, s->thread, VMG_ASK_SYMBOL_NAMED, 0, 0, name, &answer);
+    *address = answer.number[0];
+    return found;
+}
+
+static bool ask_about_level(vmg_session *s, unsigned kind, unsigned level, unsigned number,
+                            vmg_answer *answer) {
+    clear(answer);
+    if (s->thread < 0 || !vmg_ask_thread(s, s->thread, kind, level, number, NULL, answer))
+        return false;
+    return level < MAX_NATIVE_FRAMES ||
+           vmg_problem(s, 0, "the C stack has more than the limit of %d frames", MAX_NATIVE_FRAMES);
+}
+
+bool vmg_native_frame_at(vmg_session *s, unsigned level, vmg_native_frame *frame) {
+    vmg_answer answer;
+    bool found = ask_about_level(s, VMG_ASK_NATIVE_FRAME, level, 0, &answer);
+    *frame = (vmg_native_frame){answer.number[0], answer.number[1],
+                                (answer.number[2] & VMG_NATIVE_INTERRUPTED) != 0,
+                                (answer.number[2] & VMG_NATIVE_SIGNAL) != 0};
+    return found;
+}
+
+bool vmg_machine_register(vmg_session *s, unsigned level, unsigned number, vmg_word *value) {
+    vmg_answer answer;
+    bool found = ask_about_level(s, VMG_ASK_REGISTER, level, number, &answer);
+    *value = answer.number[0];
+    return found;
+}
