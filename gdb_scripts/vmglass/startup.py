@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import gdb
 
-from . import settings
-from .catalogue import COMMANDS
-from .state import TYPE_CHECKING, state, untyped_gdb
+from .commands.catalogue import COMMANDS
+from .session import settings
+from .session.state import TYPE_CHECKING, state, untyped_gdb
 
 if TYPE_CHECKING:
     from typing import Any
@@ -51,14 +51,14 @@ class Command(gdb.Command):
             self.dont_repeat()
         outer, state.in_command = state.in_command, True
         try:
-            with late("errors", "one_line_errors")():
-                arguments = late("options", "Arguments")(argument, self.options, from_tty)
+            with late("session.errors", "one_line_errors")():
+                arguments = late("commands.options", "Arguments")(argument, self.options, from_tty)
                 late(f"commands.{self.module}", self.name.replace("break", "break_"))(arguments)
         finally:
             state.in_command = outer
 
     def complete(self, text: str, word: str | None) -> Any:
-        return late("completion", "complete")(text, word, self.options, self.completes)
+        return late("commands.completion", "complete")(text, word, self.options, self.completes)
 
 
 class Function(gdb.Function):
@@ -67,8 +67,8 @@ class Function(gdb.Function):
         super().__init__(f"vm_{name}")
 
     def invoke(self, *arguments: gdb.Value) -> Any:
-        with late("errors", "one_line_errors")():
-            return late("functions", "call")(self.name, arguments)
+        with late("session.errors", "one_line_errors")():
+            return late("integration.functions", "call")(self.name, arguments)
 
 
 class Printers:
@@ -76,7 +76,7 @@ class Printers:
     enabled = True
 
     def __call__(self, value: gdb.Value) -> Any:
-        return late("printers", "printer_for")(value) if has_descriptors() else None
+        return late("integration.printers", "printer_for")(value) if has_descriptors() else None
 
 
 class FrameFilter:
@@ -94,7 +94,7 @@ class FrameFilter:
         self.wanted = wanted
 
     def filter(self, frames: Any) -> Any:
-        return late("frame_filter", "with_vm_frames")(frames)
+        return late("integration.frame_filter", "with_vm_frames")(frames)
 
 
 class Unwinder:
@@ -102,7 +102,7 @@ class Unwinder:
     enabled = True
 
     def __call__(self, pending: Any) -> Any:
-        return late("unwinder", "unwind")(pending) if has_descriptors() else None
+        return late("integration.unwinder", "unwind")(pending) if has_descriptors() else None
 
 
 Prefix()
@@ -125,7 +125,9 @@ gdb.events.breakpoint_modified.connect(state.on_breakpoint_changed)
 gdb.events.clear_objfiles.connect(state.on_new_program)
 gdb.events.exited.connect(state.forget_facts)
 try:
-    untyped_gdb.register_window_type("vm", lambda window: late("window", "Window")(window))
+    untyped_gdb.register_window_type(
+        "vm", lambda window: late("integration.window", "Window")(window)
+    )
     gdb.execute("tui new-layout vm vm 2 status 0 cmd 1")
 except (AttributeError, gdb.error):
     pass  # This GDB was built without the TUI.

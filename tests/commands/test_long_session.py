@@ -185,7 +185,7 @@ def test_the_window_follows_each_stop_and_listings_are_styled(tmp_path):
 
 def test_a_long_walk_shows_progress_on_a_terminal(tmp_path):
     slowly = (
-        "python import time, vmglass.inferior as i; read = i.Inferior.read; "
+        "python import time, vmglass.session.inferior as i; read = i.Inferior.read; "
         "i.Inferior.read = lambda *a: time.sleep(0.3) or read(*a)"
     )
     start = ["-ex", "break checkpoint", "-ex", "run -s 9000000 deep 3000000", "-ex", slowly]

@@ -120,7 +120,8 @@ def test_cyclic_and_deep_values_end():
         assert gdb("vm print r2").endswith("3,3,...]\n")
         gdb(f"set var {cell}[0] = {NOW}.r[2]")
         assert gdb("vm print r2").startswith("[" * 64)
-        assert gdb("vm print 65", "vm print 3") == "[<unreadable 0x40>]\n<bad tag 0x3>\n"
+        assert gdb("vm print 65").startswith("[<unreadable 0x40>]\nProblem: cannot read")
+        assert gdb("vm print 3") == "<bad tag 0x3>\n"
 
 
 def test_before_registration_mid_push_and_after_exit():

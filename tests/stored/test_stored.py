@@ -1,7 +1,7 @@
 """What a released version stored must stay readable. Add files here; never change one.
 
 format-N.xz is `twostack -c 1 queens 4` at its first stop, with every recorder on, as saved by
-tests/support/programs/save_snapshot.py. report-N.json is the report that the same program saved at its exit.
+save_snapshot.py. report-N.json is the report that the same program saved at its exit.
 """
 
 import json
@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 from support import BUILD, LAUNCHER, run
-from vmglass import library
-from vmglass.protocol import (
+from vmglass.wire import library
+from vmglass.wire.protocol import (
     ANSWER_SIZE,
     QUESTION_SIZE,
     Answer,

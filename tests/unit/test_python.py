@@ -6,11 +6,12 @@ import re
 import pytest
 from support import ROOT, run
 from support.examples import compiled, workspace
-from vmglass import Error, protocol, ranges, recordings
-from vmglass.catalogue import COMMANDS
-from vmglass.options import Arguments
-from vmglass.signature import signature
-from vmglass.text import encodable, printable
+from vmglass import Error
+from vmglass.commands.catalogue import COMMANDS
+from vmglass.commands.options import Arguments
+from vmglass.wire import protocol, ranges, recordings
+from vmglass.wire.signature import signature
+from vmglass.wire.text import encodable, printable
 
 
 @pytest.mark.parametrize(
@@ -92,7 +93,7 @@ def test_python_mirrors_the_c_layouts():
     source = workspace() / "layouts.c"
     prints = "".join(f'printf("%d\\n", (int)({name}));' for name in expected)
     source.write_text(
-        f'#include <stdio.h>\n#include "walker/events.h"\nint main(void) {{{prints}}}\n'
+        f'#include <stdio.h>\n#include "recordings/recordings.h"\nint main(void) {{{prints}}}\n'
     )
     printed = run(compiled(source, "-I", ROOT / "c_helpers", library=None)).stdout.split()
     assert dict(zip(expected, map(int, printed))) == expected

@@ -7,11 +7,12 @@ from typing import Any, Callable
 
 import gdb
 
-from .. import Error, expressions, native, queries, terminal
-from ..options import Arguments
-from ..protocol import WORD_MASK, Flag
-from ..queries import Document
-from ..text import printable
+from .. import Error
+from ..session import expressions, native, queries, terminal
+from ..session.queries import Document
+from ..wire.protocol import WORD_MASK, Flag
+from ..wire.text import printable
+from .options import Arguments
 
 
 def literal_or_expression(typed: str) -> Any:

@@ -6,13 +6,15 @@ from typing import NamedTuple, Optional
 
 import gdb
 
-from .. import Error, native, queries, recordings, terminal
+from .. import Error
 from ..control import recorder, running
 from ..control.recorder import Recorder, wishes
-from ..options import Arguments
-from ..protocol import to_bytes
-from ..queries import Document
-from ..text import printable
+from ..session import native, queries, terminal
+from ..session.queries import Document
+from ..wire import recordings
+from ..wire.protocol import to_bytes
+from ..wire.text import printable
+from .options import Arguments
 
 CONDITION = re.compile(r"(?:^|\s)if(?:\s+(.+))?$")
 PLAIN_SYMBOL = re.compile(r"[A-Za-z_][A-Za-z0-9_.$]*")

@@ -2,12 +2,14 @@
 
 import subprocess
 
-from .. import Error, files, queries, terminal
-from ..options import Arguments, unquoted
-from ..picture import Picture
-from ..protocol import Flag
-from ..queries import Document
-from ..state import state
+from .. import Error
+from ..export import files
+from ..export.picture import Picture
+from ..session import queries, terminal
+from ..session.queries import Document
+from ..session.state import state
+from ..wire.protocol import Flag
+from .options import Arguments, unquoted
 
 NEWEST, OLDEST = 6, 2
 

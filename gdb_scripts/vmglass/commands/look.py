@@ -3,11 +3,13 @@
 import os
 from typing import Any
 
-from .. import Error, expressions, library, queries, terminal
-from ..options import Arguments, unquoted, whole_number
-from ..protocol import VALUE_TYPE, Flag
-from ..state import state
-from ..text import printable
+from .. import Error
+from ..session import expressions, queries, terminal
+from ..session.state import state
+from ..wire import library
+from ..wire.protocol import VALUE_TYPE, Flag
+from ..wire.text import printable
+from .options import Arguments, unquoted, whole_number
 
 FLAGS = {
     "json": Flag.JSON,

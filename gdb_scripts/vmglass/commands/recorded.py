@@ -4,14 +4,17 @@ import struct
 
 import gdb
 
-from .. import Error, exports, files, native, queries, recordings, terminal
+from .. import Error
 from ..control import recorder
 from ..control.recorder import Recorder, wishes
-from ..options import Arguments
-from ..protocol import Flag, to_bytes
-from ..recordings import THREAD
-from ..state import state
+from ..export import exports, files
+from ..session import native, queries, terminal
+from ..session.state import state
+from ..wire import recordings
+from ..wire.protocol import Flag, to_bytes
+from ..wire.recordings import THREAD
 from .look import count, show
+from .options import Arguments
 
 OPTIONS = {"time": recordings.TIME, "registers": recordings.SNAPSHOTS, "stacks": recordings.STACKS}
 

@@ -5,8 +5,8 @@ from typing import Callable, Optional
 from .. import Error
 from ..control import by_events, machine_code, recorder, running
 from ..control.recorder import Recorder
-from ..options import Arguments, whole_number
-from ..state import state
+from ..session.state import state
+from .options import Arguments, whole_number
 
 
 def repeat(arguments: Arguments, once: Callable[[], bool]) -> None:

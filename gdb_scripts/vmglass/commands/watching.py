@@ -5,14 +5,17 @@ from typing import Any, Callable, NamedTuple, Optional
 
 import gdb
 
-from .. import Error, expressions, native, printers, queries, recordings, terminal
+from .. import Error
 from ..control import recorder, running
 from ..control.scopes import Scope
-from ..options import Arguments
-from ..protocol import VALUE_TYPE, Flag
-from ..queries import Document
-from ..state import state
-from ..text import printable
+from ..integration import printers
+from ..session import expressions, native, queries, terminal
+from ..session.queries import Document
+from ..session.state import state
+from ..wire import recordings
+from ..wire.protocol import VALUE_TYPE, Flag
+from ..wire.text import printable
+from .options import Arguments
 
 SITE_COUNTS = ("calls", "exits", "fails", "redos")
 

@@ -4,8 +4,9 @@ from typing import Optional
 
 import gdb
 
-from .. import recordings, terminal
-from ..queries import Document
+from ..session import terminal
+from ..session.queries import Document
+from ..wire import recordings
 from . import recorder, running
 from .recorder import Recorder
 

@@ -8,36 +8,16 @@ from typing import Iterator, Optional
 
 import gdb
 
-from .. import Error, native, terminal
-from ..protocol import Flag
-from ..queries import Document
-from ..text import printable
+from .. import Error
+from ..session import native, terminal
+from ..session.queries import Document
+from ..wire.protocol import Flag
 from . import recorder, running
+from .running import CALLS, choices, frames
 
-CALLS = ("interpreted", "compiled")
 NO_CALLS = "and the runtime reports no calls."
 # A runtime may pop a choice point, and only then load its alternative and jump there.
 INSTRUCTIONS_TO_JUMP = 2
-
-
-def frames(count: int = 0) -> list[Document]:
-    """The newest `count`, or all. Transitions are among them, because calls return to those too."""
-    flags = Flag.NO_COUNTING if count else Flag.ALL
-    found = recorder.quietly("bt", flags, engine=-1, choice=-1, limit=count)
-    if found["problems"]:
-        raise Error(printable(f"The stack is damaged: {found['problems'][0]['message']}."))
-    return [frame for frame in found["frames"] if frame["kind"] != "inlined"]
-
-
-def choices(count: int = 0) -> list[Document]:
-    flags = Flag.NO_SLOTS | (Flag.NO_COUNTING if count else Flag.ALL)
-    try:
-        found: list[Document] = recorder.quietly("choices", flags, engine=-1, limit=count)[
-            "choices"
-        ]
-    except Error:
-        return []  # The runtime has none.
-    return found
 
 
 def pc_of(frame: Document) -> int:

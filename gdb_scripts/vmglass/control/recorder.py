@@ -5,10 +5,11 @@ from typing import Any, Callable, Optional
 
 import gdb
 
-from .. import Error, native, queries
-from ..protocol import WORD_MASK, Flag
-from ..queries import Document
-from ..recordings import ALL_EVENTS, CALL_EVENTS, RECORDER
+from .. import Error
+from ..session import native, queries
+from ..session.queries import Document
+from ..wire.protocol import WORD_MASK, Flag
+from ..wire.recordings import ALL_EVENTS, CALL_EVENTS, RECORDER
 
 NO_HOOKS = (
     "This program was built without hooks. See `vmglass flags RUNTIME --hooks`, or vmglass_hooks.h."

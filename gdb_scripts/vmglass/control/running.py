@@ -5,12 +5,15 @@ from typing import Iterable, Iterator, NamedTuple, Optional
 
 import gdb
 
-from .. import Error, native, queries, terminal
-from ..protocol import Flag
-from ..queries import Document
-from ..state import state
-from ..text import printable
+from .. import Error
+from ..session import native, queries, terminal
+from ..session.queries import Document
+from ..session.state import state
+from ..wire.protocol import Flag
+from ..wire.text import printable
 from . import recorder
+
+CALLS = ("interpreted", "compiled")
 
 
 class Frame(NamedTuple):
@@ -20,19 +23,27 @@ class Frame(NamedTuple):
     address: Optional[str]
 
 
-def calls(choice: int = -1) -> list[Document]:
-    """The frames that are calls of their own, newest first."""
-    found = recorder.quietly("bt", Flag.ALL, engine=-1, choice=choice)
+def frames(count: int = 0, choice: int = -1) -> list[Document]:
+    """The newest `count`, or all. Transitions are among them, because calls return to those too."""
+    flags = Flag.NO_COUNTING if count else Flag.ALL
+    found = recorder.quietly("bt", flags, engine=-1, choice=choice, limit=count)
     if found["problems"]:
         raise Error(printable(f"The stack is damaged: {found['problems'][0]['message']}."))
-    return [frame for frame in found["frames"] if frame["kind"] in ("interpreted", "compiled")]
+    return [frame for frame in found["frames"] if frame["kind"] != "inlined"]
 
 
-def choices() -> list[Document]:
-    found: list[Document] = recorder.quietly("choices", Flag.ALL | Flag.NO_SLOTS, engine=-1)[
-        "choices"
-    ]
-    return found
+def calls(choice: int = -1) -> list[Document]:
+    """The frames that are calls of their own, newest first."""
+    return [frame for frame in frames(choice=choice) if frame["kind"] in CALLS]
+
+
+def choices(count: int = 0) -> list[Document]:
+    """The newest `count`, or all."""
+    flags = Flag.NO_SLOTS | (Flag.NO_COUNTING if count else Flag.ALL)
+    try:
+        return list(recorder.quietly("choices", flags, engine=-1, limit=count)["choices"])
+    except Error:
+        return []  # The runtime has none.
 
 
 def identify(chain: list[Document], position: int) -> Frame:

@@ -4,7 +4,9 @@ from typing import Callable, Optional
 
 import gdb
 
-from .. import Error, native, recordings
+from .. import Error
+from ..session import native
+from ..wire import recordings
 from . import by_events, machine_code, recorder, running
 
 

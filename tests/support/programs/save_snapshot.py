@@ -6,9 +6,11 @@ The file, named by $SNAPSHOT, is what snapshot.c reads.
 import os
 import struct
 
-from vmglass import Error, library, queries
-from vmglass.inferior import Inferior
-from vmglass.protocol import VALUE_TYPE, Answer, Flag
+from vmglass import Error
+from vmglass.session import queries
+from vmglass.session.inferior import Inferior
+from vmglass.wire import library
+from vmglass.wire.protocol import VALUE_TYPE, Answer, Flag
 
 PLAIN = "info engines zones regs choices frame locals types check trace recorder allocs profile"
 PAGE = 4096
@@ -35,7 +37,8 @@ def requests():
         yield queries.request(query, Flag.FULL | Flag.ALL)
     yield queries.request("bt", Flag.MIXED)
     yield queries.request("bt", Flag.FULL | Flag.JSON | Flag.EVERY_ENGINE)
-    yield queries.request("bt", Flag.FULL, choice=0)
+    # A choice point need not keep every register that its whole chain would need.
+    yield queries.request("bt", Flag.FULL | Flag.NO_COUNTING, choice=0, limit=1)
     for name in queries.ask("info")["runtimes"][0]["stacks"]:
         yield queries.request("stack", name=name, limit=8)
     frames = queries.ask("bt", Flag.FULL)["frames"]

@@ -4,10 +4,10 @@ import json
 from collections import Counter, defaultdict
 from typing import Any, Callable, Iterator
 
-from . import Error
+from .. import Error
+from ..wire.recordings import LEAVING
+from ..wire.text import printable
 from .dot import digraph, quoted
-from .recordings import LEAVING
-from .text import printable
 
 Document = dict[str, Any]
 COUNTS = ("calls", "exits", "fails", "redos", "choices", "frames")

@@ -4,8 +4,9 @@ from typing import Any, NamedTuple
 
 import gdb
 
-from . import Error, native, queries
-from .protocol import Request
+from .. import Error
+from ..session import native, queries
+from ..wire.protocol import Request
 
 REAL_NAMES = {"pc": ("rip", "eip", "pc"), "sp": ("rsp", "esp", "sp", "r1")}
 _unwinding: list[object] = []

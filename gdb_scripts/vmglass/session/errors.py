@@ -5,8 +5,9 @@ from typing import Iterator
 
 import gdb
 
-from . import Error, settings, terminal
-from .text import printable
+from .. import Error
+from ..wire.text import printable
+from . import settings, terminal
 
 
 def describe(failure: Exception) -> str:

@@ -1,6 +1,6 @@
 """Graphviz's language."""
 
-from .text import printable
+from ..wire.text import printable
 
 
 def quoted(*lines: str) -> str:

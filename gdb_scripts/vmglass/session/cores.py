@@ -8,8 +8,8 @@ import mmap
 import struct
 from typing import Iterator, NamedTuple, Optional
 
+from ..wire.ranges import Range
 from .elf import ElfFile
-from .ranges import Range
 
 LOAD, NOTE = 1, 4
 EXECUTABLE, WRITABLE = 1, 2

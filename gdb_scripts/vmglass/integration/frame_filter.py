@@ -1,4 +1,4 @@
-"""Puts VM frames into `backtrace`, MI and DAP, by the rule of c_helpers/listings/mixed.c."""
+"""Puts VM frames into `backtrace`, MI and DAP, by the rule of c_helpers/stacks/mixing.c."""
 
 import sys
 from itertools import chain
@@ -7,11 +7,12 @@ from typing import Any, Iterable, Iterator, Optional
 import gdb
 from gdb.FrameDecorator import FrameDecorator  # type: ignore[import]
 
-from . import Error, native, queries, terminal
+from .. import Error
+from ..session import native, queries, terminal
+from ..session.queries import Document
+from ..wire.protocol import Flag
+from ..wire.text import printable
 from .printers import text_value
-from .protocol import Flag
-from .queries import Document
-from .text import printable
 
 FIRST_BATCH = 64
 
@@ -85,14 +86,14 @@ class NativeFrame(FrameDecorator):  # type: ignore[misc]
         return (self.inferior_frame().name() or "??") if isinstance(name, int) else name
 
 
-def vm_frames(runtime: int) -> Iterator[Document]:
+def vm_frames(runtime: int, engine: int) -> Iterator[Document]:
     """Fetched in growing batches, since `bt 5` on a runaway recursion must be quick."""
     given, batch, anchor = 0, FIRST_BATCH, 0
     while True:
         try:
             flags = Flag.FULL | Flag.NO_COUNTING | Flag.OWN_THREAD
             wanted = queries.request(
-                "bt", flags, runtime=runtime, engine=-1, choice=-1, limit=batch
+                "bt", flags, runtime=runtime, engine=engine, choice=-1, limit=batch
             )
             found = queries.document(wanted, on_host=True, may_switch=False)
         except (Error, gdb.error):
@@ -107,11 +108,21 @@ def vm_frames(runtime: int) -> Iterator[Document]:
         yield notice(problem["message"], anchor)
 
 
-class Pending:
-    """One runtime's frames that are still to be placed."""
+def own_engines(runtime: int) -> list[int]:
+    """A thread has several where one interpreter has entered another. -1 is the walker's choice."""
+    try:
+        wanted = queries.request("engines", Flag.OWN_THREAD, runtime=runtime)
+        found = queries.document(wanted, on_host=True, may_switch=False)["engines"]
+    except (Error, gdb.error):
+        return []
+    return [engine["index"] for engine in found] or [-1]
 
-    def __init__(self, runtime: int) -> None:
-        self.frames = vm_frames(runtime)
+
+class Pending:
+    """One engine's frames that are still to be placed."""
+
+    def __init__(self, runtime: int, engine: int) -> None:
+        self.frames = vm_frames(runtime, engine)
         self.next = next(self.frames, None)
 
     def take(self, low: int, high: Optional[int]) -> Iterator[Document]:
@@ -144,20 +155,21 @@ def with_vm_frames(frames: Iterable[Any]) -> Iterator[Any]:
     """GDB numbers only the first entry that borrows a C frame, and only numbered frames can be
     selected. So VM frames borrow the frame before them, unless they stand in for this one."""
     try:
-        runtimes = [Pending(runtime["index"]) for runtime in queries.runtimes()]
+        indexes = [runtime["index"] for runtime in queries.runtimes()]
+        engines = [Pending(index, engine) for index in indexes for engine in own_engines(index)]
     except (Error, gdb.error):
-        runtimes = []
+        engines = []
     previous = None
     for decorated in frames:
-        bounds = extent(decorated.inferior_frame()) if runtimes else None
+        bounds = extent(decorated.inferior_frame()) if engines else None
         replaced = False
-        for frame in (f for pending in runtimes if bounds for f in pending.take(*bounds)):
+        for frame in (f for pending in engines if bounds for f in pending.take(*bounds)):
             replaced |= bool(frame["on_c_stack"])
             yield VmFrame(decorated if replaced or not previous else previous, frame)
         if not replaced:
             yield NativeFrame(decorated)
         previous = decorated
-    for pending in runtimes:
+    for pending in engines:
         if previous and pending.next and not pending.next["anchor"]:
             unplaced = notice("where these lie among the C frames is not known")
             for frame in chain([unplaced, pending.next], pending.frames):

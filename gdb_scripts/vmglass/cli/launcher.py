@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from . import Error
+from .. import Error
 
 USAGE = """\
 usage: vmglass [GDB ARGUMENTS]          start GDB with the `vm` commands loaded
@@ -49,7 +49,7 @@ def flags(arguments: list[str], prefix: str) -> str:
 def export(arguments: list[str]) -> str:
     import json
 
-    from .exports import PROFILE_FORMATS
+    from ..export.exports import PROFILE_FORMATS
 
     if len(arguments) != 2 or arguments[0] not in PROFILE_FORMATS:
         raise Error(f"usage: vmglass export {'|'.join(PROFILE_FORMATS)} REPORT.json")

@@ -7,7 +7,7 @@ import sys
 from functools import cache
 from typing import Any, Callable, Optional, Protocol
 
-from . import Error
+from .. import Error
 from .protocol import (
     ANSWER_SIZE,
     QUESTION_SIZE,
@@ -40,7 +40,7 @@ class Callbacks(ctypes.Structure):
 
 
 def library_path() -> str:
-    scripts = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    scripts = os.path.abspath(os.path.join(__file__, "../../.."))
     name = "lib/vmglass/libvmglass-gdb.so"
     installed, checkout = f"{scripts}/../../{name}", f"{scripts}/../build/{name}"
     chosen = os.environ.get("VMGLASS_LIBRARY")

@@ -2,7 +2,7 @@
 
 import os
 
-from . import Error
+from .. import Error
 
 
 def replace(path: str, text: str) -> None:

@@ -4,8 +4,8 @@ from typing import Any
 
 import gdb
 
-from . import errors, queries, terminal
-from .protocol import Flag
+from ..session import errors, queries, terminal
+from ..wire.protocol import Flag
 
 SCROLLABLE_FRAMES = 100
 REGISTERS_WIDTH = 40

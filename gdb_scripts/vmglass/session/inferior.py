@@ -5,10 +5,11 @@ from typing import Any, Callable, Optional
 
 import gdb
 
-from . import library, native
+from ..wire import library
+from ..wire.protocol import Answer, Ask, Question
+from ..wire.ranges import Range
+from . import native
 from .modules import modules
-from .protocol import Answer, Ask, Question
-from .ranges import Range
 from .sources import Sources
 from .state import state, untyped_gdb
 

@@ -7,8 +7,8 @@ import subprocess
 import sys
 import tempfile
 
-from . import Error
-from .text import encodable, printable
+from .. import Error
+from ..wire.text import encodable, printable
 
 DESCRIPTION = "Report every engine's zones, registers, stacks, problems and trace."
 EPILOG = """\
@@ -56,7 +56,7 @@ def dump(arguments: list[str], gdb: list[str], version: str) -> int:
             "-iex",
             "set auto-load python-scripts off",
         ]
-        action = ["-ex", "python import vmglass.report; vmglass.report.save()"]
+        action = ["-ex", "python from vmglass.integration import report; report.save()"]
         command = [*gdb, "-nx", "-q", "-batch", *settings, *target_arguments(options), *action]
         environment = {**os.environ, "VMGLASS_DUMP_TO": result.name}
         try:

@@ -12,10 +12,10 @@ from typing import Optional
 
 import gdb
 
+from ..wire.protocol import from_bytes, to_bytes
+from ..wire.ranges import Range, covers, merged, touches
 from . import native
 from .elf import TLS, ElfFile
-from .protocol import from_bytes, to_bytes
-from .ranges import Range, covers, merged, touches
 from .state import state, untyped_gdb
 
 # GDB has no Python API for sections. This line of `info files` is the same in every language.

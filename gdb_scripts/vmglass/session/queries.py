@@ -5,9 +5,11 @@ from typing import Any, Callable, Optional
 
 import gdb
 
-from . import Error, library, native, settings, terminal
+from .. import Error
+from ..wire import library
+from ..wire.protocol import Flag, Request, Status
+from . import native, settings, terminal
 from .inferior import Inferior
-from .protocol import Flag, Request, Status
 from .state import state
 
 Document = dict[str, Any]

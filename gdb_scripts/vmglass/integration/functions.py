@@ -4,10 +4,11 @@ from typing import Any, Sequence, Union
 
 import gdb
 
-from . import Error, expressions, native, queries, terminal
-from .protocol import VALUE_TYPE, Flag
-from .queries import Document
-from .text import printable
+from .. import Error
+from ..session import expressions, native, queries, terminal
+from ..session.queries import Document
+from ..wire.protocol import VALUE_TYPE, Flag
+from ..wire.text import printable
 
 Argument = Union[int, str]
 

@@ -1,4 +1,4 @@
-"""Every `vm` command: its module in commands/, options, completion and help.
+"""Every `vm` command: its module here, options, completion and help.
 
 This is all that loading vmglass reads; a command's code is imported when it is first used.
 """

@@ -4,7 +4,7 @@ import os
 
 import gdb
 
-from .text import encodable
+from ..wire.text import encodable
 
 COLOURS = "black red green yellow blue magenta cyan white".split()
 INTENSITIES = {"bold": "1", "dim": "2"}

@@ -6,9 +6,8 @@ from typing import Callable, Iterator, Optional
 
 import gdb
 
-from . import Error, native
-from .inferior import Inferior
-from .protocol import (
+from .. import Error
+from ..wire.protocol import (
     QUESTION_SIZE,
     Answer,
     Ask,
@@ -18,8 +17,10 @@ from .protocol import (
     from_bytes,
     unpack_question,
 )
+from ..wire.text import printable
+from . import native
+from .inferior import Inferior
 from .state import state, untyped_gdb
-from .text import printable
 
 PROTOCOL = 1
 OPEN, RUN, CLOSE = range(3)

@@ -7,7 +7,7 @@ from typing import Iterator, Optional
 
 import gdb
 
-from .protocol import from_bytes
+from ..wire.protocol import from_bytes
 from .state import output_of, state
 
 LARGEST_FILE = 64 << 20

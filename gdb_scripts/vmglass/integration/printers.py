@@ -4,10 +4,11 @@ from typing import Iterator, NamedTuple, Optional, Union
 
 import gdb
 
-from . import Error, errors, expressions, native, queries, settings, terminal
-from .queries import Document
-from .state import state, untyped_gdb
-from .text import printable
+from .. import Error
+from ..session import errors, expressions, native, queries, settings, terminal
+from ..session.queries import Document
+from ..session.state import state, untyped_gdb
+from ..wire.text import printable
 
 LARGEST_STACK = 8 << 20
 TEXT_MARK = b"\xffvmglass\xff"

@@ -4,8 +4,9 @@ from typing import Optional, Union
 
 import gdb
 
-from . import Error, queries
-from .text import printable
+from .. import Error
+from ..session import queries
+from ..wire.text import printable
 
 
 def labels(start: str) -> list[str]:

@@ -1,10 +1,10 @@
-"""The walker's requests, questions and answers, as in c_helpers/walker/query.h."""
+"""The walker's requests, questions and answers, as in c_helpers/target/protocol.h."""
 
 import struct
 from enum import IntEnum, IntFlag
 from typing import NamedTuple
 
-from . import Error
+from .. import Error
 
 WORD_MASK = (1 << 64) - 1
 TEXT_SIZE = 512

@@ -3,7 +3,7 @@
 import re
 from typing import Optional
 
-from . import Error
+from .. import Error
 
 WORD = re.compile(r"""\s*("[^"]*"|\S+)\s*""")
 OPTION = re.compile(r"-[a-z][a-z-]*")

@@ -4,7 +4,7 @@ from typing import Optional
 
 import gdb
 
-from . import Error
+from .. import Error
 
 SCALARS = (
     gdb.TYPE_CODE_INT,

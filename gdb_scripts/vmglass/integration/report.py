@@ -7,11 +7,12 @@ from typing import Any, Optional
 
 import gdb
 
-from . import Error, native, queries
-from .protocol import Flag
-from .queries import Document
-from .signature import signature
-from .text import printable
+from .. import Error
+from ..session import native, queries
+from ..session.queries import Document
+from ..wire.protocol import Flag
+from ..wire.signature import signature
+from ..wire.text import printable
 
 TRACE_TAIL, NATIVE_DEPTH = 20, 16
 SECTIONS = (

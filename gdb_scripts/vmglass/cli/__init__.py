@@ -1,0 +1,1 @@
+"""What the `vmglass` program leaves to Python. Nothing here needs GDB."""

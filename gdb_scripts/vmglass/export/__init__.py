@@ -1,0 +1,1 @@
+"""Listings in other tools' formats. Nothing here needs GDB."""

@@ -1,0 +1,1 @@
+"""The C library and its protocol. Nothing here needs GDB."""
