@@ -1,6 +1,8 @@
 """Reads what probe.ml prints, and puts vmglass's frames in the same form."""
 
 ENTRY = "<entry from C>"
+UNKNOWN = "<unknown frames>"
+THREADS = ("-I", "+threads", "unix.cmxa", "threads.cmxa")
 
 
 def callstacks(printed):

@@ -1,10 +1,15 @@
 """Scribbled memory gives the frames up to the damage, and then says what and where it is."""
 
-import random
+import json
+from collections import Counter
+from pathlib import Path
 
 import pytest
-from ocaml.oracle import ENTRY, messages, procedures
+from ocaml.oracle import ENTRY, THREADS, messages, procedures
 from support.debugger import Gdb
+
+OVERWRITER = Path(__file__).parent / "programs" / "overwriter.py"
+NO_DESCRIPTOR = "the newest return address is in no frame table"
 
 
 @pytest.fixture
@@ -55,7 +60,10 @@ def test_a_smashed_c_stack_gives_a_marked_guess(gdb):
         (0, "{handler}", "not further up"),
         (0, "0", "misses"),
         (1, "&stopped", "not OCaml code"),
-        (1, "&caml_program", "outside the function"),
+        (0, "*(long *) *(long *) {handler}", "misses that of this entry from C"),
+        (1, "&caml_program", "not one that its function installs"),
+        (1, "*(long *) ({handler} + 8) + 1", "not one that its function installs"),
+        (1, "*(long *) (*(long *) {handler} + 8)", "outside the function"),
     ],
 )
 def test_a_bad_handler(gdb, word, scribble, complaint):
@@ -79,19 +87,86 @@ def test_a_bad_value_in_a_live_slot(gdb, scribble, complaint):
     assert complaint in frame_of(gdb, "Café.leaf")["slots"][0]["value"]
 
 
-def test_random_scribbles_are_survived_and_some_are_noticed(gdb):
-    frames = gdb.json("vm bt -all")["frames"]
-    low, high = address(frames[0]), address(frames[-1])
-    table = int(gdb("output (long) &'camlCaf$c3$a9__frametable'"))
-    choose, noticed = random.Random(4), 0
-    for _ in range(60):
-        at = choose.choice([choose.randrange(low, high, 8), table + choose.randrange(0, 1200, 8)])
-        word = choose.choice([0, -1, at, low, table, choose.getrandbits(63)])
-        gdb(f"set $old = *(long *) {at}", f"set *(long *) {at} = {word}")
-        gdb.json("vm bt -full -all")
-        noticed += bool(gdb.json("vm check")["problems"])
-        gdb(f"set *(long *) {at} = $old")
-    assert noticed and gdb.json("vm check")["problems"] == []
+def test_a_skipped_handler(gdb):
+    inner, outer, beyond = map(address, gdb.json("vm choices")["choices"][:3])
+    gdb(f"set *(long *) {inner} = {beyond}")
+    (problem,) = gdb.json("vm check")["problems"]
+    assert (address(problem), problem["message"]) == (outer, "the list of handlers misses this one")
+
+
+def test_the_return_address_of_another_call(gdb):
+    slot = address(frame_of(gdb, "Café.guarded")) - 8
+    gdb(f"set *(long *) {slot} = {frame_of(gdb, 'Café')['pc']}")
+    document = gdb.json("vm bt -all")
+    assert procedures(document)[-1] == "Café.Inner.(+!)"
+    assert "cannot lead to the newer frame" in messages(document)
+    assert address(document["problems"][0]) == slot
+
+
+def test_a_newest_return_address_that_follows_no_call_is_not_a_noalloc_call(gdb):
+    gdb(f"set *(long *) {address(frame_of(gdb, 'Café.leaf')) - 8} += 1")
+    document = gdb.json("vm bt")
+    assert (document["frames"], messages(document)) == ([], NO_DESCRIPTOR)
+
+
+@pytest.mark.parametrize(
+    "scribble, command, complaint",
+    [
+        ("Caml_state = 0", "bt", "Caml_state is null or empty"),
+        ("Caml_state = 8", "bt", "cannot read the runtime's state"),
+        ("Caml_state->top_of_stack = 0", "bt", "Caml_state is null or empty"),
+        ("caml_frame_descriptors = 0", "bt", NO_DESCRIPTOR),
+        ("caml_frame_descriptors = 8", "bt", "cannot read the runtime's state"),
+        ("caml_frame_descriptors_mask = 1 << 28", "bt", NO_DESCRIPTOR),
+        ("caml_heap_start = 0", "bt", "one of the heaps is missing"),
+        ("Caml_state->minor_heap_wsz = 1L << 40", "bt", "bounds and size disagree"),
+        ("Caml_state->bottom_of_stack = 0", "bt", "not the one that the runtime recorded"),
+        ("Caml_state->exception_pointer = 0", "choices", "misses that of the first entry"),
+    ],
+)
+def test_damaged_state_is_not_an_empty_or_invented_stack(gdb, scribble, command, complaint):
+    healthy = procedures(gdb.json("vm bt"))
+    assert gdb(f"set *(long *) &{scribble}") == ""
+    document = gdb.json(f"vm {command}")
+    assert complaint in messages(document)
+    assert procedures(gdb.json("vm bt")) in ([], healthy)
+
+
+@pytest.mark.parametrize("bits", [0x300, 0x100, 0xFC ^ 249, 1 << 40])
+def test_a_bad_header(gdb, bits):
+    """A static string made white, blue, part of a closure, or too long."""
+    (label,) = [slot for slot in frame_of(gdb, "Café.leaf")["slots"] if slot["value"] == '"naïve"']
+    gdb(f"set *(long *) ({label['word']} - 8) ^= {bits}")
+    assert f"holds {label['word']}: bad header" in messages(gdb.json("vm check"))
+
+
+@pytest.mark.parametrize("link", ["0", "8", "$thread + 8"])
+def test_a_broken_ring_of_threads(build, link):
+    with Gdb(build("workers.ml", *THREADS)) as gdb:
+        gdb("break stopped", "run")
+        gdb(f"set $thread = {gdb.json('vm engines')['engines'][1]['address']}")
+        gdb(f"set *(long *) ($thread + 16) = {link}")
+        document = gdb.json("vm engines")
+    assert "the list of threads" in messages(document)
+    assert [engine["name"] for engine in document["engines"]] == ["Thread.id 0"]
+
+
+def test_an_overwrite_is_marked_unless_it_leaves_a_possible_state(gdb, tmp_path):
+    handlers = gdb.json("vm choices")["choices"]
+    twins = {(address(old) + 8, int(new["pc"], 16)) for old in handlers[:2] for new in handlers[:2]}
+    gdb(f"source {OVERWRITER}", f"python overwrite(4, 250, '{tmp_path}/log')")
+    changes = json.loads((tmp_path / "log").read_text())
+    for change in changes:
+        if not change["mark"] and (change["at"], change["word"]) not in twins:
+            assert change["role"] == "value", change
+            assert change["word"] & 1 or change["word"] in held(gdb), change
+    marked = Counter(change["role"] for change in changes if change["mark"])
+    assert set(marked) == {"return", "value", "handler", "previous handler", "state", "stack"}
+
+
+def held(gdb):
+    frames = gdb.json("vm bt -full -all")["frames"]
+    return {int(slot["word"], 16) for frame in frames for slot in frame["slots"]}
 
 
 @pytest.mark.parametrize(

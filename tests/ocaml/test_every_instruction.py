@@ -2,15 +2,17 @@
 
 import json
 import re
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
-from ocaml.oracle import messages
+from ocaml.oracle import UNKNOWN, procedures
 from support.debugger import Gdb
 
 STEPPER = Path(__file__).parent / "programs" / "stepper.py"
 OCAML_FUNCTION = re.compile(r"caml([A-Z]|_apply|_curry)")
 ENTRY_RETURN = "caml_start_program"
+MID_RAISE = "the frames cannot be known while an exception is between its raise and its handler"
 
 
 @pytest.fixture(scope="module", params=["plain", "compact with backtraces"])
@@ -58,13 +60,14 @@ def is_raising(stop):
 def test_frames_match_the_shadow_stack(stops):
     for stop in stops:
         frames = [frame for frame in stop["bt"]["frames"] if frame["kind"] != "inlined"]
-        if stop["bt"]["problems"]:
-            assert is_raising(stop), (where(stop), stop["bt"]["problems"])
-            assert "cannot be known" in messages(stop["bt"]) and not frames
+        assert stop["bt"]["problems"] == stop["check"]["problems"] == [], where(stop)
+        if stop["bt"]["notes"]:
+            assert is_raising(stop), where(stop)
+            assert stop["bt"]["notes"] == stop["check"]["notes"] == [MID_RAISE]
+            assert procedures(stop["bt"]) == [UNKNOWN]
             continue
         assert [int(frame["pc"], 16) for frame in frames] == expected_pcs(stop), where(stop)
         assert not any(frame["guess"] for frame in frames), where(stop)
-        assert stop["check"]["problems"] == [], where(stop)
 
 
 def test_a_raise_is_known_until_it_moves_the_stack(stops):
@@ -74,7 +77,7 @@ def test_a_raise_is_known_until_it_moves_the_stack(stops):
         if stop["function"].startswith("caml_raise_ex") and before["instruction"][:4] == "call"
     ]
     assert {stop["function"] for stop in entries} == {"caml_raise_exn", "caml_raise_exception"}
-    assert all(stop["bt"]["frames"] for stop in entries)
+    assert not any(stop["bt"]["notes"] for stop in entries)
 
 
 def test_the_steps_cover_the_runtime_s_assembly(stops):
@@ -90,10 +93,17 @@ def test_the_steps_cover_the_runtime_s_assembly(stops):
 
 
 def test_the_newest_frame_is_named_after_the_running_function(stops):
+    names = defaultdict(set)
     for stop in stops:
         symbol = re.fullmatch(r"camlSteps__([a-z]+)_\d+", stop["function"])
-        if symbol and symbol[1] != "fun" and stop["bt"]["frames"]:
-            assert stop["bt"]["frames"][0]["procedure"] == f"Steps.{symbol[1]}", where(stop)
+        if symbol:
+            names[symbol[1]].add(stop["bt"]["frames"][0]["procedure"])
+    named = "exercise index interrupted leaf many reraiser switch tail thrower".split()
+    assert names == {
+        **{name: {f"Steps.{name}"} for name in named},
+        "quick": {"Steps.quick", UNKNOWN},
+        "fun": {"Steps.exercise.(fun)", "Steps.(fun)"},
+    }
 
 
 def test_a_live_register_is_followed_into_and_out_of_the_collector(stops):

@@ -165,7 +165,7 @@ def test_dump_on_a_crash(build):
         assert name in result.stderr and f"{file}:{line}" in result.stderr
 
 
-def test_without_g_only_the_callers_of_a_failed_bounds_check_are_guesses(build):
+def test_without_g_a_failed_bounds_check_in_a_try_has_its_callers(build):
     with Gdb(build("stops.ml", debug=False)) as gdb:
         (expected,) = callstacks(gdb("break stopped", "run signal"))
         assert rows(gdb.json("vm bt -all")) == expected
@@ -173,7 +173,8 @@ def test_without_g_only_the_callers_of_a_failed_bounds_check_are_guesses(build):
         document = gdb.json("vm bt")
     newest, *older = document["frames"]
     assert (newest["procedure"], newest["line"]) == ("Stops.bounds", None)
-    assert all(frame["guess"] for frame in older) and (older or document["problems"])
+    assert procedures(document)[1:] == ["Stops", "caml_program", ENTRY]
+    assert document["problems"] == [] and not any(frame["guess"] for frame in older)
 
 
 def test_a_deep_stack(build):
@@ -182,3 +183,14 @@ def test_a_deep_stack(build):
         assert len(expected) > 20000
         assert rows(gdb.json("vm bt -all")) == expected
         assert len(gdb("vm bt").splitlines()) < 30
+
+
+def test_the_first_frames_of_a_deep_stack_unwind_few_c_frames(build):
+    count = "unwound.add(int(frame.read_register('sp')))"
+    with Gdb(build("stops.ml")) as gdb:
+        gdb("break stopped", "run deep", "python import gdb.unwinder; unwound = set()")
+        gdb(f"python methods = {{'__call__': lambda _, frame: {count}}}")
+        gdb("python counter = type('Counter', (gdb.unwinder.Unwinder,), methods)('counter')")
+        gdb("python gdb.unwinder.register_unwinder(None, counter)")
+        assert procedures(gdb.json("vm bt 5")) == ["Stops.deep"] * 5
+        assert 3 <= int(gdb("python print(len(unwound))")) <= 4  # stopped, probe_stop, deep

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from ocaml.oracle import ENTRY, callstacks, messages, procedures, rows, values
+from ocaml.oracle import ENTRY, UNKNOWN, callstacks, messages, procedures, rows, values
 from support import run
 from support.debugger import Gdb
 
@@ -130,11 +130,14 @@ def test_a_crash_dump_starts_at_the_fault(build, fault, newest):
     assert "caml_program" in frames and "guess" not in frames
 
 
-def test_a_fault_in_a_plugin(build, tmp_path):
+def test_loading_a_plugin_and_a_fault_in_it(build, tmp_path):
     shutil.copy(Path(__file__).parent / "programs" / "plugin.ml", tmp_path)
     run("ocamlopt", "-g", "-shared", "plugin.ml", "-o", "plugin.cmxs", cwd=tmp_path)
     with Gdb(build("host.ml", "dynlink.cmxa")) as gdb:
-        gdb(f"run {tmp_path / 'plugin.cmxs'}")
+        gdb("tbreak caml_register_frametable", f"run {tmp_path / 'plugin.cmxs'}")
+        loading = backtrace(gdb)
+        assert procedures(loading) == [UNKNOWN] and "Dynlink" in loading["notes"][0]
+        gdb("continue")
         names = procedures(backtrace(gdb))
         assert names[:3] == ["Plugin.wild", "Plugin", ENTRY] and "Host" in names
         assert procedures(gdb.json("vm choices"), "choices")[0] == "Plugin.wild"

@@ -1,10 +1,8 @@
 """Each system thread is an engine, with its own frames and handlers."""
 
 import pytest
-from ocaml.oracle import callstacks, procedures, rows
+from ocaml.oracle import THREADS, callstacks, procedures, rows
 from support.debugger import Gdb
-
-THREADS = ("-I", "+threads", "unix.cmxa", "threads.cmxa")
 
 
 def views(gdb):
@@ -30,3 +28,40 @@ def test_each_thread_live_and_from_a_core(build, stripped, strip, tmp_path):
         core = gdb.core(tmp_path / "core")
     with Gdb(program, core) as gdb:
         assert views(gdb) == expected
+
+
+@pytest.mark.parametrize("policy", [0, 1, 2])
+def test_a_compaction_hides_the_slots_of_every_thread(build, policy):
+    with Gdb(build("runtime.ml", *THREADS), env={"OCAMLRUNPARAM": f"a={policy}"}) as gdb:
+        gdb("break caml_compact_heap", "run", "vm engine 1")
+        assert '"hh"' in held(gdb)
+        gdb("break caml_final_invert_finalisable_values", "continue", "vm engine 1")
+        assert held(gdb) == {"<being compacted>"}
+        checked = gdb.json("vm check")
+        assert checked["problems"] == [] and "were not checked" in checked["notes"][0]
+        gdb("break caml_shrink_mark_stack", "continue", "vm engine 1")
+        assert '"hh"' in held(gdb)
+
+
+def held(gdb):
+    slots = [slot for frame in gdb.json("vm bt -full -all")["frames"] for slot in frame["slots"]]
+    return {slot["value"] for slot in slots if slot["name"] != "return"}
+
+
+def main_thread(gdb):
+    return gdb.json("vm engines")["engines"][0]["thread"]
+
+
+def test_the_main_engine_is_tied_to_its_thread_on_a_signal_stack(build):
+    with Gdb(build("workers.ml", *THREADS)) as gdb:
+        gdb("break stopped", "run", "break sigaction", "signal SIGSEGV")
+        assert "signal handler called" in gdb("bt -no-filters")
+        gdb("thread 2")
+        assert main_thread(gdb) == 1
+
+
+def test_the_main_engine_is_tied_by_its_stack_when_glibc_does_not_tell(build):
+    with Gdb(build("workers.ml", *THREADS)) as gdb:
+        gdb("break stopped", "run", "thread 2")
+        assert gdb("set *(long *) &__nptl_rtld_global = 0") == ""
+        assert main_thread(gdb) == 1

@@ -1,15 +1,25 @@
-from support import flags, run
+import shutil
+
+from ocaml.oracle import THREADS
+from support import BUILD, ROOT, flags, run
 
 from . import Specimen
 
-PROGRAM = """
-let rec f n l = try if n = 0 then exit 0 else f (n - 1) ((n, 1.5, "s") :: l) + List.length l
-  with Not_found -> 0
-let _ = f 3 []
-"""
+PROGRAMS = ROOT / "tests" / "ocaml" / "programs"
+
+
+def built(folder, name, *options):
+    sources = ("stubs.c", "probe.ml", f"{name}.ml")
+    for source in sources:
+        shutil.copy(PROGRAMS / source, folder)
+    command = ["ocamlopt", "-g", "-I", BUILD / "include", *options, *sources]
+    run(*command, *flags("ocaml"), "-o", name, cwd=folder)
+    return folder / name
 
 
 def specimens(folder):
-    (folder / "program.ml").write_text(PROGRAM)
-    run("ocamlopt", "-g", "program.ml", *flags("ocaml"), "-o", "ocaml", cwd=folder)
-    yield Specimen(folder / "ocaml", ["break caml_sys_exit", "run"])
+    for name in ("calls", "values"):
+        yield Specimen(built(folder, name), ["break stopped", "run"])
+    yield Specimen(built(folder, "stops"), ["break caml_garbage_collection", "run collect"])
+    # Two threads, one of them in a noalloc call.
+    yield Specimen(built(folder, "runtime", *THREADS), ["break stopped", "run"])

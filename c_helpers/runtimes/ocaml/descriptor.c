@@ -4,7 +4,6 @@
 #define CAML_NAME_SPACE
 #include <caml/mlvalues.h>
 #include <caml/version.h>
-#include <pthread.h>
 
 #include "decoder/constants.h"
 #include "vmglass.h"
@@ -47,13 +46,8 @@ SYMBOL(caml_ml_array_bound_error);
 SYMBOL(caml_system__code_end);
 SYMBOL(caml_compact_heap);
 SYMBOL(caml_thread_self);
-
-static pthread_t main_thread;
-
-/* The runtime keeps no thread handles. Those of other threads are found beside their stacks. */
-__attribute__((constructor)) static void remember_main_thread(void) {
-    main_thread = pthread_self();
-}
+SYMBOL(caml_fl_cur_wsz);
+SYMBOL(caml_gc_phase);
 
 static uintptr_t constants[OCAML_CONSTANT_COUNT] = {
     [OCAML_HEADER_VERSION] = OCAML_VERSION,
@@ -72,7 +66,6 @@ static uintptr_t constants[OCAML_CONSTANT_COUNT] = {
     [OCAML_DATA_SEGMENTS] = ADDRESS(caml_data_segments),
     [OCAML_ATOMS] = ADDRESS(caml_atom_table),
     [OCAML_MAIN_EXIT_BUFFER] = ADDRESS(caml_termination_jmpbuf),
-    [OCAML_MAIN_THREAD] = (uintptr_t)&main_thread,
     [OCAML_CALL_GC] = ADDRESS(caml_call_gc),
     [OCAML_START_PROGRAM] = ADDRESS(caml_start_program),
     [OCAML_RAISE_EXN] = ADDRESS(caml_raise_exn),
@@ -88,6 +81,9 @@ static uintptr_t constants[OCAML_CONSTANT_COUNT] = {
     [OCAML_AT_BOTTOM_OF_STACK] = offsetof(caml_domain_state, bottom_of_stack),
     [OCAML_AT_LAST_RETURN_ADDRESS] = offsetof(caml_domain_state, last_return_address),
     [OCAML_AT_IN_MINOR_COLLECTION] = offsetof(caml_domain_state, in_minor_collection),
+    [OCAML_FREE_WORDS] = ADDRESS(caml_fl_cur_wsz),
+    [OCAML_COLLECTOR_PHASE] = ADDRESS(caml_gc_phase),
+    [OCAML_AT_MINOR_END] = offsetof(caml_domain_state, young_alloc_end),
 #endif
 };
 
@@ -97,7 +93,8 @@ static vmg_item items[] = {
 #ifdef HAS_KNOWN_LAYOUT
     VMG_ZONE("minor", VMG_GROWS_DOWN),
     VMG_START(STATE(young_alloc_start)),
-    VMG_END(STATE(young_alloc_end)),
+    /* While Gc.set replaces this heap, young_alloc_end may lie before the start. */
+    VMG_SIZE(VMG_TIMES(STATE(minor_heap_wsz), sizeof(value))),
 
     VMG_ZONE("major", VMG_GROWS_UP),
     VMG_SEGMENT(VMG_MEMORY(caml_heap_start_symbol, sizeof(void *))),

@@ -47,3 +47,23 @@ def step_until(last_function, log_path):
         gdb.execute("stepi", to_string=True)
     with open(log_path, "w") as file:
         json.dump(log, file)
+
+
+def step_with_checks(steps, log_path, stride=1):
+    """Logs only where each stop is, and what is said of it. It ends early if the thread does."""
+    thread, log = gdb.selected_thread(), []
+    while len(log) < steps and thread.is_valid():
+        check, engines = listing("check"), listing("engines")
+        has_engine = any(engine["selected"] for engine in engines["engines"])
+        calls = listing("bt -full -all") if has_engine else {"frames": [], "problems": []}
+        log.append(
+            {
+                "at": gdb.format_address(number("$pc")),
+                "problems": check["problems"] + engines["problems"] + calls["problems"],
+                "values": [slot["value"] for frame in calls["frames"] for slot in frame["slots"]],
+                "engines": [engine["name"] for engine in engines["engines"]],
+            }
+        )
+        gdb.execute(f"stepi {stride}", to_string=True)
+    with open(log_path, "w") as file:
+        json.dump(log, file)

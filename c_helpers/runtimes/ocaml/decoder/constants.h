@@ -18,7 +18,7 @@ enum {
     OCAML_DATA_SEGMENTS,
     OCAML_ATOMS,
     OCAML_MAIN_EXIT_BUFFER,
-    OCAML_MAIN_THREAD,
+    OCAML_MAIN_THREAD, /* its pthread_t; only older descriptors keep one */
     /* Addresses of code; those in the runtime's assembly are in the order of that file. */
     OCAML_CALL_GC,
     OCAML_START_PROGRAM,
@@ -28,14 +28,18 @@ enum {
     OCAML_CALLBACK,
     OCAML_BOUND_ERROR,
     OCAML_ASSEMBLY_END,
-    OCAML_COMPACT_HEAP,
-    OCAML_THREAD_SELF, /* zero without systhreads */
+    OCAML_COMPACT_HEAP, /* for older decoders */
+    OCAML_THREAD_SELF,  /* zero without systhreads */
     /* Offsets in Caml_state. */
     OCAML_AT_EXCEPTION_POINTER,
     OCAML_AT_TOP_OF_STACK,
     OCAML_AT_BOTTOM_OF_STACK,
     OCAML_AT_LAST_RETURN_ADDRESS,
     OCAML_AT_IN_MINOR_COLLECTION,
+    /* Older descriptors lack these two addresses, and this offset. */
+    OCAML_FREE_WORDS,
+    OCAML_COLLECTOR_PHASE,
+    OCAML_AT_MINOR_END,
     OCAML_CONSTANT_COUNT
 };
 

@@ -2,12 +2,10 @@
 #include "ocaml.h"
 
 /* The use of vmg_cursor.data; its pc is that of the frame at SP. */
-enum { PHASE, SP, POSITION, INLINED_COUNT, IS_GUESS };
-enum { UNSTARTED, AT_NEWEST, AT_OLDER, AT_ENTRY_LINK, AT_UNKNOWN_SIZE };
+enum { PHASE, SP, POSITION, INLINED_COUNT, IS_GUESS, NEWER_CODE };
+enum { UNSTARTED, AT_NEWEST, AT_OLDER, AT_ENTRY_LINK, AT_UNKNOWN_SIZE, AT_END };
 
-enum { MOST_INLINED = 4096 };
-/* An entry from C pushes a handler of two words above a copy of what Caml_state recorded. */
-#define ENTRY_LINK (2 * OCAML_WORD)
+enum { UNKNOWN_FRAMES = 1 }; /* an identity that is no position */
 #define ENTRY_SIZE (5 * OCAML_WORD)
 
 static vmg_step damaged(vmg_session *s, vmg_word address, const char *message) {
@@ -17,29 +15,32 @@ static vmg_step damaged(vmg_session *s, vmg_word address, const char *message) {
 
 static vmg_step start(vmg_session *s, vmg_cursor *cursor) {
     const ocaml_newest *newest = ocaml_newest_frame(s);
-    switch (newest->finding) {
-    case OCAML_NO_FRAMES:
-        return VMG_STEP_END;
-    case OCAML_MID_RAISE:
-        return damaged(s, newest->pc,
-                       "the frames cannot be known while an exception is between its raise and "
-                       "its handler");
-    case OCAML_LOST:
-        return damaged(s, 0, "the frames cannot be known: the C stack leads to no OCaml code");
-    case OCAML_UNREADABLE:
-        return damaged(s, newest->pc, "cannot read " OCAML_ITS_STATE);
-    default:
-        cursor->pc = newest->pc;
-        cursor->data[PHASE] = AT_NEWEST;
-        cursor->data[SP] = newest->sp;
-        cursor->data[IS_GUESS] = newest->finding == OCAML_GUESSED;
-        return VMG_STEP_FRAME;
-    }
+    if (!ocaml_report_newest(s))
+        return VMG_STEP_DAMAGED;
+    cursor->pc = newest->pc;
+    cursor->data[PHASE] = AT_NEWEST;
+    cursor->data[SP] = newest->sp;
+    cursor->data[IS_GUESS] = newest->finding == OCAML_GUESSED;
+    return newest->finding == OCAML_NO_FRAMES ? VMG_STEP_END : VMG_STEP_FRAME;
+}
+
+/* One mark stands for all the frames, so that the stack does not look empty. */
+static vmg_step give_unknown(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
+    const ocaml_newest *newest = ocaml_newest_frame(s);
+    *frame = (vmg_frame){.kind = VMG_TRANSITION,
+                         .flags = VMG_FRAME_IS_PARTIAL,
+                         .pc = newest->pc,
+                         .identity = UNKNOWN_FRAMES,
+                         .anchor = newest->sp,
+                         .layout = -1};
+    vmg_note(s, "the frames cannot be known while %s", newest->note);
+    cursor->data[PHASE] = AT_END;
+    return VMG_STEP_FRAME;
 }
 
 /* Crosses the C frames behind an entry from C. */
 static vmg_step follow_entry_link(vmg_reader *r, vmg_cursor *cursor) {
-    vmg_word link = cursor->data[SP] + ENTRY_LINK, sp = vmg_get_word(r, link);
+    vmg_word link = cursor->data[SP] + OCAML_ENTRY_LINK, sp = vmg_get_word(r, link);
     cursor->pc = vmg_get_word(r, link + OCAML_WORD);
     if (!sp) {
         bool has_older_handler = vmg_get_word(r, cursor->data[SP]) != 0;
@@ -53,10 +54,13 @@ static vmg_step follow_entry_link(vmg_reader *r, vmg_cursor *cursor) {
                        "called back");
     cursor->data[PHASE] = AT_OLDER;
     cursor->data[SP] = sp;
+    cursor->data[NEWER_CODE] = 0;
     return VMG_STEP_FRAME;
 }
 
-static vmg_step give_entry_from_c(vmg_cursor *cursor, vmg_frame *frame) {
+static vmg_step give_entry_from_c(vmg_reader *r, vmg_cursor *cursor, vmg_frame *frame) {
+    if (!ocaml_is_entry_handler(r, vmg_get_word(r, frame->low + OCAML_WORD)))
+        return damaged(r->session, frame->low + OCAML_WORD, "an entry from C lacks its handler");
     frame->kind = VMG_TRANSITION;
     frame->name = "entry from C";
     frame->high = frame->low + ENTRY_SIZE;
@@ -68,13 +72,11 @@ static vmg_step give_entry_from_c(vmg_cursor *cursor, vmg_frame *frame) {
 static vmg_step give_function(vmg_reader *r, vmg_cursor *cursor, const ocaml_descriptor *descriptor,
                               vmg_frame *frame) {
     frame->identity = cursor->data[POSITION] ? cursor->data[POSITION] : descriptor->position;
-    cursor->data[POSITION] = ocaml_outer_position(r, frame->identity);
+    cursor->data[POSITION] =
+        ocaml_outer_position(r, frame->identity, ++cursor->data[INLINED_COUNT]);
     if (cursor->data[POSITION]) {
         frame->kind = VMG_INLINED;
         frame->flags &= ~(unsigned)VMG_FRAME_ON_C_STACK;
-        if (++cursor->data[INLINED_COUNT] > MOST_INLINED)
-            return damaged(r->session, descriptor->address,
-                           "a chain of inlined calls does not end");
         return VMG_STEP_FRAME;
     }
     frame->kind = VMG_COMPILED;
@@ -82,19 +84,19 @@ static vmg_step give_function(vmg_reader *r, vmg_cursor *cursor, const ocaml_des
     cursor->data[INLINED_COUNT] = 0;
     cursor->data[PHASE] = frame->high > frame->low ? AT_OLDER : AT_UNKNOWN_SIZE;
     cursor->data[SP] = frame->high;
+    cursor->data[NEWER_CODE] = frame->data[OCAML_FRAME_CODE];
     return VMG_STEP_FRAME;
 }
 
 static vmg_step give_newest(vmg_reader *r, vmg_cursor *cursor, vmg_frame *frame) {
     const ocaml_newest *newest = ocaml_newest_frame(r->session);
     if (newest->descriptor.is_entry_from_c)
-        return give_entry_from_c(cursor, frame);
+        return give_entry_from_c(r, cursor, frame);
     frame->high = frame->low + newest->size;
     frame->note = newest->note;
     frame->data[OCAML_FRAME_SAVED_FROM] = newest->spill.saved_from;
     frame->data[OCAML_FRAME_LEVEL] = newest->spill.level;
     frame->data[OCAML_FRAME_CODE] += newest->is_interrupted;
-    cursor->data[IS_GUESS] |= newest->size_is_guess;
     return give_function(r, cursor, &newest->descriptor, frame);
 }
 
@@ -106,8 +108,14 @@ static vmg_step give_older(vmg_reader *r, vmg_cursor *cursor, vmg_frame *frame) 
                         "return address 0x%llx is in no frame table", cursor->pc);
         return VMG_STEP_DAMAGED;
     }
+    if (!ocaml_may_have_called(r, cursor->pc, cursor->data[NEWER_CODE])) {
+        vmg_problem(r->session, frame->low - OCAML_WORD,
+                    "return address 0x%llx follows a call that cannot lead to the newer frame",
+                    cursor->pc);
+        return VMG_STEP_DAMAGED;
+    }
     if (descriptor.is_entry_from_c)
-        return give_entry_from_c(cursor, frame);
+        return give_entry_from_c(r, cursor, frame);
     if (!descriptor.size || descriptor.size % OCAML_WORD)
         return damaged(r->session, descriptor.address, "a frame descriptor has an impossible size");
     frame->high = frame->low + descriptor.size;
@@ -155,6 +163,10 @@ static vmg_step resume_at_handler(vmg_session *s, vmg_cursor *cursor, vmg_frame 
 }
 
 vmg_step ocaml_step_calls(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
+    if (cursor->data[PHASE] == AT_END)
+        return VMG_STEP_END;
+    if (ocaml_newest_frame(s)->finding == OCAML_UNKNOWN)
+        return give_unknown(s, cursor, frame);
     if (cursor->choice && cursor->data[PHASE] == UNSTARTED)
         return resume_at_handler(s, cursor, frame);
     return next_frame(s, cursor, frame);
@@ -164,7 +176,8 @@ void ocaml_site(vmg_session *s, const vmg_frame *frame, vmg_site *site) {
     vmg_reader r = vmg_reading(s, "a source position");
     if (frame->kind == VMG_TRANSITION) {
         vmg_text procedure = VMG_TEXT(site->procedure);
-        vmg_print(&procedure, "<entry from C>");
+        vmg_print(&procedure,
+                  frame->identity == UNKNOWN_FRAMES ? "<unknown frames>" : "<entry from C>");
     } else if (frame->layout >= 0) {
         vmg_described_site(s, frame, site);
     } else if (!frame->identity || !ocaml_read_position(&r, frame->identity, site)) {

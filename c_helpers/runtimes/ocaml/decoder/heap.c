@@ -1,7 +1,8 @@
 /* Decides whether a pointer may be followed, before anything is read through it. */
 #include "ocaml.h"
 
-enum { COLOUR = 0x300, FREE_COLOUR = 0x200, SIZE_SHIFT = 10, ATOM_COUNT = 256 };
+enum { COLOUR = 0x300, WHITE = 0, GREY = 0x100, FREE_COLOUR = 0x200, BLACK = 0x300 };
+enum { SIZE_SHIFT = 10, ATOM_COUNT = 256, LARGEST_YOUNG_BLOCK = 256 };
 
 typedef enum area { OUTSIDE, MINOR, MAJOR, STATIC } area;
 
@@ -31,10 +32,26 @@ static bool is_unallocated(vmg_session *s, vmg_word header) {
 /* A minor collection clears the header of each young block that it moves, and fills in the copy
  * later. A copy cannot be told from an old block. */
 static bool may_be_moving(vmg_reader *r, area where, vmg_word header) {
-    if (ocaml_newest_frame(r->session)->is_compacting)
-        return true;
-    return vmg_get_word(r, ocaml_state_member(r, OCAML_AT_IN_MINOR_COLLECTION)) &&
-           (where == MAJOR || (where == MINOR && !header));
+    return ocaml_is_compacting(r) || ocaml_memo_of(r->session)->is_replacing_minor_heap ||
+           (ocaml_is_in_minor_collection(r) && (where == MAJOR || (where == MINOR && !header)));
+}
+
+/* Young blocks are small and white, static ones are black, and no block is grey. */
+static bool suits_area(vmg_word header, area where) {
+    vmg_word colour = header & COLOUR, size = header >> SIZE_SHIFT;
+    if (where == STATIC)
+        return colour == BLACK;
+    return size &&
+           (where == MINOR ? colour == WHITE && size <= LARGEST_YOUNG_BLOCK : colour != GREY);
+}
+
+/* The size in an infix header is the way back to the closure that holds it. */
+static bool is_in_closure(vmg_reader *r, const ocaml_block *infix) {
+    vmg_word end, at = infix->address - (infix->size + 1) * OCAML_WORD;
+    area where = area_of(r, at, &end);
+    vmg_word header = where == OUTSIDE ? 0 : vmg_get_word(r, at);
+    return ((header & 0xFF) == OCAML_CLOSURE_TAG && header >> SIZE_SHIFT > infix->size) ||
+           may_be_moving(r, where, header);
 }
 
 static ocaml_block troubled(ocaml_block block, const char *trouble, bool is_damaged) {
@@ -52,19 +69,20 @@ ocaml_block ocaml_block_at(vmg_reader *r, vmg_word pointer) {
     if (pointer % OCAML_WORD)
         return troubled(block, "misaligned", true);
     vmg_word header = vmg_get_word(r, at);
+    bool is_moving = may_be_moving(r, where, header);
     if (r->failed)
         return troubled(block, "unreadable", false);
-    if (may_be_moving(r, where, header))
+    if (is_moving)
         return troubled(block, "being collected", false);
     if (where == MINOR && is_unallocated(r->session, at))
         return troubled(block, "in the free part of the minor heap", true);
     block.tag = header & 0xFF;
     block.size = header >> SIZE_SHIFT;
-    if (block.tag == OCAML_INFIX_TAG) /* its size is the way back to the enclosing closure */
-        return block;
+    if (block.tag == OCAML_INFIX_TAG)
+        return is_in_closure(r, &block) ? block : troubled(block, "bad header", true);
     if (where == MAJOR && (header & COLOUR) == FREE_COLOUR)
         return troubled(block, "freed", true);
-    if (block.size > (end - pointer) / OCAML_WORD || (where != STATIC && !block.size))
+    if (block.size > (end - pointer) / OCAML_WORD || !suits_area(header, where))
         return troubled(block, "bad header", true);
     return block;
 }

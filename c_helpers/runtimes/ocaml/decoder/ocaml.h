@@ -6,6 +6,10 @@
 #include "vmglass_decoder.h"
 
 #define OCAML_WORD 8ULL
+#define OCAML_HANDLER_SIZE (2 * OCAML_WORD)
+/* An entry from C pushes a handler below a copy of what Caml_state recorded. */
+#define OCAML_ENTRY_LINK OCAML_HANDLER_SIZE
+#define OCAML_FUNCTION_ALIGNMENT 16ULL
 #define OCAML_ITS_STATE "the runtime's state"
 
 /* ---- tables.c: the compiler's frame tables ---- */
@@ -25,9 +29,25 @@ typedef struct ocaml_descriptor {
 
 bool ocaml_read_descriptor(vmg_reader *r, vmg_word address, ocaml_descriptor *descriptor);
 bool ocaml_find_descriptor(vmg_reader *r, vmg_word return_address, ocaml_descriptor *descriptor);
-/* The position of the call that this one was inlined at, or 0. */
-vmg_word ocaml_outer_position(vmg_reader *r, vmg_word position);
+/* The position of the call that this one was inlined at, or 0. It is the `count`th of its chain. */
+vmg_word ocaml_outer_position(vmg_reader *r, vmg_word position, vmg_word count);
 bool ocaml_read_position(vmg_reader *r, vmg_word position, vmg_site *site);
+
+/* ---- symbols.c ---- */
+
+typedef struct ocaml_symbol {
+    char unit[256];
+    char name[256]; /* as it is written in a path; empty for a unit's top level */
+} ocaml_symbol;
+
+bool ocaml_split_symbol(const char *symbol, ocaml_symbol *parts);
+bool ocaml_is_generic_function(const char *name);
+bool ocaml_is_function_symbol(const char *name);
+/* What the symbol contains of any function that a path, whose last name is at `last`, may mean. */
+void ocaml_symbol_fragment(const char *path, const char *last, vmg_text *fragment);
+/* The entry of the function that holds an address, or 0; and its end, with the padding. */
+vmg_word ocaml_function_at(vmg_session *s, vmg_word address);
+vmg_word ocaml_function_end(vmg_session *s, vmg_word address);
 
 /* ---- code.c: whose code an address is in ---- */
 
@@ -46,13 +66,38 @@ typedef struct ocaml_range {
     vmg_word end;
 } ocaml_range;
 
+/* Reports an index past the limit of a table with a row for each unit. */
+bool ocaml_may_be_unit(vmg_reader *r, unsigned table, vmg_word index);
 /* Looks in caml_code_segments or caml_data_segments, given by its constant. */
 bool ocaml_unit_at(vmg_reader *r, unsigned table, vmg_word address, ocaml_range *unit);
 ocaml_code ocaml_code_at(vmg_reader *r, vmg_word address);
+
+/* ---- instructions.c, witnesses.c and unwind.c ---- */
+
+typedef struct ocaml_call {
+    vmg_word return_address; /* 0 if there is no call */
+    vmg_word callee;         /* 0 if it goes through a register */
+    ocaml_code code;         /* the callee's */
+    bool is_through_stub;    /* of the dynamic linker */
+} ocaml_call;
+
 bool ocaml_code_is(vmg_reader *r, vmg_word address, const char *bytes);
-/* The address after the call instruction at `pc`, or 0 if it is none. */
-vmg_word ocaml_after_call(vmg_reader *r, vmg_word pc);
-bool ocaml_calls_bound_error(vmg_reader *r, vmg_word pc);
+vmg_word ocaml_skip_end_branch(vmg_reader *r, vmg_word code);
+/* The address that the last operand of an instruction gives as a distance. */
+vmg_word ocaml_relative_operand(vmg_reader *r, vmg_word operand, unsigned size);
+ocaml_call ocaml_call_at(vmg_reader *r, vmg_word pc);
+ocaml_call ocaml_call_before(vmg_reader *r, vmg_word return_address);
+/* Whether a call of `entry` may, through tail calls, come to run at `address`. */
+bool ocaml_may_lead_to(vmg_reader *r, vmg_word entry, vmg_word address);
+bool ocaml_may_be_handler(vmg_reader *r, vmg_word address);
+/* Of the function at an address, without handlers and outgoing arguments; 0 if unknown. */
+vmg_word ocaml_fixed_frame_size(vmg_reader *r, vmg_word address);
+
+/* `newer_code` is where the newer frame runs, or 0 if the call left OCaml through the runtime. */
+bool ocaml_may_have_called(vmg_reader *r, vmg_word return_address, vmg_word newer_code);
+bool ocaml_is_entry_handler(vmg_reader *r, vmg_word code);
+bool ocaml_is_try_handler(vmg_reader *r, vmg_word code);
+
 /* Whether a raise has cut the stack, or lost its own address, and not yet reached the handler. */
 bool ocaml_is_mid_raise(vmg_reader *r, ocaml_code code, vmg_word pc);
 bool ocaml_unwind(vmg_session *s, vmg_unwind *frame);
@@ -63,9 +108,8 @@ typedef enum ocaml_finding {
     OCAML_NO_FRAMES,
     OCAML_FOUND,
     OCAML_GUESSED,
-    OCAML_MID_RAISE,
-    OCAML_LOST,
-    OCAML_UNREADABLE /* at pc */
+    OCAML_UNKNOWN, /* in a healthy program, for the reason in `note` */
+    OCAML_LOST
 } ocaml_finding;
 
 /* Where a frame that called the collector has its registers. */
@@ -82,9 +126,10 @@ typedef struct ocaml_newest {
     ocaml_descriptor descriptor; /* its address is 0 if none applies */
     ocaml_spill spill;
     const char *note;
-    bool size_is_guess;
+    const char *complaint; /* about the damage at `damage`, or null */
+    vmg_word damage;
+    vmg_word record; /* that holds the thread's state; 0 if Caml_state does */
     bool is_interrupted;
-    bool is_compacting;
     bool is_entering;          /* an entry from C is being made or unmade below sp */
     bool left_through_runtime; /* so Caml_state is up to date */
     enum { OCAML_YOUNG_IN_STATE, OCAML_YOUNG_IN_R15, OCAML_YOUNG_UNSURE } young;
@@ -92,14 +137,35 @@ typedef struct ocaml_newest {
 } ocaml_newest;
 
 const ocaml_newest *ocaml_newest_frame(vmg_session *s);
+/* Reports any damage that the search met, and returns whether its finding can be used. */
+bool ocaml_report_newest(vmg_session *s);
 
-/* ---- threads.c and registers.c ---- */
+/* ---- threads.c, engines.c, collector.c and registers.c ---- */
 
+/* Words of struct caml_thread_struct. */
+enum {
+    OCAML_THREAD_DESCRIPTOR,
+    OCAML_THREAD_NEXT,
+    OCAML_THREAD_PREVIOUS,
+    OCAML_THREAD_TOP_OF_STACK,
+    OCAML_THREAD_BOTTOM_OF_STACK,
+    OCAML_THREAD_LAST_RETURN_ADDRESS,
+    OCAML_THREAD_GC_REGS,
+    OCAML_THREAD_EXCEPTION_POINTER,
+    OCAML_THREAD_LOCAL_ROOTS,
+    OCAML_THREAD_EXIT_BUFFER
+};
+
+/* 0 if the program has no threads, or none yet. */
+vmg_word ocaml_first_thread(vmg_reader *r);
+vmg_list ocaml_threads_from(vmg_reader *r, vmg_word first);
+bool ocaml_next_thread(vmg_list *ring);
+bool ocaml_owns_state(vmg_reader *r, vmg_word thread);
+/* Where a thread's record, or Caml_state if that is 0, has the member that OCAML_AT_... names. */
+vmg_word ocaml_thread_variable(vmg_reader *r, vmg_word record, unsigned member);
 void ocaml_offer_threads(vmg_session *s);
-/* Where the selected thread keeps the member of Caml_state that an OCAML_AT_ constant names. */
-vmg_word ocaml_thread_variable(vmg_reader *r, unsigned member);
-/* Whether Caml_state is the selected thread's. */
-bool ocaml_owns_state(vmg_reader *r);
+bool ocaml_is_compacting(vmg_reader *r);
+bool ocaml_is_in_minor_collection(vmg_reader *r);
 void ocaml_correct_registers(vmg_session *s);
 
 /* ---- frames.c, handlers.c and slots.c ---- */
@@ -115,7 +181,6 @@ void ocaml_check(vmg_session *s, const vmg_frame *frame);
 
 /* ---- labels.c ---- */
 
-bool ocaml_is_function_symbol(const char *name);
 bool ocaml_label(vmg_session *s, vmg_word address, vmg_label *label);
 void ocaml_offer_labels(vmg_session *s, const char *typed);
 
@@ -148,14 +213,23 @@ bool ocaml_encode(vmg_session *s, const vmg_slot *slot, const char *typed, vmg_w
 
 /* ---- What one query remembers ---- */
 
+enum { OCAML_REMEMBERED_PAIRS = 384 };
+
+typedef struct ocaml_pair {
+    vmg_word first, second;
+} ocaml_pair;
+
 typedef struct ocaml_memo {
     vmg_word descriptors; /* the runtime's hash table, and its mask */
     vmg_word mask;
     ocaml_range last_code_unit;
     ocaml_range last_data_unit;
+    ocaml_pair borne_out[OCAML_REMEMBERED_PAIRS];
+    bool knows_compaction, is_compacting;
     /* These belong to one engine, and are cleared when its registers are read. */
     bool has_newest;
     ocaml_newest newest;
+    bool is_replacing_minor_heap;
     bool has_checked_a_frame;
     vmg_word unchecked_handler;
 } ocaml_memo;
@@ -170,6 +244,14 @@ static inline vmg_word ocaml_variable(vmg_reader *r, unsigned constant) {
 
 static inline vmg_word ocaml_state_member(vmg_reader *r, unsigned member) {
     return ocaml_variable(r, OCAML_STATE) + vmg_constant(r->session, member);
+}
+
+static inline vmg_word ocaml_field(vmg_reader *r, vmg_word record, unsigned index) {
+    return vmg_get_word(r, record + index * OCAML_WORD);
+}
+
+static inline vmg_word ocaml_saved(vmg_reader *r, vmg_word record, unsigned member) {
+    return vmg_get_word(r, ocaml_thread_variable(r, record, member));
 }
 
 #endif

@@ -5,8 +5,9 @@
 
 static void take_from_thread(vmg_reader *r, const char *name, unsigned member) {
     vmg_slot *slot = vmg_register_named(r->session, name);
-    if (slot && !ocaml_owns_state(r))
-        vmg_load_slot(r->session, slot, ocaml_thread_variable(r, member), OCAML_WORD);
+    vmg_word record = ocaml_newest_frame(r->session)->record;
+    if (slot && record)
+        vmg_load_slot(r->session, slot, ocaml_thread_variable(r, record, member), OCAML_WORD);
 }
 
 static void mark_stale(vmg_session *s, const char *name) {
@@ -27,7 +28,7 @@ static void correct_young_ptr(vmg_reader *r, const ocaml_newest *newest, vmg_slo
             (vmg_location){VMG_IN_MACHINE, OCAML_WORD, newest->young_level, VMG_X86_64_R15};
         vmg_text place = VMG_TEXT(slot->place);
         vmg_print(&place, "$r15");
-    } else if (newest->young != OCAML_YOUNG_IN_STATE || !ocaml_owns_state(r)) {
+    } else if (newest->young != OCAML_YOUNG_IN_STATE || newest->record) {
         slot->flags |= VMG_SLOT_IS_GUESS | VMG_SLOT_IS_READ_ONLY;
     }
     /* An allocation subtracts first, and then finds out that it does not fit. */
@@ -36,12 +37,41 @@ static void correct_young_ptr(vmg_reader *r, const ocaml_newest *newest, vmg_slo
         slot->zone = NULL;
 }
 
+static bool is_in_function(vmg_session *s, const char *name) {
+    vmg_native_frame newest;
+    vmg_symbol symbol;
+    return vmg_native_frame_at(s, 0, &newest) && vmg_symbol_at(s, newest.pc, &symbol) &&
+           vmg_same(symbol.name, name);
+}
+
+/* Without its heaps, every value would pass for a C pointer. */
+static void check_heaps(vmg_reader *r, const ocaml_newest *newest, vmg_slot *young_ptr) {
+    vmg_session *s = r->session;
+    vmg_segment minor, major;
+    if (!vmg_newest_segment(s, "minor", &minor) || !vmg_newest_segment(s, "major", &major)) {
+        vmg_problem(s, 0, "there are OCaml frames, but one of the heaps is missing");
+        return;
+    }
+    vmg_word end = ocaml_state_member(r, OCAML_AT_MINOR_END);
+    bool agrees = !vmg_constant(s, OCAML_AT_MINOR_END) || vmg_get_word(r, end) == minor.end;
+    if (newest->record || r->failed ||
+        (agrees && young_ptr->word - minor.start <= minor.end - minor.start))
+        return;
+    if (is_in_function(s, "caml_set_minor_heap_size")) {
+        ocaml_memo_of(s)->is_replacing_minor_heap = true;
+        young_ptr->flags |= VMG_SLOT_IS_GUESS | VMG_SLOT_IS_READ_ONLY;
+    } else if (!agrees) {
+        vmg_problem(s, end, "the minor heap's bounds and size disagree");
+    }
+}
+
 void ocaml_correct_registers(vmg_session *s) {
     ocaml_memo *memo = ocaml_memo_of(s);
-    memo->has_newest = memo->has_checked_a_frame = false;
+    memo->has_newest = memo->has_checked_a_frame = memo->is_replacing_minor_heap = false;
     memo->unchecked_handler = 0;
     const ocaml_newest *newest = ocaml_newest_frame(s);
     vmg_reader r = vmg_reading(s, OCAML_ITS_STATE);
+    ocaml_report_newest(s);
     take_from_thread(&r, "exception_pointer", OCAML_AT_EXCEPTION_POINTER);
     take_from_thread(&r, "top_of_stack", OCAML_AT_TOP_OF_STACK);
     take_from_thread(&r, "bottom_of_stack", OCAML_AT_BOTTOM_OF_STACK);
@@ -53,4 +83,6 @@ void ocaml_correct_registers(vmg_session *s) {
     vmg_slot *young_ptr = vmg_register_named(s, "young_ptr");
     if (young_ptr && !young_ptr->missing)
         correct_young_ptr(&r, newest, young_ptr);
+    if (young_ptr && newest->finding == OCAML_FOUND)
+        check_heaps(&r, newest, young_ptr);
 }

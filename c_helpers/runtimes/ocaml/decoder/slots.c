@@ -15,6 +15,8 @@ static void load_register(vmg_session *s, const vmg_frame *frame, vmg_word numbe
     if (number >= REGISTER_COUNT) {
         vmg_print(&name, "register%llu", number);
         slot->missing = "no such register";
+        vmg_problem(s, frame->data[OCAML_FRAME_DESCRIPTOR],
+                    "a frame descriptor names register %llu, which does not exist", number);
         return;
     }
     vmg_print(&name, "%s", registers[number].name);
@@ -42,8 +44,8 @@ static void load_stack_slot(vmg_session *s, const vmg_frame *frame, vmg_word off
     vmg_print(&place, "sp+%llu", offset);
 }
 
-static void load_live_value(vmg_session *s, const vmg_frame *frame, vmg_word entry,
-                            vmg_slot *slot) {
+static void load_live_value(vmg_reader *r, const vmg_frame *frame, vmg_word entry, vmg_slot *slot) {
+    vmg_session *s = r->session;
     slot->type = VMG_TYPE_VALUE;
     slot->role = VMG_PLAIN;
     slot->flags = VMG_SLOT_IS_REFERENCE;
@@ -54,7 +56,7 @@ static void load_live_value(vmg_session *s, const vmg_frame *frame, vmg_word ent
     if (frame->flags & VMG_FRAME_IS_GUESS)
         slot->flags |= VMG_SLOT_IS_GUESS | VMG_SLOT_IS_READ_ONLY;
     /* Compaction threads its own links through every slot that holds a pointer. */
-    if (ocaml_newest_frame(s)->is_compacting) {
+    if (ocaml_is_compacting(r)) {
         slot->missing = "being compacted";
         slot->flags |= VMG_SLOT_IS_READ_ONLY;
     }
@@ -84,7 +86,7 @@ bool ocaml_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot
     if (r.failed)
         return false;
     if (is_live)
-        load_live_value(s, frame, entry, slot);
+        load_live_value(&r, frame, entry, slot);
     else if (index == descriptor.live_count)
         load_return_address(s, frame, slot);
     return index <= descriptor.live_count;

@@ -2,7 +2,7 @@
 #include "ocaml.h"
 
 enum { HAS_POSITIONS = 1, IS_ALLOCATION = 2, ENTRY_FROM_C = 0xFFFF };
-enum { MOST_PROBES = 4096 };
+enum { MOST_BUCKETS = 1 << 28, MOST_INLINED = 4096 };
 enum { POSITION_SIZE = 8, POSITION_IS_INLINED = 1, POSITION_NAME_OFFSET = 0x3FFFFFC };
 enum { LAST_LINE = 0xFFFFF, LAST_FIRST_CHARACTER = 0xFF, LAST_END_CHARACTER = 0x3FF };
 
@@ -46,11 +46,13 @@ bool ocaml_read_descriptor(vmg_reader *r, vmg_word address, ocaml_descriptor *de
 
 bool ocaml_find_descriptor(vmg_reader *r, vmg_word return_address, ocaml_descriptor *descriptor) {
     ocaml_memo *memo = ocaml_memo_of(r->session);
-    if (!memo->mask) {
-        memo->descriptors = ocaml_variable(r, OCAML_DESCRIPTORS);
+    if (!memo->descriptors) {
         memo->mask = ocaml_variable(r, OCAML_DESCRIPTOR_MASK);
+        memo->descriptors = ocaml_variable(r, OCAML_DESCRIPTORS);
     }
-    for (vmg_word probe = 0; memo->descriptors && return_address && probe < MOST_PROBES; probe++) {
+    if (!memo->descriptors || !return_address || memo->mask >= MOST_BUCKETS)
+        return false;
+    for (vmg_word probe = 0; probe <= memo->mask; probe++) {
         vmg_word bucket = ((return_address >> 3) + probe) & memo->mask;
         vmg_word address = vmg_get_word(r, memo->descriptors + bucket * OCAML_WORD);
         if (!address)
@@ -61,8 +63,13 @@ bool ocaml_find_descriptor(vmg_reader *r, vmg_word return_address, ocaml_descrip
     return false;
 }
 
-vmg_word ocaml_outer_position(vmg_reader *r, vmg_word position) {
+vmg_word ocaml_outer_position(vmg_reader *r, vmg_word position, vmg_word count) {
     bool is_inlined = position && (vmg_get_word(r, position) & POSITION_IS_INLINED);
+    if (is_inlined && count > MOST_INLINED) {
+        r->failed = true;
+        return vmg_problem(r->session, position,
+                           "a chain of inlined calls is longer than the limit of %d", MOST_INLINED);
+    }
     return is_inlined ? position + POSITION_SIZE : 0;
 }
 
@@ -80,7 +87,9 @@ bool ocaml_read_position(vmg_reader *r, vmg_word position, vmg_site *site) {
     vmg_word first = packed >> 36 & LAST_FIRST_CHARACTER, end = packed >> 26 & LAST_END_CHARACTER;
     vmg_text detail = VMG_TEXT(site->detail);
     site->line = line == LAST_LINE ? 0 : (long long)line;
-    if (first != LAST_FIRST_CHARACTER && end != LAST_END_CHARACTER)
+    if (line == LAST_LINE)
+        vmg_print(&detail, "line %d or later", LAST_LINE);
+    else if (first != LAST_FIRST_CHARACTER && end != LAST_END_CHARACTER)
         vmg_print(&detail, "characters %llu-%llu", first, end);
     return true;
 }
