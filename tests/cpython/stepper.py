@@ -29,6 +29,7 @@ def step_through(path, listings=LISTINGS):
     end = int(gdb.parse_and_eval("(long) &getpgrp"))
     steps, raised = 0, []
     while (pc := gdb.newest_frame().pc()) != end:
+        assert steps < 15_000, f"still in {gdb.newest_frame().name()}"
         if found := alarms(listings):
             raised.append([steps, hex(pc), gdb.newest_frame().name(), found])
         gdb.execute("stepi", to_string=True)

@@ -74,3 +74,38 @@ def test_a_borrowed_subinterpreter_belongs_to_the_thread_that_runs_it(tmp_path):
         assert sites(gdb)[0][0] == "borrow"
         gdb("thread 1")
         assert sites(gdb)[-1][:2] == ["<module>", str(PROGRAMS / "subinterpreter.py")]
+
+
+def test_a_threads_states_come_innermost_first(tmp_path):
+    with Python(tmp_path, PROGRAMS / "nested.py") as gdb:
+        entered = {}
+        for engine in engines(gdb):
+            gdb(f"vm engine {engine['index']}")
+            mixed = [frame["procedure"] for frame in frames(gdb, "-mixed")]
+            (name,) = [each for each in mixed if (each or "").startswith("in_")]
+            runner = mixed.index("_PyEval_EvalFrameDefault", mixed.index(name))
+            calls_above = mixed[:runner].count("_PyEval_EvalFrameDefault")
+            entered.setdefault(engine["thread"], []).append((name, calls_above))
+        assert sorted(entered.values()) == [
+            [("in_1", 1), ("in_2", 3), ("in_0", 5)],
+            [("in_4", 1), ("in_3", 3), ("in_0", 5)],
+        ]
+
+
+def test_many_threads_keep_their_names(tmp_path):
+    with Python(tmp_path, PROGRAMS / "crowd.py", 200, 300) as gdb:
+        names = [engine["name"] for engine in engines(gdb)]
+    assert names[:201] == ["MainThread"] + [f"worker {number}" for number in range(200)]
+    assert names[201:] == ["sleep"] * 300
+
+
+def test_a_collection_is_a_note(tmp_path):
+    program = (
+        "import gc, os\n"
+        "class Mortal:\n    def __del__(self): os.abort()\n"
+        "mortal = Mortal(); mortal.cycle = mortal; del mortal; gc.collect()"
+    )
+    with Python(tmp_path, "-c", program) as gdb:
+        document = gdb.json("vm check")
+        assert document["problems"] == [] and "collector is running" in document["notes"][0]
+        assert gdb.json("vm bt")["notes"] == []  # the running engine needs no walk of the heap

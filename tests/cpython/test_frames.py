@@ -166,3 +166,25 @@ def test_a_file_name_that_is_not_utf8(tmp_path):
     program.write_text("import signal\nsignal.raise_signal(signal.SIGTRAP)  # found\n")
     with Python(tmp_path, program, python=PYTHON) as gdb:
         assert "# found" in gdb("vm bt")
+
+
+def test_a_frame_that_a_frame_object_owns(tmp_path):
+    with Python(tmp_path, PROGRAMS / "frame_object.py") as gdb:
+        assert sites(gdb) == expected_sites(gdb.oracle()["frames"])
+        assert select(gdb, "<module>")["file"] == "<snippet>"
+        assert slot_named(gdb, "width")["value"] == "3"
+        assert gdb.json("vm check")["problems"] == []
+
+
+def test_code_that_no_function_holds_has_labels(tmp_path):
+    program = "import os; loose = compile('1', 'loose.py', 'eval'); os.abort()"
+    with Python(tmp_path, "-c", program) as gdb:
+        (label,) = gdb.json(f"vm label {slot_named(gdb, 'loose')['word']}")["labels"]
+    assert label["name"] == "code object of <module>"
+
+
+def test_asking_about_the_c_stack_does_not_grow_it(tmp_path):
+    with Python(tmp_path, "-c", "import os; os.abort()") as gdb:
+        before = gdb("info proc mappings")
+        assert "in no zone" in gdb("vm where $sp") and "in no zone" in gdb("vm where $sp - 500000")
+        assert "[stack]" in before and gdb("info proc mappings") == before

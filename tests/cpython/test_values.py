@@ -71,3 +71,16 @@ def test_pyobject_printer(tmp_path):
         assert gdb("print object").strip() == "$1 = {'a': [1.5, 'é']}"
         assert "ob_refcnt" in gdb("print *object")
         assert "no object" in gdb("print (PyObject *) $sp")
+
+
+def test_legacy_strings_subtypes_and_unfilled_containers(tmp_path):
+    include = "-I/usr/include/python3.11"
+    run("cc", "-shared", "-fPIC", include, PROGRAMS / "subtypes.c", "-o", tmp_path / "subtypes.so")
+    with Python(tmp_path, PROGRAMS / "forms.py") as gdb:
+        for count in (113, 10):
+            expected = gdb.oracle()["expected"]
+            gdb(*UNLIMITED, "continue")
+            document = gdb.json("vm locals")
+            assert list(variables(document).values()) == expected
+            assert (len(expected), document["problems"], document["notes"]) == (count, [], [])
+            gdb("continue")

@@ -18,10 +18,18 @@ typedef struct cpy_code {
 
 #define CPY_CACHED_CODES 128
 
+/* Suspended generators, each of which awaits the next. */
+typedef struct cpy_chain {
+    vmg_word outermost;
+    vmg_word innermost;
+    vmg_word length;
+} cpy_chain;
+
 /* The decoder's vmg_state(). */
 typedef struct cpy_state {
     cpy_code codes[CPY_CACHED_CODES];
-    cpy_dict names; /* what is left of the namespace whose slots were last asked for */
+    cpy_dict names;  /* what is left of the namespace whose slots were last asked for */
+    cpy_chain chain; /* the last that was measured */
 } cpy_state;
 _Static_assert(sizeof(cpy_state) <= VMG_STATE_SIZE, "the state is too large");
 

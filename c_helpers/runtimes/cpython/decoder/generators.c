@@ -33,27 +33,46 @@ static vmg_word descend(vmg_reader *r, vmg_word generator, vmg_word levels) {
     return generator;
 }
 
-static vmg_word measure_chain(vmg_reader *r, vmg_word outermost) {
-    vmg_list chain = vmg_list_from(r, outermost, 0);
-    chain.follow = awaited_by;
-    chain.limit = GREATEST_CHAIN;
-    while (vmg_list_next(&chain))
-        continue;
-    return chain.count;
+/* Each member of a chain is an engine, and they tend to be listed together, so the last measurement
+ * mostly gives the next. */
+static cpy_chain measure_chain(vmg_reader *r, vmg_word outermost) {
+    cpy_chain *last = &((cpy_state *)vmg_state(r->session))->chain;
+    cpy_chain chain = {outermost, last->innermost, last->length - 1};
+    if (last->length < 2 || awaited_by(r, NULL, last->outermost) != outermost) {
+        vmg_list members = vmg_list_from(r, outermost, 0);
+        members.follow = awaited_by;
+        while (vmg_list_next(&members) && members.node != last->outermost)
+            continue;
+        bool has_joined = members.node == last->outermost;
+        chain.innermost = has_joined ? last->innermost : members.node;
+        chain.length = members.count + (has_joined ? last->length - 1 : 0);
+    }
+    if (!r->failed)
+        *last = chain;
+    return chain;
+}
+
+static bool begin_walk(vmg_reader *r, vmg_word outermost, vmg_word *data) {
+    cpy_chain chain = measure_chain(r, outermost);
+    data[REMAINING] = chain.length;
+    data[LANDMARK] = chain.innermost;
+    data[LANDMARK_DEPTH] = chain.length - 1;
+    if (chain.length > GREATEST_CHAIN)
+        return vmg_problem(r->session, outermost,
+                           "the chain of awaits is longer than the limit of %d", GREATEST_CHAIN);
+    return !r->failed;
 }
 
 vmg_step cpy_step_suspended(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
     vmg_reader r = vmg_reading(s, "the chain of awaits");
     vmg_word *data = cursor->data;
     vmg_word outermost = vmg_selected_engine(s)->context;
-    if (cursor->index == 0)
-        data[REMAINING] = measure_chain(&r, outermost);
-    if (r.failed)
+    if (cursor->index == 0 && !begin_walk(&r, outermost, data))
         return VMG_STEP_DAMAGED;
     if (!data[REMAINING])
         return VMG_STEP_END;
     vmg_word depth = --data[REMAINING];
-    if (!data[LANDMARK] || depth < data[LANDMARK_DEPTH]) {
+    if (depth < data[LANDMARK_DEPTH]) {
         data[LANDMARK_DEPTH] = depth - depth % STRETCH;
         data[LANDMARK] = descend(&r, outermost, data[LANDMARK_DEPTH]);
     }
