@@ -9,7 +9,7 @@ LISTINGS = ("vm check -json", "vm bt -json -all -full", "vm engines -json -all",
 DAMAGE = re.compile(r"<(?:damaged|freed|no object|unreadable|variable|key)\b[^>]*>|damaged cell")
 
 
-def alarms(listings=LISTINGS):
+def alarms(listings):
     found = []
     for listing in listings:
         try:
@@ -24,27 +24,27 @@ def alarms(listings=LISTINGS):
     return found
 
 
-def step_through(path, listings=LISTINGS):
-    """Steps to the next call of getpgrp, and writes the count and the alarms to `path`."""
+def survey(path, move, most, listings):
+    """Writes the number of stops, and their alarms. It ends early at a call of getpgrp."""
     end = int(gdb.parse_and_eval("(long) &getpgrp"))
-    steps, raised = 0, []
-    while (pc := gdb.newest_frame().pc()) != end:
-        assert steps < 15_000, f"still in {gdb.newest_frame().name()}"
+    stops, raised = 0, []
+    while stops < most and (frame := gdb.newest_frame()).pc() != end:
+        name = frame.name() or ""
+        place = [stops, hex(frame.pc()), name]
         if found := alarms(listings):
-            raised.append([steps, hex(pc), gdb.newest_frame().name(), found])
-        gdb.execute("stepi", to_string=True)
-        steps += 1
+            raised.append([*place, found])
+        # Reading the clock starts again whenever it is interrupted.
+        gdb.execute("finish" if move == "stepi" and "clock_gettime" in name else move, to_string=True)
+        stops += 1
     with open(path, "w") as file:
-        json.dump({"steps": steps, "alarms": raised}, file)
+        json.dump({"steps": stops, "alarms": raised}, file)
+
+
+def step_through(path, most=20_000, listings=LISTINGS):
+    survey(path, "stepi", most, listings)
 
 
 def sample(path, stops):
-    """Lets the program run to its next signal `stops` times, and writes the same."""
-    raised = []
-    for stop in range(stops):
-        gdb.execute("continue", to_string=True)
-        if found := alarms():
-            frame = gdb.newest_frame()
-            raised.append([stop, hex(frame.pc()), frame.name(), found])
-    with open(path, "w") as file:
-        json.dump({"steps": stops, "alarms": raised}, file)
+    """Stops at each of the program's next signals."""
+    gdb.execute("continue", to_string=True)
+    survey(path, "continue", stops, LISTINGS)

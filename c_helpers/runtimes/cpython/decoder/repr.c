@@ -1,7 +1,6 @@
-/* Chooses how an object is written, and keeps to the limits. */
+/* Chooses how an object is written. */
 #include "repr.h"
 #include "callbacks.h"
-#include "threads.h"
 
 static const struct {
     cpy_constant address;
@@ -42,30 +41,6 @@ static const struct {
     {CPY_CELL, cpy_write_cell},
     {CPY_MODULE, cpy_write_module},
 };
-
-void cpy_put(cpy_printer *p, const char *text) {
-    vmg_append(p->text, text, vmg_length(text));
-}
-
-bool cpy_may_descend(const cpy_printer *p) {
-    for (unsigned i = 0; i + 1 < p->depth; i++)
-        if (p->path[i] == p->path[p->depth - 1])
-            return false;
-    return p->depth <= p->depth_limit;
-}
-
-bool cpy_begin_element(cpy_printer *p, vmg_word index) {
-    if (p->r.failed || p->text->cut)
-        return false;
-    if (index)
-        cpy_put(p, ", ");
-    if (!p->elements) {
-        cpy_put(p, "...");
-        return false;
-    }
-    p->elements--;
-    return true;
-}
 
 /* By name, which also serves descriptors that do not give this type. */
 static __attribute__((noinline)) bool is_ordered_dict(vmg_reader *r, vmg_word type) {
@@ -124,53 +99,7 @@ static const char *singleton_name(vmg_reader *r, vmg_word object) {
     return object ? NULL : "<NULL>";
 }
 
-/* Whether the interpreter changes an object of this type in several steps. */
-static bool is_mutable(vmg_session *s, vmg_word object) {
-    static const cpy_constant types[] = {CPY_LIST, CPY_DICT, CPY_SET, CPY_BYTEARRAY};
-    vmg_reader r = vmg_probing(s);
-    if (!cpy_is_object(&r, object))
-        return false;
-    for (size_t i = 0; i < sizeof(types) / sizeof(types[0]); i++)
-        if (cpy_is_instance(&r, object, types[i]))
-            return true;
-    return cpy_get(&r, cpy_get(&r, object, CPY_OBJECT_TYPE), CPY_TYPE_DICT_OFFSET) != 0;
-}
-
-/* Memory that cannot be read is excused only by evidence that the change is under way. */
-static bool may_be_changing(const cpy_printer *p, vmg_word object, bool was_unreadable) {
-    vmg_session *s = p->r.session;
-    vmg_word holder = p->depth ? p->path[p->depth - 1] : 0;
-    if (!cpy_is_gil_held(s))
-        return false;
-    if (!holder && (p->is_guess || (p->is_internal && !was_unreadable)))
-        return true;
-    if (is_mutable(s, object) && (!was_unreadable || cpy_is_in_hand(s, object)))
-        return true;
-    return is_mutable(s, holder) &&
-           (cpy_selected_holds_gil(s) ? cpy_is_in_hand(s, holder) : !was_unreadable);
-}
-
-static __attribute__((noinline)) void write_failure(cpy_printer *p, vmg_word object) {
-    vmg_session *s = p->r.session;
-    vmg_word failed_at = p->r.failed_at;
-    bool is_unsettled = may_be_changing(p, object, failed_at != 0);
-    if (is_unsettled)
-        vmg_note(s, "an unsettled value is halfway through a change, or else is damaged");
-    else if (failed_at)
-        vmg_unreadable(s, failed_at, "a value");
-    p->r = vmg_probing(s);
-    vmg_word type = cpy_get(&p->r, object, CPY_OBJECT_TYPE);
-    const char *verdict = p->r.failed ? "unreadable" : "no object";
-    if (!cpy_is_instance(&p->r, type, CPY_TYPE) || object % vmg_word_size(s)) {
-        vmg_print(p->text, "<%s at 0x%llx>", is_unsettled ? "unsettled value" : verdict, object);
-        return;
-    }
-    cpy_put(p, is_unsettled ? "<unsettled " : cpy_is_live(&p->r, object) ? "<damaged " : "<freed ");
-    cpy_write_type_name(p, type);
-    vmg_print(p->text, " at 0x%llx>", object);
-}
-
-void cpy_write_object(cpy_printer *p, vmg_word object) {
+static void write_object(cpy_printer *p, vmg_word object) {
     if (p->r.failed)
         return;
     const char *name = p->depth > CPY_GREATEST_DEPTH ? "..." : singleton_name(&p->r, object);
@@ -186,20 +115,21 @@ void cpy_write_object(cpy_printer *p, vmg_word object) {
     if (p->r.failed) {
         p->text->length = start;
         p->text->cut = false;
-        write_failure(p, object);
+        cpy_write_failure(p, object);
     }
     p->r = vmg_probing(p->r.session);
 }
 
 bool cpy_value(vmg_session *s, const vmg_slot *slot, vmg_text *text) {
     vmg_limits limits = vmg_value_limits(s);
-    cpy_printer p = {.r = vmg_probing(s), .text = text, .elements = limits.elements};
+    cpy_printer p = {
+        .r = vmg_probing(s), .write_part = write_object, .text = text, .elements = limits.elements};
     p.is_guess = slot->flags & VMG_SLOT_IS_GUESS;
     p.is_internal = slot->type != VMG_TYPE_VALUE;
     p.depth_limit = limits.depth < CPY_GREATEST_DEPTH ? limits.depth : CPY_GREATEST_DEPTH;
     if (!slot->word && slot->type == VMG_TYPE_VALUE && slot->flags & VMG_SLOT_IS_REFERENCE)
         cpy_put(&p, "<unbound>");
     else
-        cpy_write_object(&p, slot->word);
+        write_object(&p, slot->word);
     return true;
 }

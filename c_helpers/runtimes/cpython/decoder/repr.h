@@ -9,18 +9,20 @@
 /* Bounds the recursion, to keep within a decoder's stack. */
 #define CPY_GREATEST_DEPTH 40
 
-typedef struct cpy_printer {
-    vmg_reader r;     /* a probe: when it fails, cpy_write_object says why in place of the object */
-    bool is_guess;    /* the slot may dangle */
+typedef struct cpy_printer cpy_printer;
+typedef void cpy_writer(cpy_printer *p, vmg_word object);
+
+struct cpy_printer {
+    cpy_writer *write_part; /* any object, within the one being written */
+    vmg_reader r;  /* a probe: when it fails, cpy_write_failure says why in place of the object */
+    bool is_guess; /* the slot may dangle */
     bool is_internal; /* it is an operand or a register, which may be claimed before it is set */
     vmg_text *text;
     unsigned elements; /* still allowed */
     unsigned depth;
     unsigned depth_limit;
     vmg_word path[CPY_GREATEST_DEPTH + 1]; /* the objects being written, outermost first */
-} cpy_printer;
-
-typedef void cpy_writer(cpy_printer *p, vmg_word object);
+};
 
 void cpy_put(cpy_printer *p, const char *text);
 /* Whether the object being written may show its parts: it is not too deep, nor inside itself. */
@@ -29,7 +31,8 @@ bool cpy_may_descend(const cpy_printer *p);
 bool cpy_begin_element(cpy_printer *p, vmg_word index);
 bool cpy_is_printable(uint32_t character);
 
-cpy_writer cpy_write_object;
+/* repr_failures.c */
+cpy_writer cpy_write_failure;
 /* repr_numbers.c */
 cpy_writer cpy_write_int, cpy_write_float, cpy_write_complex;
 /* repr_text.c */

@@ -25,7 +25,7 @@ void cpy_write_method(cpy_printer *p, vmg_word object) {
     else
         cpy_put(p, "?");
     cpy_put(p, " of ");
-    cpy_write_object(p, cpy_get(&p->r, object, CPY_METHOD_SELF));
+    p->write_part(p, cpy_get(&p->r, object, CPY_METHOD_SELF));
     cpy_put(p, ">");
 }
 

@@ -17,7 +17,7 @@ static bool write_items(cpy_printer *p, const char *bracket, vmg_word items, vmg
     for (vmg_word i = 0; i < count; i++) {
         if (!cpy_begin_element(p, i))
             return false;
-        cpy_write_object(p, vmg_get_word(&p->r, items + cpy_words(&p->r, i)));
+        p->write_part(p, vmg_get_word(&p->r, items + cpy_words(&p->r, i)));
     }
     return true;
 }
@@ -38,9 +38,9 @@ void cpy_write_list(cpy_printer *p, vmg_word object) {
 }
 
 static void write_pair(cpy_printer *p, vmg_word key, vmg_word value) {
-    cpy_write_object(p, key);
+    p->write_part(p, key);
     cpy_put(p, ": ");
-    cpy_write_object(p, value);
+    p->write_part(p, value);
 }
 
 void cpy_write_dict(cpy_printer *p, vmg_word object) {
@@ -90,7 +90,7 @@ static void write_set_members(cpy_printer *p, vmg_word object, vmg_word used) {
             continue;
         if (!cpy_begin_element(p, found++))
             return;
-        cpy_write_object(p, key);
+        p->write_part(p, key);
     }
 }
 

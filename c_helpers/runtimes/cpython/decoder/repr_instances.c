@@ -74,31 +74,38 @@ static bool write_members(cpy_printer *p, vmg_word object, vmg_word type, unsign
             return false;
         vmg_get_string(r, cpy_get(r, member, CPY_MEMBER_NAME), p->text);
         cpy_put(p, "=");
-        cpy_write_object(p, value);
+        p->write_part(p, value);
     }
     return true;
 }
 
-static void write_dict_attributes(cpy_printer *p, vmg_word object, unsigned *count) {
+static __attribute__((noinline)) void write_dict_attributes(cpy_printer *p, vmg_word object,
+                                                            unsigned *count) {
     cpy_dict dict = cpy_open_attributes(&p->r, object);
     cpy_entry entry;
     while (cpy_next_entry(&p->r, &dict, &entry) && begin_attribute(p, count)) {
         if (cpy_is_instance(&p->r, entry.key, CPY_STR))
             cpy_append_string(&p->r, p->text, entry.key);
         else
-            cpy_write_object(p, entry.key);
+            p->write_part(p, entry.key);
         cpy_put(p, "=");
-        cpy_write_object(p, entry.value);
+        p->write_part(p, entry.value);
     }
+}
+
+/* Out of line, like the last, so that each level of a value has only one of them on the stack. */
+static __attribute__((noinline)) bool write_slots(cpy_printer *p, vmg_word object,
+                                                  unsigned *count) {
+    vmg_list bases = cpy_list(&p->r, cpy_get(&p->r, object, CPY_OBJECT_TYPE), CPY_TYPE_BASE);
+    while (vmg_list_next(&bases) && is_heap_type(&p->r, bases.node))
+        if (!write_members(p, object, bases.node, count))
+            return false;
+    return true;
 }
 
 void cpy_write_attributes(cpy_printer *p, vmg_word object) {
     unsigned count = 0;
-    bool wants_more = true;
-    vmg_list bases = cpy_list(&p->r, cpy_get(&p->r, object, CPY_OBJECT_TYPE), CPY_TYPE_BASE);
-    while (wants_more && vmg_list_next(&bases) && is_heap_type(&p->r, bases.node))
-        wants_more = write_members(p, object, bases.node, &count);
-    if (wants_more)
+    if (write_slots(p, object, &count))
         write_dict_attributes(p, object, &count);
     cpy_put(p, count ? "}" : "");
 }
