@@ -34,7 +34,9 @@ def survey(path, move, most, listings):
         if found := alarms(listings):
             raised.append([*place, found])
         # Reading the clock starts again whenever it is interrupted.
-        gdb.execute("finish" if move == "stepi" and "clock_gettime" in name else move, to_string=True)
+        gdb.execute(
+            "finish" if move == "stepi" and "clock_gettime" in name else move, to_string=True
+        )
         stops += 1
     with open(path, "w") as file:
         json.dump({"steps": stops, "alarms": raised}, file)

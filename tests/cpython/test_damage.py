@@ -9,7 +9,8 @@ from cpython.harness import PROGRAMS, Python, frames, poke, select, site, slot_n
 
 # Byte offsets in a 64-bit CPython 3.11.
 F_CODE, PREVIOUS, PREV_INSTR, LOCALS = 32, 48, 56, 72
-REFERENCES, TYPE, SIZE = 0, 8, 16
+REFERENCES, TYPE, SIZE, LIST_ITEMS = 0, 8, 16, 24
+CURRENT_FRAME, GC_HEAD = 8, 16
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +62,7 @@ def test_a_link_that_skips_a_call_from_c_is_noticed(gdb):
     with scribbled(gdb, int(entry["address"], 16) + PREVIOUS, skipped_to):
         document = gdb.json("vm bt -all")
     assert document["frames"] == sound[: entry["index"] + 1]
-    assert document["problems"]
+    assert "disagrees with the calls from C" in document["problems"][0]["message"]
 
 
 @pytest.mark.parametrize(
@@ -104,3 +105,42 @@ def test_random_scribbles_never_reorder_frames_or_harm_gdb(gdb):
         assert walked == [frame["address"] for frame in sound[: len(walked)]], hex(address)
         assert document["problems"] or len(walked) == len(sound)
     assert [site(frame) for frame in frames(gdb)] == [site(frame) for frame in sound]
+
+
+def complaints(gdb, listing):
+    return [problem["message"] for problem in gdb.json(listing)["problems"]]
+
+
+def test_a_thread_without_its_newest_frame_is_not_called_empty(gdb):
+    registers = {each["name"]: each["word"] for each in gdb.json("vm regs")["registers"]}
+    with scribbled(gdb, int(registers["cframe"], 16) + CURRENT_FRAME, 0):
+        assert complaints(gdb, "vm bt") == ["the chain of frames ends before the oldest call"]
+
+
+@pytest.mark.parametrize("word, complaint", [(0, "is broken"), (8, "cannot read"), (None, "loops")])
+def test_damage_to_the_collectors_list_is_found(gdb, word, complaint):
+    select(gdb, "最深")
+    link = int(slot_named(gdb, "f_func")["word"], 16) - GC_HEAD
+    with scribbled(gdb, link, link if word is None else word):
+        (message,) = complaints(gdb, "vm check")
+    assert complaint in message and "the collector's list" in message
+
+
+def test_a_damaged_dict_is_a_problem_when_nothing_can_be_changing_it(gdb):
+    select(gdb, "最深")
+    options, names = (int(slot_named(gdb, name)["word"], 16) for name in ("options", "f_globals"))
+    with scribbled(gdb, options + SIZE, 0):
+        assert slot_named(gdb, "options")["value"] == f"<damaged dict at {options:#x}>"
+    with scribbled(gdb, names + SIZE, 1 << 20):
+        assert complaints(gdb, "vm check") == ["the frame's dict of names is damaged"]
+
+
+def test_the_gil_alone_does_not_excuse_damage(tmp_path):
+    with Python(tmp_path, "-c", "import os; items = [1]; os.abort()") as gdb:
+        items = int(slot_named(gdb, "items")["word"], 16)
+        with scribbled(gdb, peek(gdb, items + LIST_ITEMS), 16):
+            assert slot_named(gdb, "items")["value"] == "[<unreadable at 0x10>]"
+            assert complaints(gdb, "vm locals") == ["cannot read a value"]
+        with scribbled(gdb, items + SIZE, 99):
+            assert slot_named(gdb, "items")["value"] == f"<unsettled list at {items:#x}>"
+            assert "or else is damaged" in gdb.json("vm locals")["notes"][0]

@@ -140,17 +140,34 @@ static bool descends_from(vmg_reader *r, vmg_word frame, vmg_word ancestor) {
     return frames.node == ancestor;
 }
 
-/* Bytecode that pushes a frame at `address` is that of the frame below it, or of a generator. 0 if
- * it is neither, and so is that of a frame object. */
-static vmg_word caller_at(vmg_reader *r, vmg_word thread, vmg_word cframe, vmg_word address) {
-    vmg_word generator = generator_frame_of(r, thread, cframe);
+static bool is_evaluated_object(vmg_session *s, vmg_word address, vmg_word resumer) {
+    vmg_reader r = vmg_probing(s);
+    vmg_frame frame = {0};
+    return !cpy_read_frame(&r, address, &frame) && frame.data[CPY_DATA_PREVIOUS] == resumer &&
+           frame.data[CPY_DATA_OWNER] == CPY_OWNED_BY_FRAME_OBJECT && frame.data[CPY_DATA_IS_ENTRY];
+}
+
+/* Nothing lists the frame objects that are running. Until one is linked to, a register has it. */
+static vmg_word object_frame_of(vmg_reader *r, vmg_word cframe, vmg_word link) {
+    vmg_word resumer = outer_frame(r, cframe);
+    if (is_evaluated_object(r->session, link, resumer))
+        return link;
+    for (unsigned number = 0; number < CPY_GENERAL_REGISTERS; number++)
+        if (vmg_machine_register(r->session, 0, number, &link) &&
+            is_evaluated_object(r->session, link, resumer))
+            return link;
+    return 0;
+}
+
+/* Bytecode that pushes a frame at `address` is that of the frame below it, unless the oldest frame
+ * of the C call is outside the datastack. `link` may be stale. */
+static vmg_word caller_at(vmg_reader *r, vmg_word thread, vmg_word cframe, vmg_word address,
+                          vmg_word link) {
     vmg_word caller = frame_below(r, thread, address);
-    if (generator && !descends_from(r, caller, generator))
-        return generator;
-    return caller && cpy_get_signed(r, caller, CPY_FRAME_STACK_TOP) != -1 &&
-                   caller != outer_frame(r, cframe)
-               ? caller
-               : 0;
+    vmg_word oldest = generator_frame_of(r, thread, cframe);
+    if (!oldest && (caller != link || caller == outer_frame(r, cframe)))
+        oldest = object_frame_of(r, cframe, link);
+    return oldest && !descends_from(r, caller, oldest) ? oldest : caller;
 }
 
 static bool is_unstarted(vmg_reader *r, vmg_word frame) {
@@ -185,10 +202,11 @@ static void skip_unlinked_frame(vmg_session *s, vmg_word thread, vmg_word cframe
     vmg_reader r = vmg_probing(s); /* the walk reads all this again, and reports what it cannot */
     vmg_word caller = 0;
     if (has_lost_chunk(&r, thread, frame) && !is_sound_elsewhere(s, frame)) {
-        caller = caller_at(&r, thread, cframe, cpy_get(&r, thread, CPY_THREAD_TOP));
+        caller = caller_at(&r, thread, cframe, cpy_get(&r, thread, CPY_THREAD_TOP), 0);
     } else if (is_unstarted(&r, frame)) {
-        caller = caller_at(&r, thread, cframe, frame);
-        caller = caller == cpy_get(&r, frame, CPY_FRAME_PREVIOUS) ? 0 : caller;
+        vmg_word link = cpy_get(&r, frame, CPY_FRAME_PREVIOUS);
+        caller = caller_at(&r, thread, cframe, frame, link);
+        caller = caller == link ? 0 : caller;
     }
     if (caller && !r.failed)
         replace_register(s, "frame", caller);

@@ -1,0 +1,67 @@
+"""A healthy program is not called damaged, wherever it is stopped."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from cpython.harness import PROGRAMS, Python, sites
+
+STEPPER = Path(__file__).parent / "stepper.py"
+CHECK, VALUES = "vm check -json", "vm bt -json -full"
+
+
+def start(folder, *arguments):
+    """A GDB at the start of Python's main function, where libc has been loaded."""
+    options = ("-iex", "set auto-load off", "-ex", "tbreak Py_BytesMain")
+    gdb = Python(folder, "-S", *arguments, options=options)
+    gdb(f"source {STEPPER}", "set suppress-cli-notifications on")
+    return gdb
+
+
+def survey(gdb, call):
+    gdb(f"python {call}", timeout=600)
+    return json.loads((gdb.folder / "seen.json").read_text())
+
+
+@pytest.mark.parametrize(
+    "moment, first, steps, listing",
+    [
+        ("tracking", "PyList_New", 100, CHECK),
+        ("growing", "getppid", 2000, VALUES),
+        ("namespace", "getppid", 700, VALUES),
+        ("appending", "PyUnicode_Append", 300, VALUES),
+        ("chunks", "getppid", 1000, VALUES),
+        ("threads", "_PyThreadState_Prealloc", 450, CHECK),
+    ],
+)
+def test_every_instruction(tmp_path, moment, first, steps, listing):
+    with start(tmp_path, PROGRAMS / "moments.py", moment) as gdb:
+        gdb("tbreak getppid", "continue")
+        if first != "getppid":
+            gdb(f"tbreak {first}", "continue")
+        seen = survey(gdb, f"step_through('seen.json', {steps}, [{listing!r}])")
+    assert seen == {"steps": steps, "alarms": []}
+
+
+def test_random_stops_of_busy_threads(tmp_path):
+    with start(tmp_path, PROGRAMS / "busy.py") as gdb:
+        gdb("handle SIGPROF stop nopass")
+        assert survey(gdb, "sample('seen.json', 60)") == {"steps": 60, "alarms": []}
+
+
+def test_a_signal_handler_that_interrupts_the_interpreters_prologue(tmp_path):
+    program = (
+        "import _signal, posix\n"
+        "def callee(_): pass\n"
+        "_signal.signal(10, lambda *_: None); posix.getppid(); next(map(callee, 'x'))"
+    )
+    with start(tmp_path, "-c", program) as gdb:
+        gdb("tbreak getppid", "continue", "tbreak *_PyEval_EvalFrameDefault", "continue")
+        seen = set()
+        for _ in range(60):
+            gdb("queue-signal SIGUSR1", "stepi")
+            assert "<signal handler called>" in gdb("frame 1")
+            seen.add(tuple(name for name, _, _ in sites(gdb)))
+            gdb("frame 2", "tbreak *$pc", "continue", "stepi")
+        assert seen == {("<module>",), ("callee", "<module>")}
