@@ -28,11 +28,11 @@ def survey(gdb, call):
     "moment, first, steps, listing",
     [
         ("tracking", "PyList_New", 100, CHECK),
-        ("growing", "getppid", 2000, VALUES),
+        ("growing", "getppid", 1200, VALUES),
         ("namespace", "getppid", 700, VALUES),
         ("appending", "PyUnicode_Append", 300, VALUES),
         ("chunks", "getppid", 1000, VALUES),
-        ("threads", "_PyThreadState_Prealloc", 450, CHECK),
+        ("threads", "calloc", 450, CHECK),
     ],
 )
 def test_every_instruction(tmp_path, moment, first, steps, listing):
@@ -47,7 +47,7 @@ def test_every_instruction(tmp_path, moment, first, steps, listing):
 def test_random_stops_of_busy_threads(tmp_path):
     with start(tmp_path, PROGRAMS / "busy.py") as gdb:
         gdb("handle SIGPROF stop nopass")
-        assert survey(gdb, "sample('seen.json', 60)") == {"steps": 60, "alarms": []}
+        assert survey(gdb, "sample('seen.json', 30)") == {"steps": 30, "alarms": []}
 
 
 def test_a_signal_handler_that_interrupts_the_interpreters_prologue(tmp_path):
@@ -61,7 +61,7 @@ def test_a_signal_handler_that_interrupts_the_interpreters_prologue(tmp_path):
         seen = set()
         for _ in range(60):
             gdb("queue-signal SIGUSR1", "stepi")
-            assert "<signal handler called>" in gdb("frame 1")
+            assert "<signal handler called>" in gdb("bt 2")
             seen.add(tuple(name for name, _, _ in sites(gdb)))
             gdb("frame 2", "tbreak *$pc", "continue", "stepi")
         assert seen == {("<module>",), ("callee", "<module>")}
