@@ -28,12 +28,20 @@ def frame_of(gdb, procedure):
     return next(frame for frame in frames if frame["procedure"] == procedure)
 
 
-def test_a_bad_return_address(gdb):
+@pytest.mark.parametrize(
+    "word, complaint",
+    [
+        ("0x4141414141", "0x4141414141 is in no frame table"),
+        ("{pc}", "{pc} follows a call that cannot lead to the newer frame"),
+    ],
+)
+def test_a_bad_return_address(gdb, word, complaint):
+    another_call = frame_of(gdb, "Café")
     slot = address(frame_of(gdb, "Café.guarded")) - 8
-    gdb(f"set *(long *) {slot} = 0x4141414141")
+    gdb(f"set *(long *) {slot} = {word.format(**another_call)}")
     document = gdb.json("vm bt -all")
     assert procedures(document)[-1] == "Café.Inner.(+!)"
-    assert "0x4141414141 is in no frame table" in messages(document)
+    assert complaint.format(**another_call) in messages(document)
     assert address(document["problems"][0]) == slot
 
 
@@ -92,15 +100,6 @@ def test_a_skipped_handler(gdb):
     gdb(f"set *(long *) {inner} = {beyond}")
     (problem,) = gdb.json("vm check")["problems"]
     assert (address(problem), problem["message"]) == (outer, "the list of handlers misses this one")
-
-
-def test_the_return_address_of_another_call(gdb):
-    slot = address(frame_of(gdb, "Café.guarded")) - 8
-    gdb(f"set *(long *) {slot} = {frame_of(gdb, 'Café')['pc']}")
-    document = gdb.json("vm bt -all")
-    assert procedures(document)[-1] == "Café.Inner.(+!)"
-    assert "cannot lead to the newer frame" in messages(document)
-    assert address(document["problems"][0]) == slot
 
 
 def test_a_newest_return_address_that_follows_no_call_is_not_a_noalloc_call(gdb):
