@@ -61,11 +61,13 @@ static void learn_clause(const char *name, unsigned arity, gp_restore restore,
     row->words = restore.arguments + (restore.is_foreign ? 1 + restore.buffer : 0);
 }
 
-static __attribute__((noinline)) void learn(vmg_session *s, vmg_word address, gp_alternative *row) {
+__attribute__((noinline)) void gp_learn_alternative(vmg_session *s, vmg_word address,
+                                                    gp_alternative row[2]) {
     const gp_point *point = gp_point_of(s, address, 0, false);
     gp_restore restore;
     char name[32];
     vmg_text text = VMG_TEXT(name);
+    row[1] = row[0];
     *row = (gp_alternative){.address = address};
     if (!point || !point->is_boundary)
         return;
@@ -76,17 +78,4 @@ static __attribute__((noinline)) void learn(vmg_session *s, vmg_word address, gp
         learn_built_in(name, row);
     else if (gp_restore_at(s, address, &restore))
         learn_clause(name, gp_arity_of(functor), restore, row);
-}
-
-const gp_alternative *gp_alternative_at(vmg_session *s, vmg_word address) {
-    gp_code_state *state = gp_code_of(s);
-    gp_alternative *pair = &state->alternatives[gp_memo_row(state, address) & ~(size_t)1];
-    if (pair[0].address == address)
-        return &pair[0];
-    if (pair[1].address != address) {
-        pair[1] = pair[0];
-        learn(s, address, &pair[0]);
-        return &pair[0];
-    }
-    return &pair[1];
 }

@@ -80,6 +80,35 @@ typedef struct gp_search {
 bool gp_search_index(gp_index *index, vmg_word address, gp_search *search);
 void gp_offer_row(vmg_session *s, gp_search *search, gp_indexed row);
 
+/* ---- views.c ---- */
+
+/* A copy of the part of a stack that a walk is in, so that a frame's words cost no call. */
+enum { GP_VIEW_WORDS = 272 }; /* enough for a choice point with every argument */
+
+typedef struct gp_view {
+    vmg_word low;
+    vmg_word high;
+    vmg_word words[GP_VIEW_WORDS];
+} gp_view;
+
+const vmg_word *gp_move_view(vmg_session *s, gp_view *view, vmg_word low, vmg_word high,
+                             const char *what);
+
+/* The words of [low, high), aligned in a zone, as [-1] and down from the result; else null. */
+static inline const vmg_word *gp_in_view(const gp_view *view, vmg_word low, vmg_word high) {
+    if (low < view->low || high > view->high)
+        return NULL;
+    return (const vmg_word *)((const char *)view->words + (high - view->low));
+}
+
+/* The same for at most GP_VIEW_WORDS, moving the view if need be. Null comes with a problem. */
+static inline const vmg_word *gp_words_below(vmg_session *s, gp_view *view, vmg_word high,
+                                             unsigned count, const char *what) {
+    vmg_word low = high - count * GP_WORD;
+    const vmg_word *words = gp_in_view(view, low, high);
+    return words ? words : gp_move_view(s, view, low, high, what);
+}
+
 /* ---- reports.c ---- */
 
 /* Reports that a slot of a frame is wrong, and ends the walk. */
@@ -102,6 +131,8 @@ typedef struct gp_state {
     int environment_layout;
     int choice_layout;
 
+    gp_view environments;
+    gp_view choices; /* or the trail */
     gp_index native_index;
     gp_index bytecode_index;
     vmg_word broken_clauses; /* where a list of clauses could not be followed, or 0 */
@@ -114,9 +145,9 @@ static inline gp_state *gp_state_of(vmg_session *s) {
 /* Whether a word can be a term, judging by its tag and its range alone. */
 static inline bool gp_may_be_term(const gp_state *state, vmg_word word) {
     vmg_word address = word & ~(vmg_word)GP_TAG_MASK;
-    switch (word & GP_TAG_MASK) {
-    case GP_INT:
+    if ((word & GP_TAG_MASK) == GP_INT)
         return true;
+    switch (word & GP_TAG_MASK) {
     case GP_ATM:
         return word >> GP_TAG_BITS < state->atom_limit;
     case GP_REF:
@@ -129,6 +160,21 @@ static inline bool gp_may_be_term(const gp_state *state, vmg_word word) {
     default:
         return gp_holds(state->global, address);
     }
+}
+
+/* The same for each of the words below `top`. */
+static inline bool gp_may_be_terms(const gp_state *state, const vmg_word *top, vmg_word count) {
+    for (; count; count--)
+        if (!gp_may_be_term(state, *--top))
+            return false;
+    return true;
+}
+
+/* An environment is often next to the choice point that keeps it, while its caller's is far off. */
+static inline const vmg_word *gp_viewed_environment(const gp_state *state, vmg_word low,
+                                                    vmg_word high) {
+    const vmg_word *words = gp_in_view(&state->environments, low, high);
+    return words ? words : gp_in_view(&state->choices, low, high);
 }
 
 #endif

@@ -15,7 +15,7 @@ static bool enter(vmg_session *s, gp_chain *at, vmg_word address) {
     return at->anchor || !address;
 }
 
-static bool start_at_registers(vmg_session *s, gp_chain *at) {
+static __attribute__((noinline)) bool start_at_registers(vmg_session *s, gp_chain *at) {
     const gp_state *state = gp_state_of(s);
     *at = (gp_chain){.phase = AT_POSITION, .flags = IS_NEWEST, .limit = state->local.end};
     if (!enter(s, at, gp_newest_entry(s)))
@@ -28,22 +28,21 @@ static bool start_at_registers(vmg_session *s, gp_chain *at) {
 }
 
 /* The entry that made a choice point is the newest one that borrowed an older choice point. */
-static const gp_entry *maker_of(vmg_session *s, vmg_word choice) {
+static __attribute__((noinline)) void find_maker(vmg_session *s, vmg_word choice) {
     gp_frames_state *state = gp_frames_of(s);
     gp_entry *entry = &state->maker;
-    if (choice > entry->choice && choice <= state->newest_made)
-        return entry;
     state->newest_made = choice;
     entry->older = gp_newest_entry(s);
     while (gp_read_entry(s, entry->older, entry))
         if (entry->choice < choice)
-            return entry;
+            return;
     *entry = (gp_entry){0};
-    return entry;
 }
 
 static bool start_at_choice(vmg_session *s, gp_chain *at, const vmg_frame *choice) {
-    const gp_entry *entry = maker_of(s, choice->address);
+    const gp_entry *entry = &gp_frames_of(s)->maker;
+    if (choice->address <= entry->choice || choice->address > gp_frames_of(s)->newest_made)
+        find_maker(s, choice->address);
     at->phase = AT_CONTINUATION;
     at->flags = IS_ON_CHOICE;
     at->entry = entry->address;
@@ -71,10 +70,9 @@ static void set_environment(const gp_state *state, vmg_frame *frame, vmg_word ad
     frame->data[GP_VARIABLES] = variables;
 }
 
-static bool fits(const gp_state *state, const gp_chain *at, const vmg_frame *frame) {
-    return frame->address % GP_WORD == 0 && frame->address <= at->limit &&
-           frame->low < frame->address &&
-           frame->low >= state->local.start + GP_CHOICE_WORDS * GP_WORD;
+static bool fits(const gp_state *state, const gp_chain *at, vmg_word low, vmg_word high) {
+    return high % GP_WORD == 0 && high <= at->limit && low < high &&
+           low >= state->local.start + GP_CHOICE_WORDS * GP_WORD;
 }
 
 static vmg_step misplaced(vmg_session *s, const gp_chain *at, vmg_word address) {
@@ -111,7 +109,8 @@ static gp_position position_of(vmg_session *s, const gp_chain *at) {
 }
 
 /* VMG_STEP_END here means only that the entry runs no clause. */
-static vmg_step step_position(vmg_session *s, gp_chain *at, vmg_frame *frame) {
+static __attribute__((noinline)) vmg_step step_position(vmg_session *s, gp_chain *at,
+                                                        vmg_frame *frame) {
     const gp_state *state = gp_state_of(s);
     gp_position position = position_of(s, at);
     at->phase = AT_CONTINUATION;
@@ -129,7 +128,7 @@ static vmg_step step_position(vmg_session *s, gp_chain *at, vmg_frame *frame) {
         return VMG_STEP_FRAME;
     }
     set_environment(state, frame, position.environment, position.variables);
-    if (!position.is_half_built && !fits(state, at, frame))
+    if (!position.is_half_built && !fits(state, at, frame->low, frame->address))
         return misplaced(s, at, frame->address);
     at->newer = frame->address;
     at->limit = frame->low < at->limit ? frame->low : at->limit;
@@ -223,7 +222,7 @@ static vmg_step step_continuation(vmg_session *s, gp_chain *at, vmg_frame *frame
     if (resumes.sort == GP_NO_RETURN && !is_bytecode)
         return step_unusual(s, at, frame);
     set_environment(state, frame, at->next.e, 0);
-    if (!fits(state, at, frame))
+    if (!fits(state, at, frame->low, frame->address))
         return misplaced(s, at, frame->address);
     if (!gp_environment_links(s, frame->address, &links))
         return VMG_STEP_DAMAGED;
@@ -240,7 +239,7 @@ static vmg_step step_continuation(vmg_session *s, gp_chain *at, vmg_frame *frame
     } else {
         frame->data[0] = GP_WAITING_CLAUSE;
         set_environment(state, frame, at->next.e, resumes.variables);
-        if (!fits(state, at, frame))
+        if (!fits(state, at, frame->low, frame->address))
             return misplaced(s, at, frame->address);
     }
     at->next = links;
@@ -249,7 +248,7 @@ static vmg_step step_continuation(vmg_session *s, gp_chain *at, vmg_frame *frame
     return VMG_STEP_FRAME;
 }
 
-static vmg_step step(vmg_session *s, gp_chain *at, vmg_frame *frame) {
+static __attribute__((noinline)) vmg_step step(vmg_session *s, gp_chain *at, vmg_frame *frame) {
     vmg_step result = VMG_STEP_END;
     frame->anchor = at->anchor;
     if (at->phase == AT_POSITION)
@@ -260,10 +259,39 @@ static vmg_step step(vmg_session *s, gp_chain *at, vmg_frame *frame) {
     return result;
 }
 
+static __attribute__((noinline)) vmg_step step_from_start(vmg_session *s, vmg_cursor *cursor,
+                                                          vmg_frame *frame) {
+    gp_chain *at = (gp_chain *)cursor->data;
+    if (!cursor->choice)
+        return start_at_registers(s, at) ? step(s, at, frame) : VMG_STEP_DAMAGED;
+    return start_at_choice(s, at, cursor->choice) ? gp_step_calls(s, cursor, frame)
+                                                  : VMG_STEP_DAMAGED;
+}
+
+/* Nearly every frame is a sound environment of a known clause, whose words are in view. That case
+ * makes no call; step() decides all others. */
 vmg_step gp_step_calls(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
     gp_chain *at = (gp_chain *)cursor->data;
-    if (at->phase == AT_START &&
-        !(cursor->choice ? start_at_choice(s, at, cursor->choice) : start_at_registers(s, at)))
-        return VMG_STEP_DAMAGED;
-    return step(s, at, frame);
+    const gp_state *state = gp_state_of(s);
+    if (at->phase != AT_CONTINUATION || at->flags & (IS_GUESS | IS_RAISING))
+        return at->phase == AT_START ? step_from_start(s, cursor, frame) : step(s, at, frame);
+    vmg_word cp = at->next.cp, address = at->next.e;
+    vmg_word bytecode = cp == state->bytecode_return ? at->next.bci & ~1ULL : 0;
+    const gp_return *resumes = gp_remembered_return(gp_code_of(s), bytecode ? bytecode : cp);
+    if (!resumes || resumes->sort != GP_CLAUSE_RETURN)
+        return step(s, at, frame);
+    vmg_word low = address - (GP_ENV_WORDS + (vmg_word)resumes->variables) * GP_WORD;
+    const vmg_word *e = gp_viewed_environment(state, low, address);
+    if (!e || !fits(state, at, low, address))
+        return step(s, at, frame);
+    set_environment(state, frame, address, resumes->variables);
+    frame->kind = bytecode ? VMG_INTERPRETED : VMG_COMPILED;
+    frame->pc = cp;
+    frame->identity = bytecode;
+    frame->anchor = at->anchor;
+    frame->data[0] = GP_WAITING_CLAUSE;
+    at->next = (gp_continuation){e[-GP_ENV_CP], e[-GP_ENV_BCI], e[-GP_ENV_E]};
+    at->newer = address;
+    at->limit = low;
+    return VMG_STEP_FRAME;
 }

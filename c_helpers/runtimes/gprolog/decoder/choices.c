@@ -2,21 +2,33 @@
 #include "frames.h"
 
 enum { NEXT, NEWER, LIMIT, HAS_STARTED }; /* a cursor's data */
-enum { SCAN_EXTRA = 8, SCAN_NAME = 12, SCAN_ARITY = 16, SCAN_PREDICATE = 24 };
+/* The words of a scan. Its count of extra words shares one with the name. */
+enum { SCAN_EXTRA_AND_NAME = 1, SCAN_ARITY, SCAN_PREDICATE, SCAN_NEXT = GP_SCAN_NEXT / 8 };
 enum { HEADER = GP_CHOICE_WORDS * 8 };
 
 /* A scan says how many more words it keeps, and for which predicate. */
 static bool measure_scan(vmg_reader *reader, unsigned sort, vmg_frame *frame) {
-    const gp_state *state = gp_state_of(reader->session);
-    unsigned char scan[GP_SCAN_SIZE];
-    vmg_word start = frame->address - HEADER - GP_SCAN_SIZE;
-    if (start < state->local.start || !vmg_get_bytes(reader, start, scan, sizeof scan))
+    vmg_session *s = reader->session;
+    gp_state *state = gp_state_of(s);
+    gp_frames_state *last = gp_frames_of(s);
+    unsigned words = GP_CHOICE_WORDS + GP_SCAN_WORDS;
+    const vmg_word *scan =
+        frame->address - state->local.start < words * GP_WORD
+            ? NULL
+            : gp_words_below(s, &state->choices, frame->address, words, "a choice point");
+    if (!scan)
         return false;
-    vmg_word extra = gp_u32(scan + SCAN_EXTRA), arity = gp_u32(scan + SCAN_ARITY);
-    vmg_word name = gp_u32(scan + SCAN_NAME), next = gp_u64(scan + GP_SCAN_NEXT);
+    scan -= words;
+    vmg_word extra = (uint32_t)scan[SCAN_EXTRA_AND_NAME], name = scan[SCAN_EXTRA_AND_NAME] >> 32;
+    vmg_word arity = (uint32_t)scan[SCAN_ARITY], next = scan[SCAN_NEXT];
     if (arity >= GP_X_REGISTERS || name >= state->atom_limit ||
-        extra != (sort == GP_CALL_SCAN ? arity + 2 : 2) ||
-        (next && vmg_get_word(reader, next + GP_CLAUSE_OWNER) != gp_u64(scan + SCAN_PREDICATE)))
+        extra != (sort == GP_CALL_SCAN ? arity + 2 : 2))
+        return false;
+    if (next && next != last->scanned_clause) {
+        last->scanned_predicate = vmg_get_word(reader, next + GP_CLAUSE_OWNER);
+        last->scanned_clause = reader->failed ? 0 : next;
+    }
+    if (next && last->scanned_predicate != scan[SCAN_PREDICATE])
         return false;
     frame->data[GP_EXTRA_WORDS] = GP_SCAN_WORDS + extra;
     frame->identity = name | arity << GP_ARITY_SHIFT;
@@ -98,9 +110,9 @@ static vmg_step identify(vmg_session *s, bool is_newest, vmg_frame *frame) {
                       "needs a record of clauses that is damaged");
 }
 
-vmg_step gp_step_choices(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
-    const gp_state *state = gp_state_of(s);
-
+__attribute__((noinline)) vmg_step gp_step_choices(vmg_session *s, vmg_cursor *cursor,
+                                                   vmg_frame *frame) {
+    gp_state *state = gp_state_of(s);
     bool is_newest = !cursor->data[HAS_STARTED];
     if (is_newest && !start(s, cursor))
         return VMG_STEP_END;
@@ -110,11 +122,12 @@ vmg_step gp_step_choices(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
         return VMG_STEP_END;
     if (address % GP_WORD || address > cursor->data[LIMIT] || address < bottom + HEADER)
         return misplaced(s, cursor);
-    vmg_reader choice = vmg_reading(s, "a choice point");
-    frame->pc = vmg_get_word(&choice, address - GP_CHOICE_ALT * GP_WORD);
-    frame->data[GP_OLDER_CHOICE] = vmg_get_word(&choice, address - GP_CHOICE_B * GP_WORD);
-    if (choice.failed)
+    const vmg_word *b =
+        gp_words_below(s, &state->choices, address, GP_CHOICE_WORDS, "a choice point");
+    if (!b)
         return VMG_STEP_DAMAGED;
+    frame->pc = b[-GP_CHOICE_ALT];
+    frame->data[GP_OLDER_CHOICE] = b[-GP_CHOICE_B];
     frame->kind = VMG_COMPILED;
     frame->address = frame->high = address;
     frame->layout = state->choice_layout;
@@ -132,32 +145,30 @@ vmg_step gp_step_choices(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
 
 static bool is_continuation(vmg_session *s, vmg_word cp) {
     const gp_state *state = gp_state_of(s);
-    if (gp_return_at(s, cp, false)->sort != GP_NO_RETURN || (cp && cp == state->bytecode_return))
+    if ((cp && cp == state->bytecode_return) || gp_return_at(s, cp, false)->sort != GP_NO_RETURN)
         return true;
     const gp_engine *engine = gp_the_engine(s);
     return engine->is_known ? cp == engine->succeed : vmg_is_code(s, cp);
 }
 
-static void check_arguments(vmg_session *s, const vmg_frame *frame) {
-    const gp_state *state = gp_state_of(s);
-    unsigned count = gp_alternative_at(s, frame->data[GP_OWN_ALTERNATIVE])->arguments;
-    vmg_reader choice = vmg_reading(s, "a choice point");
-    for (unsigned i = 1; i <= count; i++) {
-        vmg_word word = vmg_get_word(&choice, frame->address - HEADER - i * GP_WORD);
-        if (!choice.failed && !gp_may_be_term(state, word))
-            gp_not_a_term(s, frame->address, "A", i, word);
-    }
-}
-
-void gp_check_choice(vmg_session *s, const vmg_frame *frame) {
-    gp_continuation saved;
-    if (frame->flags & VMG_FRAME_IS_PARTIAL || frame->kind == VMG_TRANSITION ||
-        !gp_saved_continuation(s, frame->address, &saved))
+__attribute__((noinline)) void gp_check_choice(vmg_session *s, const vmg_frame *frame) {
+    gp_state *state = gp_state_of(s);
+    if (frame->flags & VMG_FRAME_IS_PARTIAL || frame->kind == VMG_TRANSITION)
         return;
-    vmg_word cp = saved.cp, environment = saved.e;
+    unsigned count = gp_alternative_at(s, frame->data[GP_OWN_ALTERNATIVE])->arguments;
+    const vmg_word *b = gp_words_below(s, &state->choices, frame->address, GP_CHOICE_WORDS + count,
+                                       "a choice point");
+    if (!b)
+        return;
+    vmg_word cp = b[-GP_CHOICE_CP], environment = b[-GP_CHOICE_E];
+    bool has_terms = gp_may_be_terms(state, b - GP_CHOICE_WORDS, count);
     if (!is_continuation(s, cp) && (cp || frame->data[GP_EXTRA_WORDS]))
         gp_damaged(s, frame->address, "CP", VMG_TYPE_CODE, cp, "is not where any call returns");
-    if (environment > frame->low && environment <= gp_state_of(s)->local.end)
+    if (environment > frame->low && environment <= state->local.end)
         gp_damaged(s, frame->address, "E", VMG_TYPE_POINTER, environment, "is not an older frame");
-    check_arguments(s, frame);
+    for (unsigned i = 1; !has_terms && i <= count; i++) {
+        vmg_word word = gp_word_at(s, frame->address - HEADER - i * GP_WORD, "a choice point");
+        if (!gp_may_be_term(state, word))
+            gp_not_a_term(s, frame->address, "A", i, word);
+    }
 }

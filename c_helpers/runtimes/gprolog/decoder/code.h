@@ -150,7 +150,8 @@ typedef struct gp_return {
     uint32_t sort;
 } gp_return;
 
-const gp_return *gp_return_at(vmg_session *s, vmg_word address, bool is_bytecode);
+/* Makes it the first of a pair in the memo; see gp_return_at(). */
+void gp_learn_return(vmg_session *s, vmg_word address, bool is_bytecode, gp_return row[2]);
 bool gp_raises_errors(vmg_session *s, const gp_procedure *procedure);
 
 /* ---- alternatives.c ---- */
@@ -176,13 +177,14 @@ typedef struct gp_alternative {
     bool raises_errors;
 } gp_alternative;
 
-const gp_alternative *gp_alternative_at(vmg_session *s, vmg_word address);
+/* Makes it the first of a pair in the memo; see gp_alternative_at(). */
+void gp_learn_alternative(vmg_session *s, vmg_word address, gp_alternative row[2]);
 /* A letter for each word of a built-in's choice point: a term, an integer or raw. */
 const char *gp_built_in_words(const gp_alternative *alternative);
 
 /* ---- What a query remembers of this ---- */
 
-enum { GP_SMALL_MEMO = 64, GP_LARGE_MEMO = 2048 };
+enum { GP_SMALL_MEMO = 32, GP_LARGE_MEMO = 2048 };
 
 typedef struct gp_code_state {
     gp_state below;
@@ -202,8 +204,32 @@ static inline gp_code_state *gp_code_of(vmg_session *s) {
     return vmg_state(s);
 }
 
-static inline size_t gp_memo_row(const gp_code_state *state, vmg_word address) {
+static inline size_t gp_memo_pair(const gp_code_state *state, vmg_word address) {
     return (size_t)(address * 0x9e3779b97f4a7c15ULL >> 40) & state->memo_mask;
+}
+
+static inline const gp_return *gp_remembered_return(const gp_code_state *state, vmg_word address) {
+    const gp_return *pair = &state->returns[gp_memo_pair(state, address)];
+    return pair[0].address == address ? &pair[0] : pair[1].address == address ? &pair[1] : NULL;
+}
+
+static inline const gp_return *gp_return_at(vmg_session *s, vmg_word address, bool is_bytecode) {
+    gp_code_state *state = gp_code_of(s);
+    const gp_return *remembered = gp_remembered_return(state, address);
+    gp_return *pair = &state->returns[gp_memo_pair(state, address)];
+    if (!remembered)
+        gp_learn_return(s, address, is_bytecode, pair);
+    return remembered ? remembered : pair;
+}
+
+static inline const gp_alternative *gp_alternative_at(vmg_session *s, vmg_word address) {
+    gp_code_state *state = gp_code_of(s);
+    gp_alternative *pair = &state->alternatives[gp_memo_pair(state, address)];
+    if (pair[0].address != address && pair[1].address == address)
+        return &pair[1];
+    if (pair[0].address != address)
+        gp_learn_alternative(s, address, pair);
+    return pair;
 }
 
 #endif

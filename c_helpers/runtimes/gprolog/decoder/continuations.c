@@ -10,24 +10,27 @@ gp_continuation gp_continuation_registers(vmg_session *s) {
 }
 
 /* A frame outside the stack is left for the walk to report, with the link that led to it. */
-static bool get_links(vmg_session *s, vmg_word top, const char *what, gp_continuation *links) {
+static const vmg_word *header_of(vmg_session *s, gp_view *view, vmg_word frame, unsigned words,
+                                 const char *what) {
     gp_range local = gp_state_of(s)->local;
-    vmg_reader frame = vmg_reading(s, what);
-    vmg_word words[GP_ENV_WORDS];
-    if (!gp_reaches((gp_range){local.start + sizeof words, local.end}, top) ||
-        !vmg_get_words(&frame, top - sizeof words, words, GP_ENV_WORDS))
-        return false;
-    *links = (gp_continuation){words[2], words[1], words[0]};
-    return true;
+    local.start += words * GP_WORD;
+    return gp_reaches(local, frame) ? gp_words_below(s, view, frame, words, what) : NULL;
 }
 
 bool gp_environment_links(vmg_session *s, vmg_word environment, gp_continuation *links) {
-    return get_links(s, environment, "an environment", links);
+    const vmg_word *e =
+        header_of(s, &gp_state_of(s)->environments, environment, GP_ENV_WORDS, "an environment");
+    if (e)
+        *links = (gp_continuation){e[-GP_ENV_CP], e[-GP_ENV_BCI], e[-GP_ENV_E]};
+    return e;
 }
 
-/* Below its alternative, a choice point starts as an environment does. */
 bool gp_saved_continuation(vmg_session *s, vmg_word choice, gp_continuation *saved) {
-    return get_links(s, choice - GP_CHOICE_ALT * GP_WORD, "a choice point", saved);
+    const vmg_word *b =
+        header_of(s, &gp_state_of(s)->choices, choice, GP_CHOICE_WORDS, "a choice point");
+    if (b)
+        *saved = (gp_continuation){b[-GP_CHOICE_CP], b[-GP_CHOICE_BCI], b[-GP_CHOICE_E]};
+    return b;
 }
 
 bool gp_newest_alternative(vmg_session *s, vmg_word *alternative) {

@@ -10,11 +10,11 @@ static void prepare_memos(vmg_session *s) {
     gp_code_state *state = gp_code_of(s);
     state->returns = vmg_scratch(s, GP_LARGE_MEMO * sizeof *state->returns);
     state->alternatives = vmg_scratch(s, GP_LARGE_MEMO * sizeof *state->alternatives);
-    state->memo_mask = GP_LARGE_MEMO - 1;
+    state->memo_mask = GP_LARGE_MEMO - 2;
     if (!state->returns || !state->alternatives) {
         state->returns = state->few_returns;
         state->alternatives = state->few_alternatives;
-        state->memo_mask = GP_SMALL_MEMO - 1;
+        state->memo_mask = GP_SMALL_MEMO - 2;
     }
 }
 

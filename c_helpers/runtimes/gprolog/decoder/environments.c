@@ -103,7 +103,7 @@ static bool is_set(vmg_session *s, const vmg_frame *frame, unsigned index) {
     return point && index < GP_TRACKED_VARIABLES && gp_bit(point->y_set, index);
 }
 
-void gp_check_environment(vmg_session *s, const vmg_frame *frame) {
+static __attribute__((noinline)) void check_variables(vmg_session *s, const vmg_frame *frame) {
     vmg_reader reader = vmg_reading(s, "an environment");
     if (frame->flags & (VMG_FRAME_IS_PARTIAL | VMG_FRAME_IS_GUESS))
         return;
@@ -117,4 +117,14 @@ void gp_check_environment(vmg_session *s, const vmg_frame *frame) {
         if (!reader.failed && !gp_may_be_term(gp_state_of(s), word) && is_set(s, frame, i))
             gp_not_a_term(s, frame->address, "Y", i, word);
     }
+}
+
+/* Which variables are set matters only if one of them holds no term. */
+void gp_check_environment(vmg_session *s, const vmg_frame *frame) {
+    const gp_state *state = gp_state_of(s);
+    const vmg_word *e = frame->data[0] == GP_WAITING_CLAUSE
+                            ? gp_viewed_environment(state, frame->low, frame->high)
+                            : NULL;
+    if (!e || !gp_may_be_terms(state, e - GP_ENV_WORDS, frame->data[GP_VARIABLES]))
+        check_variables(s, frame);
 }

@@ -68,6 +68,8 @@ typedef struct gp_frames_state {
     gp_junction junction; /* the last one found */
     gp_entry maker;       /* of the choice points up to newest_made */
     vmg_word newest_made;
+    vmg_word scanned_clause; /* the last one whose predicate was read */
+    vmg_word scanned_predicate;
 } gp_frames_state;
 
 static inline gp_frames_state *gp_frames_of(vmg_session *s) {

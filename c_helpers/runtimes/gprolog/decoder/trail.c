@@ -5,7 +5,8 @@ enum { BINDING, ONE_VALUE, MANY_VALUES, FUNCTION, KIND_MASK = 3 };
 enum { TOP, HAS_STARTED };      /* a cursor's data */
 enum { CELL = 1, VALUE_COUNT }; /* a frame's */
 
-static vmg_step damaged(vmg_session *s, vmg_word address, const char *complaint) {
+static __attribute__((cold)) vmg_step damaged(vmg_session *s, vmg_word address,
+                                              const char *complaint) {
     char place[64];
     vmg_text text = VMG_TEXT(place);
     vmg_print_address(s, &text, address);
@@ -26,7 +27,7 @@ static bool is_cell(vmg_session *s, vmg_word kind, vmg_word address) {
 }
 
 /* Entries can be told apart only from the top, so all are left out down to a known boundary. */
-static vmg_word settled_top(vmg_session *s, vmg_word top) {
+static __attribute__((noinline)) vmg_word settled_top(vmg_session *s, vmg_word top) {
     const gp_state *state = gp_state_of(s);
     const gp_position *newest = gp_newest_position(s);
     vmg_word choice;
@@ -42,9 +43,10 @@ static vmg_word settled_top(vmg_session *s, vmg_word top) {
     return mark;
 }
 
-vmg_step gp_step_trail(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
+__attribute__((noinline)) vmg_step gp_step_trail(vmg_session *s, vmg_cursor *cursor,
+                                                 vmg_frame *frame) {
     static const char names[][12] = {"binding", "value", "values", "function"};
-    const gp_state *state = gp_state_of(s);
+    gp_state *state = gp_state_of(s);
     vmg_word top = cursor->data[TOP];
     if (!cursor->data[HAS_STARTED]++) {
         if (!gp_top_register(s, "TR", &top))
@@ -55,14 +57,17 @@ vmg_step gp_step_trail(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
     }
     if (top == state->trail.start)
         return VMG_STEP_END;
-    vmg_reader entry = vmg_reading(s, "a trail entry");
-    vmg_word last = vmg_get_word(&entry, top - GP_WORD);
+    const vmg_word *words = gp_words_below(s, &state->choices, top, 1, "a trail entry");
+    if (!words)
+        return VMG_STEP_DAMAGED;
+    vmg_word last = words[-1];
     vmg_word kind = last & KIND_MASK, room = (top - state->trail.start) / GP_WORD;
     vmg_word fixed = kind == FUNCTION ? 3 : kind == MANY_VALUES ? 2 : 1, count = kind == ONE_VALUE;
-    if (fixed > 1 && fixed <= room)
-        count = vmg_get_word(&entry, top - fixed * GP_WORD);
-    if (entry.failed)
-        return VMG_STEP_DAMAGED;
+    if (fixed > 1 && fixed <= room) {
+        if (!(words = gp_words_below(s, &state->choices, top, (unsigned)fixed, "a trail entry")))
+            return VMG_STEP_DAMAGED;
+        count = *(words - fixed);
+    }
     if (fixed > room || count > room - fixed)
         return damaged(s, top - GP_WORD, "is larger than the trail below it");
     if (!is_cell(s, kind, last - kind))
