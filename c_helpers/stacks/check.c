@@ -1,15 +1,36 @@
 /* Checks every link, size, zone and label of every stack of an engine. */
 #include "stacks/methods.h"
 
+/* The bytes of a frame that hold the slots to check, if all of those are plain words. */
+typedef struct stretch {
+    vmg_word offset;
+    vmg_word size; /* more than a page if they are not */
+} stretch;
+
 typedef struct checker {
     check_counts *counts;
     visited calls;
     /* Layout n's slots that can be wrong are those from first[n] to first[n + 1]. */
     checked_slot *first[MAX_LAYOUTS + 1];
+    stretch stretches[MAX_LAYOUTS];
 } checker;
 
 static bool can_be_wrong(const item *slot) {
     return slot->type == VMG_TYPE_CODE || slot->zone >= 0;
+}
+
+static stretch stretch_of(const vmg_session *s, const checked_slot *slot, const checked_slot *end) {
+    long long low = INT32_MAX, high = INT32_MIN;
+    for (; slot < end; slot++) {
+        const place *where = &slot->item->place;
+        long long offset = (long long)where->base;
+        if (!s->native_words || where->origin != VMG_ORIGIN_RECORD || where->steps ||
+            where->size != sizeof(vmg_word) || where->scale != 1 || offset != (int32_t)offset)
+            return (stretch){0, VMG_PAGE_SIZE + 1};
+        low = offset < low ? offset : low;
+        high = offset > high ? offset : high;
+    }
+    return (stretch){(vmg_word)low, (vmg_word)(high - low) + sizeof(vmg_word)};
 }
 
 static void list_checked_slots(vmg_session *s, checker *c) {
@@ -20,6 +41,7 @@ static void list_checked_slots(vmg_session *s, checker *c) {
             if (slot->kind == VMG_ITEM_SLOT && can_be_wrong(slot) && slot->role != VMG_LINK)
                 *next++ = (checked_slot){.item = slot};
         c->first[i + 1] = next;
+        c->stretches[i] = stretch_of(s, c->first[i], next);
     }
 }
 
@@ -83,19 +105,42 @@ static __attribute__((noinline)) void check_row(vmg_session *s, const vmg_frame 
     }
 }
 
+static __attribute__((noinline)) void check_slots(vmg_session *s, const vmg_frame *frame,
+                                                  checked_slot *slot, const checked_slot *end) {
+    for (; slot < end; slot++) {
+        vmg_word word;
+        if (!vmg_evaluate(s, &slot->item->place, frame->address, &word))
+            vmg_cannot_read(s, frame->address, "slot %s of a frame", slot->item->name);
+        else if (word - slot->low >= slot->span)
+            check_word(s, frame, slot, word);
+    }
+}
+
+/* Passes over the slots that are in the page last read, and in the range known to be good. */
+static checked_slot *first_doubtful(const vmg_session *s, const checker *c,
+                                    const vmg_frame *frame) {
+    checked_slot *slot = c->first[frame->layout], *end = c->first[frame->layout + 1];
+    stretch bytes = c->stretches[frame->layout];
+    vmg_word within = frame->address - s->cache.window_start;
+    if (bytes.size > s->cache.window_size ||
+        within + bytes.offset > s->cache.window_size - bytes.size)
+        return slot;
+    for (vmg_word word; slot < end; slot++) {
+        copy_bytes(&word, s->cache.window + (within + slot->item->place.base), sizeof word);
+        if (word - slot->low >= slot->span)
+            break;
+    }
+    return slot;
+}
+
 static void check_frame(vmg_session *s, checker *c, const walk *w) {
     const vmg_frame *frame = &w->frame;
     if ((unsigned)frame->layout < s->described->layout_count && frame->address &&
         !(frame->flags & VMG_FRAME_IS_PARTIAL)) {
         const layout *kind = &s->described->layouts[frame->layout];
-        for (checked_slot *slot = c->first[frame->layout]; slot < c->first[frame->layout + 1];
-             slot++) {
-            vmg_word word;
-            if (!vmg_evaluate(s, &slot->item->place, frame->address, &word))
-                vmg_cannot_read(s, frame->address, "slot %s of a frame", slot->item->name);
-            else if (word - slot->low >= slot->span)
-                check_word(s, frame, slot, word);
-        }
+        checked_slot *doubtful = first_doubtful(s, c, frame), *end = c->first[frame->layout + 1];
+        if (doubtful < end)
+            check_slots(s, frame, doubtful, end);
         if (kind->row && can_be_wrong(kind->row))
             check_row(s, frame, kind);
     }

@@ -14,8 +14,15 @@ vmg_step vmg_described_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame
     return VMG_STEP_END;
 }
 
+/* In pieces, since gcc clears more than 64 bytes with a `rep stos` that costs as much as a step. */
+static inline __attribute__((always_inline)) void clear_quickly(void *start, size_t size) {
+#pragma GCC unroll 4
+    for (size_t done = 0; done < size; done += 64)
+        __builtin_memset((char *)start + done, 0, size - done < 64 ? size - done : 64);
+}
+
 static void begin(vmg_session *s, walk *w, const stack *chain, visited *seen) {
-    clear(&w->cursor);
+    clear_quickly(&w->cursor, sizeof w->cursor);
     w->stack = chain;
     w->seen = seen;
     w->landmark = w->next_landmark = w->without_address = 0;
@@ -113,7 +120,8 @@ bool vmg_walk_next(vmg_session *s, walk *w) {
     if (w->ended || vmg_halted(s))
         return false;
     vmg_word failed_reads = s->found.failed_reads;
-    w->frame = (vmg_frame){.layout = -1};
+    clear_quickly(&w->frame, sizeof w->frame);
+    w->frame.layout = -1;
     s->stacks->step_was_ordered = false;
     vmg_step step = s->machine->decoder.step ? s->machine->decoder.step(s, &w->cursor, &w->frame)
                                              : vmg_described_step(s, &w->cursor, &w->frame);

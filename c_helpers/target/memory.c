@@ -119,6 +119,7 @@ bool vmg_read(vmg_session *s, vmg_word address, void *buffer, size_t size) {
     while (size) {
         size_t offset = (size_t)(address % VMG_PAGE_SIZE);
         size_t part = size < VMG_PAGE_SIZE - offset ? size : VMG_PAGE_SIZE - offset;
+        __asm__("" : "+r"(part)); /* or gcc, knowing its bound, copies with a slow `rep movs` */
         if (address - s->cache.window_start < s->cache.window_size || move_window(s, address))
             copy_bytes(next, s->cache.window + offset, part);
         /* Sections of a file, and cut cores, can end inside a page. */
