@@ -24,14 +24,15 @@ static gp_condition broken(vmg_session *s, vmg_word address, const char *what) {
 }
 
 static gp_condition without_bank(vmg_session *s) {
-    vmg_reader data = vmg_reading(s, "the program's data");
+    vmg_reader data = vmg_reading(s, "the variables of GNU Prolog");
+    vmg_reader stack = vmg_reading(s, "the C stack");
     vmg_word variable = vmg_constant(s, GP_BANK_VARIABLE);
     bool has_started = gp_state_of(s)->atom_table || gp_newest_entry(s);
     vmg_native_frame frame;
     vmg_get_word(&data, variable);
     if (vmg_native_frame_at(s, 0, &frame))
-        vmg_get_word(&data, frame.sp);
-    if (data.failed)
+        vmg_get_word(&stack, frame.sp);
+    if (data.failed || stack.failed)
         return GP_BROKEN;
     for (unsigned i = 0; !has_started && i < LEVELS_SEARCHED && vmg_native_frame_at(s, i, &frame);
          i++)

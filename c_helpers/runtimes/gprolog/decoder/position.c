@@ -80,9 +80,10 @@ static bool find_native_frame(vmg_session *s, const gp_entry *entry, bool is_new
             return true;
         }
     }
-    return level == MOST_LEVELS &&
-           vmg_note(s, "the running clause was not sought beyond the limit of %d C frames",
-                    MOST_LEVELS);
+    if (level == MOST_LEVELS)
+        vmg_note(s, "the running clause was not sought beyond the limit of %d C frames",
+                 MOST_LEVELS);
+    return false;
 }
 
 /* Without native frames, the last call that the entry made to C is all there is to go by. It is
