@@ -11,11 +11,16 @@ from mercury_session import (
     calls_of,
     expected_calls,
     procedures,
+    registers_of,
     sound,
     stopped,
 )
 
 ENTRY = "_entry_mercury__" if RUNTIME.has("asm") else "mercury__"
+
+
+def words_in_use(gdb, register):
+    return int(registers_of(gdb)[register]["value"].split("+")[1])
 
 
 def test_a_det_program_has_its_calls_in_order(driver, tmp_path):
@@ -110,7 +115,8 @@ def test_det_stack_overflow(driver, tmp_path):
         frames = calls_of(gdb, "vm bt")
         assert set(procedures(frames[:-1])) == {"walk.descend/1-0"}
         assert frames[-1]["procedure"] == "walk.main/2-0"
-        assert frames[-1]["index"] > 100_000
+        # main has one word and descend seven, and the newest may not have moved sp yet.
+        assert frames[-1]["index"] - (words_in_use(gdb, "sp") - 1 - 4) // 7 in (0, 1)
 
 
 @pytest.mark.grade(not RUNTIME.has("stseg"))
@@ -120,7 +126,9 @@ def test_nondet_stack_overflow(driver, tmp_path):
         choices = sound(gdb, "vm choices")["choices"]
         assert choices[0]["guess"]
         assert choices[-2]["procedure"] == "walk.once/0-0"
-        assert choices[-1]["index"] > 1000
+        assert choices[0]["offset"] == words_in_use(gdb, "maxfr")
+        # Twelve calls of choose leave 12 + 4 + 3 frames, of 111 words.
+        assert choices[-1]["index"] == pytest.approx(choices[0]["offset"] * 19 / 111, abs=8)
 
 
 def test_a_stripped_program(stripped, tmp_path):

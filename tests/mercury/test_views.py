@@ -92,7 +92,8 @@ def test_every_label_is_named_after_its_procedure(gdb):
 def test_check_finds_nothing_wrong(gdb):
     checked = sound(gdb, "vm check")["checked"]
     assert checked["choices"] == len(gdb.report().nondet)
-    assert checked["frames"] > DEPTH + WIDTH
+    separators = 0 if RUNTIME.has_layouts or RUNTIME.has("mmsc") else 1
+    assert checked["frames"] == len(expected_calls()) + separators
 
 
 def test_zones_have_the_runtimes_segments(gdb):

@@ -62,8 +62,8 @@ static struct row rows[] = {
     {mercury__walk__choose_1_0_i1, labels + 3, NULL},
 };
 static struct row entries[] = {{mercury__walk__main_2_0, &LAYOUT(main_2_0), NULL}};
-static struct row *entry_array = entries;
-static int entry_array_next = 1;
+struct row *entry_array = entries;
+int entry_array_next = 1;
 static struct table internal_addr_table = {BUCKETS, NULL, {do_fail, do_fail, do_fail}};
 
 static void prepend(struct ring **head, const void *element) {
@@ -180,7 +180,7 @@ static struct zone *new_zone(void) {
 
 static struct context *new_context(const char *id) {
     struct context *context = NEW(struct context);
-    *context = (struct context){.id = id, .det = {new_zone()}, .nondet = {new_zone()}};
+    *context = (struct context){.id = id, .det = {new_zone(), NULL}, .nondet = {new_zone(), NULL}};
     word *base = context->nondet.newest->min + FIXED_SIZE - 1;
     base[-1] = base[-3] = (word)do_not_reached;
     context->resume = mercury__walk__main_2_0;
@@ -196,7 +196,8 @@ static struct generator *new_generator_for(const char *predicate) {
 }
 
 static void suspend_contexts(int queued, int generators) {
-    struct context *model = new_context("worker");
+    static struct context *model;
+    model = new_context("worker");
     for (int i = 0; i < queued; i++) {
         struct context *context = NEW(struct context);
         *context = *model;
