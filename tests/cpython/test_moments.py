@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cpython.harness import PROGRAMS, Python, sites
+from cpython.harness import PROGRAMS, Python
 
 STEPPER = Path(__file__).parent / "stepper.py"
 CHECK, VALUES = "vm check -json", "vm bt -json -full"
@@ -30,9 +30,9 @@ def survey(gdb, call):
         ("tracking", "PyList_New", 100, CHECK),
         ("growing", "getppid", 1200, VALUES),
         ("namespace", "getppid", 700, VALUES),
-        ("appending", "PyUnicode_Append", 300, VALUES),
+        ("appending", "getppid", 750, VALUES),
         ("chunks", "getppid", 1000, VALUES),
-        ("threads", "calloc", 450, CHECK),
+        ("threads", "PyThread_get_thread_ident", 80, CHECK),
     ],
 )
 def test_every_instruction(tmp_path, moment, first, steps, listing):
@@ -62,6 +62,10 @@ def test_a_signal_handler_that_interrupts_the_interpreters_prologue(tmp_path):
         for _ in range(60):
             gdb("queue-signal SIGUSR1", "stepi")
             assert "<signal handler called>" in gdb("bt 2")
-            seen.add(tuple(name for name, _, _ in sites(gdb)))
+            document = gdb.json("vm bt")
+            assert document["problems"] == [] and bool(document["frames"]) != bool(
+                document["notes"]
+            )
+            seen.add(tuple(frame["procedure"] for frame in document["frames"]))
             gdb("frame 2", "tbreak *$pc", "continue", "stepi")
-        assert seen == {("<module>",), ("callee", "<module>")}
+        assert seen - {()} == {("<module>",), ("callee", "<module>")}

@@ -47,6 +47,7 @@ static PyMethodDef functions[] = {{"derive_statically", derive_statically, METH_
 PyMODINIT_FUNC PyInit_subtypes(void);
 
 PyMODINIT_FUNC PyInit_subtypes(void) {
-    static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "subtypes", .m_methods = functions};
+    static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "subtypes",
+                                 .m_methods = functions};
     return PyModule_Create(&module);
 }

@@ -49,6 +49,8 @@ const char *cpy_read_frame(vmg_reader *r, vmg_word address, vmg_frame *frame);
 /* Reports such a fault of a walk's next frame; returns whether all is well. */
 bool cpy_accept_frame(const vmg_reader *r, const vmg_cursor *cursor, vmg_word address,
                       const char *fault);
+/* Why the register `cframe` has no word, in a healthy program. */
+#define CPY_BEING_SET "being set"
 /* What a vmg_frame's `data` holds. Its `identity` is its code object. */
 enum { CPY_DATA_PREVIOUS, CPY_DATA_IS_ENTRY, CPY_DATA_GENERATOR, CPY_DATA_OWNER };
 

@@ -35,6 +35,15 @@ static void enter_chunk(vmg_reader *r, vmg_word *data, vmg_word chunk) {
     data[CHUNK_TOP] = data[CHUNK_START] + cpy_words(r, cpy_get(r, chunk, CPY_CHUNK_TOP));
 }
 
+/* Under a signal handler, GDB cannot read the vector register that may hold the only link. */
+static bool is_between_calls(vmg_session *s) {
+    const vmg_slot *cframe = vmg_register_named(s, "cframe");
+    if (!cframe || !cframe->missing || !vmg_same(cframe->missing, CPY_BEING_SET))
+        return false;
+    vmg_note(s, "the thread is entering the interpreter, and its frames cannot be found yet");
+    return true;
+}
+
 static bool begin_walk(vmg_reader *r, vmg_cursor *cursor, vmg_word thread) {
     vmg_word *data = cursor->data;
     vmg_word cframe = 0;
@@ -132,6 +141,8 @@ vmg_step cpy_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
     const vmg_engine *engine = vmg_selected_engine(s);
     if (engine->is_suspended)
         return cpy_step_suspended(s, cursor, frame);
+    if (cursor->index == 0 && is_between_calls(s))
+        return VMG_STEP_END;
     if (cursor->index == 0 && !begin_walk(&r, cursor, engine->address))
         return VMG_STEP_DAMAGED;
     vmg_word address = cursor->pointer[0];

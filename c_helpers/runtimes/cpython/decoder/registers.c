@@ -78,7 +78,7 @@ static void replace_register(vmg_session *s, const char *name, vmg_word word) {
     if (!slot)
         return;
     slot->word = word;
-    slot->missing = word || vmg_same(name, "frame") ? NULL : "being set";
+    slot->missing = word || vmg_same(name, "frame") ? NULL : CPY_BEING_SET;
     slot->where = (vmg_location){.storage = VMG_NOWHERE};
 }
 
