@@ -66,7 +66,8 @@ def test_unbound_variables_cells_and_namespaces(gdb):
 def test_a_sound_stack_passes_the_check(gdb, live):
     document = gdb.json("vm check")
     assert document["problems"] == []
-    assert document["checked"]["frames"] >= len(live.oracle()["frames"])
+    assert document["checked"]["engines"] == 1
+    assert document["checked"]["frames"] == len(live.oracle()["frames"])
 
 
 def test_source_text_is_shown(live):

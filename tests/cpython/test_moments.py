@@ -32,7 +32,7 @@ def survey(gdb, call):
         ("namespace", "getppid", 700, VALUES),
         ("appending", "getppid", 750, VALUES),
         ("chunks", "getppid", 1000, VALUES),
-        ("threads", "PyThread_get_thread_ident", 80, CHECK),
+        ("threads", "PyThread_get_thread_native_id", 60, CHECK),
     ],
 )
 def test_every_instruction(tmp_path, moment, first, steps, listing):

@@ -1,4 +1,4 @@
-"""Threads that call, allocate, collect, raise and start threads, under a timer that GDB stops at."""
+"""Threads that call, allocate, collect, raise and start threads, under a timer that stops GDB."""
 
 import _signal
 import _thread

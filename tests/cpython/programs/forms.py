@@ -1,4 +1,4 @@
-"""Objects in their less usual forms. The first stop's print as repr; the second's have their own."""
+"""Objects in less usual forms: first those that print as repr, then those with their own."""
 
 import collections
 import ctypes
