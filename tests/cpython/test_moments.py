@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cpython.harness import PROGRAMS, Python
+from cpython.harness import NO_DEBUG_INFO, PROGRAMS, Python
 
 STEPPER = Path(__file__).parent / "stepper.py"
 CHECK, VALUES = "vm check -json", "vm bt -json -full"
@@ -13,7 +13,7 @@ CHECK, VALUES = "vm check -json", "vm bt -json -full"
 
 def start(folder, *arguments):
     """A GDB at the start of Python's main function, where libc has been loaded."""
-    options = ("-iex", "set auto-load off", "-ex", "tbreak Py_BytesMain")
+    options = (*NO_DEBUG_INFO, "-ex", "tbreak Py_BytesMain")
     gdb = Python(folder, "-S", *arguments, options=options)
     gdb(f"source {STEPPER}", "set suppress-cli-notifications on")
     return gdb
@@ -32,7 +32,6 @@ def survey(gdb, call):
         ("namespace", "getppid", 700, VALUES),
         ("appending", "getppid", 750, VALUES),
         ("chunks", "getppid", 1000, VALUES),
-        ("threads", "PyThread_get_thread_native_id", 60, CHECK),
     ],
 )
 def test_every_instruction(tmp_path, moment, first, steps, listing):
@@ -69,3 +68,12 @@ def test_a_signal_handler_that_interrupts_the_interpreters_prologue(tmp_path):
             seen.add(tuple(frame["procedure"] for frame in document["frames"]))
             gdb("frame 2", "tbreak *$pc", "continue", "stepi")
         assert seen - {()} == {("<module>",), ("callee", "<module>")}
+
+
+def test_a_thread_state_that_is_being_made_is_left_out(tmp_path):
+    with start(tmp_path, PROGRAMS / "moments.py", "threads") as gdb:
+        gdb("tbreak getppid", "continue", "tbreak PyThread_get_thread_native_id", "continue")
+        document = gdb.json("vm engines")
+    assert [engine["state"] for engine in document["engines"]] == ["holds the GIL"]
+    assert document["notes"] == ["a thread state is being made, and is not listed"]
+    assert document["problems"] == []
