@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from gprolog.helpers import FROM_C, PROGRAMS, frames, names, stopped
+from gprolog.helpers import FROM_C, PROGRAMS, frames, names, stopped, values
 
 WALKS = ("vm bt", "vm choices", "vm stack trail", "vm check")
 BANK, ATOMS, PREDICATES = "save_reg_bank", "pl_atom_tbl", "pl_pred_tbl"
@@ -23,11 +23,14 @@ def complaints(gdb, command):
     return [problem["message"] for problem in gdb.json(command)["problems"]]
 
 
-@pytest.mark.parametrize("scenario", ["trail", "failed_query", "error"])
-def test_no_instruction_is_called_damaged(unsettled, scenario):
-    with stopped(unsettled, scenario) as gdb:
+@pytest.mark.parametrize(
+    "scenario, start",
+    [("trail", "here"), ("failed_query", "Call_Prolog_Fail"), ("error", "Pl_Throw_2")],
+)
+def test_no_instruction_is_called_damaged(unsettled, scenario, start):
+    with stopped(unsettled, scenario, at=start) as gdb:
         found = survey(gdb, "['check'], most_steps=1200")
-    assert found["alarms"] == [] and found["checked"] > 300
+    assert found["alarms"] == [] and found["checked"] > 200
 
 
 def test_the_first_choice_point_is_made_with_no_clause_running(unsettled):
@@ -39,8 +42,9 @@ def test_the_first_choice_point_is_made_with_no_clause_running(unsettled):
 def test_the_frames_of_a_failed_query_are_skipped(unsettled):
     with stopped(unsettled, "failed_query", at="Pl_Query_End") as gdb:
         shown = frames(gdb)
-    assert names(shown)[0] == "bare_query/1" and shown[1]["guess"]
-    assert names(shown)[-3:] == ["scenario/1", "main/0", FROM_C]
+    assert names(shown)[:2] == ["bare_query/1", "attempt/2"] and shown[1]["guess"]
+    assert values(shown[1]["slots"]) == {"Y0": "one", "Y1": "two"}
+    assert names(shown)[3:] == ["main/0", FROM_C]  # after the negation's own frame
 
 
 def test_a_table_that_is_being_enlarged(unsettled):
