@@ -7,6 +7,7 @@ CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
 BASE_CFLAGS := -std=c11 $(WARNINGS) -Ic_helpers/include -Ic_helpers -MMD -MP
 comma := ,
+PERCENT := %
 # The flags $(1), if the compiler takes them and its machine matches $(2).
 accepted = $(if $(filter $(or $(2),%),$(shell $(CC) -dumpmachine 2>/dev/null)),$(shell \
 	$(CC) $(1) -Werror -E -x c /dev/null >/dev/null 2>&1 && echo $(1)))

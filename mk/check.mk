@@ -7,9 +7,9 @@
 ##
 ## Each of those first installs the Debian packages that it lacks. LIST_PACKAGES=1 only lists them.
 
-BASE_PACKAGES := gcc libc6-dev binutils libiberty-dev gdb python3
+BASE_PACKAGES := gcc libc6-dev binutils gdb python3 $(HOST_PACKAGES)
 TEST_PACKAGES += $(BASE_PACKAGES) g++ clang libclang-rt-14-dev python3-pytest python3-pytest-xdist \
-	graphviz valgrind pkgconf git tmux
+	graphviz valgrind pkgconf git tmux zstd xz-utils
 MATRIX_PACKAGES := gdbserver gdb-multiarch qemu-user gcc-i686-linux-gnu libc6-dev-i386-cross \
 	gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-powerpc-linux-gnu libc6-dev-powerpc-cross
 LINT_PACKAGES := clang-format clang-tidy black flake8 mypy python3-typeshed
@@ -59,9 +59,9 @@ run-bench: all
 C_FILES = $(sort $(shell find c_helpers tests -name '*.[ch]'))
 TIDY_FILES = $(filter-out $(LINT_NO_TIDY),$(filter %.c,$(C_FILES)))
 PYTHON_SOURCE := gdb_scripts tools
-PYTHON_FILES := $(PYTHON_SOURCE) gdb_scripts/vmglass.in tests
+PYTHON_FILES := $(PYTHON_SOURCE) tests
 TIDY_FLAGS = -std=gnu11 -Wall -Wextra -DVMG_HOOKS -Ic_helpers/include -Ic_helpers \
-	-Itests/support/programs $(LINT_CFLAGS)
+	-Itests/support/programs -DVMG_VERSION=__VERSION__ $(LINT_CFLAGS)
 
 run-lint:
 	clang-format --dry-run -Werror $(C_FILES)

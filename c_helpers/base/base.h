@@ -19,8 +19,6 @@ static inline size_t vmg_hash(vmg_word word) {
 /* text.c */
 void vmg_print_list(vmg_text *text, const char *format, __builtin_va_list arguments);
 void vmg_add(vmg_text *text, const char *string);
-/* Ends it in "..." if something did not fit. */
-void vmg_mark_cut(vmg_text *text);
 /* What does not fit is cut, and marked. */
 void vmg_copy(char *buffer, size_t capacity, const char *string);
 #define COPY(array, string) vmg_copy(array, sizeof(array), string)

@@ -27,6 +27,7 @@ typedef struct record {
     unsigned word_size;
     bool big_endian;
     bool relocated;
+    bool is_profile;
     char name[32];
 } record;
 
@@ -116,6 +117,13 @@ typedef struct descriptor {
 /* registry.c */
 void vmg_find_records(vmg_session *s, registry *into);
 const record *vmg_record_of(const vmg_session *s, unsigned kind, const char *name, unsigned index);
+/* What the host says of the profile that a runtime's record came from. */
+typedef struct profile_account {
+    char title[320];
+    char identified[200];
+    char fault[600]; /* empty if it fits the program */
+} profile_account;
+bool vmg_read_profile_account(vmg_session *s, const record *entry, profile_account *account);
 /* Adopts the record's word size and byte order, or refuses one that cannot be read. */
 bool vmg_open_record(vmg_session *s, const record *entry);
 

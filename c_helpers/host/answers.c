@@ -71,7 +71,8 @@ vmg_reply vmg_answers_get(vmg_answers *answers, vmg_asker ask, const vmg_questio
     vmg_reply reply = question->kind != VMG_ASK_DEMANGLE          ? ask(question, answer)
                       : vmg_host_demangle(question->text, answer) ? VMG_YES
                                                                   : VMG_NO;
-    if (answers && reply != VMG_ABORT)
+    /* Reading may add a caveat. */
+    if (answers && reply != VMG_ABORT && question->kind != VMG_ASK_CAVEAT)
         remember(answers, question, answer, reply);
     return reply;
 }

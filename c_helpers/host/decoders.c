@@ -1,18 +1,16 @@
-/* The decoders that GDB has: those built in, and those that the user has loaded. */
+/* The decoders that the host has: those built in, and those that the user has loaded. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <link.h>
 #include <string.h>
 
 #include "host/host.h"
-
-enum { MOST_LOADED = 64 };
+#include "host/memory.h"
 
 extern const vmg_record __start_vmglass[] __attribute__((weak, visibility("hidden")));
 extern const vmg_record __stop_vmglass[] __attribute__((weak, visibility("hidden")));
 
-static const vmg_record *loaded[MOST_LOADED];
-static size_t loaded_count;
+static ARRAY_OF(const vmg_record *) loaded;
 
 static bool is_decoder(const vmg_record *entry) {
     static const unsigned char magic[] = {VMG_MAGIC_BYTES};
@@ -21,9 +19,9 @@ static bool is_decoder(const vmg_record *entry) {
 }
 
 const vmg_decoder *vmg_host_decoder(const char *name) {
-    for (size_t i = loaded_count; i-- > 0;)
-        if (strcmp(loaded[i]->name, name) == 0)
-            return (const vmg_decoder *)loaded[i]->payload;
+    for (size_t i = loaded.count; i-- > 0;)
+        if (strcmp(loaded.items[i]->name, name) == 0)
+            return (const vmg_decoder *)loaded.items[i]->payload;
     for (const vmg_record *entry = __start_vmglass; entry < __stop_vmglass; entry++)
         if (is_decoder(entry) && strcmp(entry->name, name) == 0)
             return (const vmg_decoder *)entry->payload;
@@ -41,8 +39,8 @@ static int collect(struct dl_phdr_info *module, size_t size, void *library) {
             continue;
         for (uintptr_t at = (start + 7) & ~(uintptr_t)7;
              at + sizeof(vmg_record) <= start + part->p_filesz; at += 8)
-            if (is_decoder((const vmg_record *)at) && loaded_count < MOST_LOADED)
-                loaded[loaded_count++] = (const vmg_record *)at;
+            if (is_decoder((const vmg_record *)at))
+                PUSH(loaded) = (const vmg_record *)at;
     }
     return 1;
 }
@@ -50,7 +48,7 @@ static int collect(struct dl_phdr_info *module, size_t size, void *library) {
 bool vmg_host_load_decoders(const char *path, char *message, size_t size) {
     vmg_text text = vmg_text_over(message, size);
     struct link_map *map;
-    size_t before = loaded_count;
+    size_t before = loaded.count;
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!library || dlinfo(library, RTLD_DI_LINKMAP, &map) != 0) {
         const char *reason = dlerror();
@@ -58,11 +56,11 @@ bool vmg_host_load_decoders(const char *path, char *message, size_t size) {
         return false;
     }
     dl_iterate_phdr(collect, map);
-    for (size_t i = before; i < loaded_count; i++)
-        vmg_print(&text, "%s%s", i > before ? ", " : "", loaded[i]->name);
-    if (loaded_count == before) {
+    for (size_t i = before; i < loaded.count; i++)
+        vmg_print(&text, "%s%s", i > before ? ", " : "", loaded.items[i]->name);
+    if (loaded.count == before) {
         vmg_print(&text, "%s has no VMG_DECODER", path);
         dlclose(library);
     }
-    return loaded_count > before;
+    return loaded.count > before;
 }

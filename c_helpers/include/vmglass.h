@@ -17,7 +17,8 @@
  * Names are string literals; a name and the name it refers to share 34 bytes.
  *
  * Identifiers that end in an underscore are private. See also vmglass_decoder.h (what data cannot
- * say), vmglass_compiled.h (stack maps) and vmglass_hooks.h (events, allocations, profiles).
+ * say), vmglass_compiled.h (stack maps), vmglass_hooks.h (events, allocations, counts) and
+ * vmglass_profile.h (programs that were built without their description).
  */
 #ifndef VMGLASS_H
 #define VMGLASS_H

@@ -41,6 +41,8 @@ typedef struct vmg_text {
 VMG_API vmg_text vmg_text_over(char *buffer, size_t capacity);
 #define VMG_TEXT(array) vmg_text_over(array, sizeof(array))
 VMG_API void vmg_append(vmg_text *text, const char *bytes, size_t length);
+/* Ends it in "..." if something did not fit. */
+VMG_API void vmg_mark_cut(vmg_text *text);
 VMG_API void vmg_append_code_point(vmg_text *text, uint32_t code_point);
 /* Knows %s, %.*s, %c, %%, and %d, %u, %x with an optional ll, width and zero padding. */
 VMG_API void vmg_print(vmg_text *text, const char *format, ...) VMG_PRINTF_(2);
@@ -159,6 +161,15 @@ VMG_API bool vmg_symbol_named(vmg_session *s, const char *name, vmg_word *addres
 /* Code symbol number `index` of those whose names contain `fragment`. Finds none in a dump. */
 VMG_API bool vmg_symbol_search(vmg_session *s, const char *fragment, unsigned index,
                                vmg_symbol *symbol);
+
+/* A loaded section of the module that holds `beside`. With 0, of the executable; or in `locate`, of
+ * the module that the profile recognised. Finds none in a dump from inside the program. */
+VMG_API bool vmg_section(vmg_session *s, const char *name, vmg_word beside, vmg_word *start,
+                         vmg_word *end);
+/* For the `locate` callback. */
+VMG_API void vmg_offer_symbol(vmg_session *s, const char *name, vmg_word address);
+/* Whether the description is a profile, and so was not compiled with this program. */
+VMG_API bool vmg_is_profile(const vmg_session *s);
 
 typedef struct vmg_native_frame {
     vmg_word pc;
@@ -420,6 +431,10 @@ typedef struct vmg_decoder {
      * Leave every frame that GDB can unwind, or its `next` sees two identities for one frame. It
      * cannot use registers, zones or native frames. */
     bool (*unwind)(vmg_session *s, vmg_unwind *frame);
+    /* For a profile: finds the symbols that a stripped program lacks, and offers each by the name
+     * that the description uses. Their constants are 0, and `start` has not run. Offer only what is
+     * certain. It runs once, and again at later stops while a needed symbol is missing. */
+    void (*locate)(vmg_session *s);
 } vmg_decoder;
 
 /* Publishes a `const vmg_decoder` under the name that VMG_USES_DECODER gives. Use at file scope. */

@@ -30,7 +30,8 @@ enum {
     VMG_RECORD_DECODER,
     VMG_RECORD_PRINTER,
     VMG_RECORD_HELPERS,
-    VMG_RECORD_RECORDER
+    VMG_RECORD_RECORDER,
+    VMG_RECORD_PROFILE /* only the host makes these */
 };
 
 /* address = origin + base; if INDIRECT, address = *address + offset;

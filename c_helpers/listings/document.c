@@ -59,6 +59,7 @@ static void list_problems(vmg_session *s) {
 }
 
 vmg_status vmg_finish(vmg_session *s) {
+    vmg_ask_caveats(s);
     vmg_settle_findings(s);
     if (s->refused && !s->output->document_begun)
         return s->aborted ? VMG_ABORTED : VMG_REFUSED;

@@ -27,7 +27,7 @@ static void json_runtime(vmg_session *s, const record *entry, unsigned index, co
     vmg_json_number(s, "index", index);
     vmg_json_string(s, "name", entry->name);
     vmg_json_string(s, "summary", summary);
-    vmg_json_address(s, "address", entry->address);
+    vmg_json_address(s, "address", entry->is_profile ? 0 : entry->address);
     vmg_json_number(s, "version", entry->version);
     vmg_json_number(s, "word_size", entry->word_size);
     vmg_json_string(s, "byte_order", entry->big_endian ? "big" : "little");
@@ -36,6 +36,17 @@ static void json_runtime(vmg_session *s, const record *entry, unsigned index, co
     vmg_json_bool(s, "prints_itself", vmg_record_of(s, VMG_RECORD_PRINTER, entry->name, 0));
     vmg_json_bool(s, "has_calls", !s->refused && vmg_stack_with_role(s, VMG_CALLS));
     vmg_json_bool(s, "has_choices", !s->refused && vmg_stack_with_role(s, VMG_CHOICES));
+}
+
+static void list_profile_used(vmg_session *s, const record *entry) {
+    profile_account account;
+    bool is_profile = vmg_read_profile_account(s, entry, &account);
+    if (vmg_json(s)) {
+        vmg_json_string(s, "profile", account.title);
+        vmg_json_string(s, "identified_by", account.identified);
+    } else if (is_profile) {
+        vmg_line(s, "  profile:    %s, identified by %s", account.title, account.identified);
+    }
 }
 
 static void list_runtime(vmg_session *s, const record *entry, unsigned index) {
@@ -56,6 +67,7 @@ static void list_runtime(vmg_session *s, const record *entry, unsigned index) {
                      ? ", selected"
                      : "");
     }
+    list_profile_used(s, entry);
     if (opened) {
         list_names(s, "zones", VMG_ITEM_ZONE, 0);
         list_names(s, "registers", VMG_ITEM_REGISTER, VMG_ITEM_REGISTERS);
@@ -102,11 +114,13 @@ void vmg_list_info(vmg_session *s) {
         return;
     if (!index) {
         vmg_line(s, "No described runtime was found in this program.");
-        vmg_line(s,
-                 "For a supported runtime, add what `vmglass flags RUNTIME` prints to its build.");
-        vmg_line(s, "For your own, describe it with vmglass.h; the tutorial shows how.");
+        vmg_line(s, "No installed profile recognises it either. A runtime without one needs "
+                    "`vmglass flags RUNTIME`.");
+        vmg_line(
+            s,
+            "For your own, describe it with vmglass.h and rebuild, or use `vmglass make-profile`.");
         if (vmg_wants(s, VMG_NO_PROCESS))
-            vmg_line(s, "A descriptor in a shared library appears once the program has loaded it.");
+            vmg_line(s, "A runtime in a shared library appears once the program has loaded it.");
         return;
     }
     vmg_line(s, "Helpers in the program: %s. Hooks: %s.",

@@ -31,9 +31,8 @@ static const struct {
     {"check", vmg_list_checks, NEEDS_DECODER},
 };
 
-vmg_status vmg_query(vmg_walker *walker, const vmg_environment *environment,
-                     const vmg_request *request) {
-    vmg_session *session = vmg_begin(walker, environment, request);
+vmg_status vmg_run_query(vmg_session *session) {
+    const vmg_request *request = session->request;
     for (size_t i = 0; i < LENGTH(queries); i++)
         if (vmg_same(request->query, queries[i].name))
             return vmg_run_listing(session, queries[i].listing, queries[i].need);

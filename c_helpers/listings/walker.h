@@ -31,8 +31,7 @@ vmg_session *vmg_begin(vmg_walker *walker, const vmg_environment *environment,
 /* Opens as much as a listing needs, runs it and finishes it. */
 vmg_status vmg_run_listing(vmg_session *s, lister *listing, needs need);
 
-/* query.c: runs one request, by its name. After VMG_REFUSED, the reason is in the findings. */
-vmg_status vmg_query(vmg_walker *walker, const vmg_environment *environment,
-                     const vmg_request *request);
+/* query.c: runs the request, by its name. After VMG_REFUSED, the reason is in the findings. */
+vmg_status vmg_run_query(vmg_session *session);
 
 #endif

@@ -129,6 +129,8 @@ void vmg_init_machine(vmg_session *s, machine *state, const feature *features, s
 /* Loads runtime number `index` and starts its decoder. */
 bool vmg_open_runtime(vmg_session *s, unsigned index);
 bool vmg_require_decoder(vmg_session *s);
+/* Runs the `locate` callback of the first runtime's decoder. */
+void vmg_locate_symbols(vmg_session *s);
 /* Readies an open session for another use, after the target has run on. */
 void vmg_forget_target(vmg_session *s);
 

@@ -47,7 +47,7 @@ static bool find_decoder(vmg_session *s, const char *name) {
     return decoder != NULL;
 }
 
-bool vmg_open_runtime(vmg_session *s, unsigned index) {
+static bool load_runtime(vmg_session *s, unsigned index) {
     const record *entry = vmg_record_of(s, VMG_RECORD_RUNTIME, NULL, index);
     if (!entry && index)
         return vmg_refuse(s, "There is no runtime %u. `vm info` lists them.", index);
@@ -60,9 +60,34 @@ bool vmg_open_runtime(vmg_session *s, unsigned index) {
     forget_observations(s);
     const item *wanted = s->described->first[VMG_ITEM_DECODER];
     s->machine->decoder_missing = wanted && !find_decoder(s, wanted->name);
-    if (s->machine->decoder.start && !s->machine->decoder.start(s))
-        return vmg_refuse(s, "The decoder of runtime %s cannot read this program.", entry->name);
+    return true;
+}
+
+/* The decoder speaks first, since it can name the version that it has found. */
+static bool profile_fits(vmg_session *s) {
+    profile_account account;
+    if (!vmg_read_profile_account(s, s->described->record, &account) || !*account.fault)
+        return true;
+    char reason[sizeof s->found.refusal];
+    COPY(reason, s->refused ? s->found.refusal : "");
+    s->refused = false;
+    return vmg_refuse(s, "%s%sThe profile %s does not fit: %s.", reason, *reason ? " " : "",
+                      account.title, account.fault);
+}
+
+bool vmg_open_runtime(vmg_session *s, unsigned index) {
+    if (!load_runtime(s, index))
+        return false;
+    bool started = !s->machine->decoder.start || s->machine->decoder.start(s);
+    if (profile_fits(s) && !started)
+        vmg_refuse(s, "The decoder of runtime %s cannot read this program.",
+                   s->described->record->name);
     return !vmg_halted(s);
+}
+
+void vmg_locate_symbols(vmg_session *s) {
+    if (load_runtime(s, 0) && s->machine->decoder.locate)
+        s->machine->decoder.locate(s);
 }
 
 bool vmg_require_decoder(vmg_session *s) {

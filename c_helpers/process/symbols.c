@@ -1,5 +1,5 @@
 /* Symbols, read from the module's file a little at a time. The choice between symbols must match
- * gdb_scripts/vmglass/elf.py, so that a dump reads like GDB's listing. */
+ * host/symbols.c, so that a dump reads like GDB's listing. */
 #define _GNU_SOURCE
 #include <fcntl.h>
 #include <pthread.h>

@@ -93,7 +93,7 @@ static uintptr_t run(exchange *x) {
                                          .pages = x->pages[0],
                                          .page_count = LENGTH(x->pages)};
     x->question_count = x->output_length = x->arena.used = 0;
-    vmg_status status = vmg_query(&x->walker, &environment, &x->request);
+    vmg_status status = vmg_run_query(vmg_begin(&x->walker, &environment, &x->request));
     if (status == VMG_REFUSED) {
         x->output_length = 0;
         const char *refusal = x->walker.session.found.refusal;

@@ -49,7 +49,6 @@ const named_site *vmg_site_of(vmg_session *s, const vmg_frame *frame) {
     }
     unsigned slot = s->stacks->next_site++ % SITE_MEMO;
     named_site *named = &s->stacks->sites[slot];
-    vmg_answer source;
     s->stacks->site_keys[slot] = key;
     clear(named);
     /* This is memoised, so its problems must not be lost to a quiet caller. */
@@ -58,13 +57,18 @@ const named_site *vmg_site_of(vmg_session *s, const vmg_frame *frame) {
     (s->machine->decoder.site ? s->machine->decoder.site : vmg_described_site)(s, frame,
                                                                                &named->site);
     s->found.quiet = quiet;
+    vmg_find_source(s, frame->pc, named);
+    return named;
+}
+
+void vmg_find_source(vmg_session *s, vmg_word pc, named_site *named) {
+    vmg_answer source;
     if (vmg_wants(s, VMG_WITH_SOURCE) && *named->site.file && named->site.line > 0 &&
         !named->site.line_is_of_procedure &&
-        vmg_ask(s, VMG_ASK_SOURCE, (vmg_word)named->site.line, 0, named->site.file, &source)) {
+        vmg_ask(s, VMG_ASK_SOURCE, (vmg_word)named->site.line, pc, named->site.file, &source)) {
         COPY(named->source, source.text);
         named->source_is_newer = source.number[0] != 0;
     }
-    return named;
 }
 
 bool vmg_described_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot) {

@@ -45,10 +45,20 @@ const vmg_frame *vmg_next_mixed(vmg_session *s, mixed_walk *m) {
     if (!m->has_vm_frame)
         return NULL;
     if (!m->has_native_frame && m->level)
-        vmg_note(s, "the last frames could not be placed among the C frames, and are listed after them");
+        vmg_note(
+            s, "the last frames could not be placed among the C frames, and are listed after them");
     m->stood_in |= (m->vm.frame.flags & VMG_FRAME_ON_C_STACK) != 0;
     m->vm_frame_given = true;
     return &m->vm.frame;
+}
+
+/* Ends the line at `text`, and returns the next. */
+static char *split_line(char *text) {
+    while (*text && *text != '\n')
+        text++;
+    if (*text)
+        *text++ = '\0';
+    return text;
 }
 
 void vmg_native_site(vmg_session *s, const vmg_frame *frame, named_site *named) {
@@ -56,12 +66,11 @@ void vmg_native_site(vmg_session *s, const vmg_frame *frame, named_site *named) 
     clear(named);
     if (!vmg_ask_thread(s, s->thread, VMG_ASK_NATIVE_SITE, frame->data[0], 0, NULL, &answer))
         return;
-    char *file = answer.text;
-    while (*file && *file != '\n')
-        file++;
-    if (*file)
-        *file++ = '\0';
+    char *file = split_line(answer.text);
+    COPY(named->site.detail, split_line(file));
     COPY(named->site.procedure, answer.text);
     COPY(named->site.file, file);
     named->site.line = (long long)answer.number[0];
+    if (vmg_wants(s, VMG_NATIVE_SOURCE))
+        vmg_find_source(s, frame->pc, named);
 }

@@ -51,6 +51,8 @@ void vmg_offer_methods(vmg_session *s);
 void vmg_forget_frames(vmg_session *s);
 bool vmg_slot_at(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot);
 const named_site *vmg_site_of(vmg_session *s, const vmg_frame *frame);
+/* Adds the text of the line, if the request wants it. */
+void vmg_find_source(vmg_session *s, vmg_word pc, named_site *named);
 /* A VMG_RECORD at an address, as a frame. */
 vmg_frame vmg_record_frame(vmg_session *s, int index, vmg_word address);
 static inline bool vmg_is_variable(const vmg_slot *slot) {

@@ -110,6 +110,8 @@ void vmg_settle_findings(vmg_session *s) {
             add_cause(f, &f->problems[i]);
         has_read_cause |= f->problems[i].is_failed_read;
     }
+    if (f->notes_seen)
+        add_cause(f, &f->notes[0]);
 }
 
 void vmg_forget_findings(vmg_session *s) {

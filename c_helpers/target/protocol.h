@@ -27,7 +27,8 @@ enum {
     VMG_SLOT_ONLY = 1 << 15,
     VMG_OWN_THREAD = 1 << 16, /* only the engines of the request's thread */
     VMG_SINCE_MARK = 1 << 17,
-    VMG_BASENAMES = 1 << 18
+    VMG_BASENAMES = 1 << 18,
+    VMG_NATIVE_SOURCE = 1 << 19
 };
 
 enum { VMG_STYLE_FUNCTION, VMG_STYLE_FILE, VMG_STYLE_VARIABLE, VMG_STYLE_ADDRESS, VMG_STYLES };
@@ -55,11 +56,11 @@ typedef struct vmg_request {
 
 /* Everything but memory is learnt by asking, so that GDB can answer for code in the target. */
 enum {
-    VMG_ASK_REGISTRY = 1,  /* a: index -> start, end of memory that may hold records, and
-                            * whether it is the registry section itself */
-    VMG_ASK_THREAD,        /* a: index -> thread id, handle, the number that users know it by */
+    VMG_ASK_REGISTRY =
+        1,          /* a: index -> start, end of memory that may hold records, VMG_RANGE_... */
+    VMG_ASK_THREAD, /* a: index -> thread id, handle, the number that users know it by */
     VMG_ASK_NATIVE_FRAME,  /* thread, a: level -> pc, sp, VMG_NATIVE_ flags */
-    VMG_ASK_NATIVE_SITE,   /* thread, a: level -> line; text: function, a newline, file */
+    VMG_ASK_NATIVE_SITE,   /* thread, a: level -> line; text: lines of function, file and detail */
     VMG_ASK_REGISTER,      /* thread, a: level, b: DWARF number -> value */
     VMG_ASK_REGISTER_NAME, /* a: DWARF number -> text */
     VMG_ASK_CODE_RANGE,    /* a: index -> start, end */
@@ -67,10 +68,13 @@ enum {
     VMG_ASK_SYMBOL_NAMED,  /* thread, text -> address */
     VMG_ASK_SYMBOL_SEARCH, /* text, a: index -> address; text */
     VMG_ASK_DEMANGLE,      /* text -> text */
-    VMG_ASK_SOURCE, /* text: file, a: line -> whether the file is newer than the program; text */
-    VMG_ASK_MARK,   /* a: the address of a counter -> its value at the mark */
-    VMG_ASK_CAVEAT  /* a: index -> VMG_CAVEAT_IS_NOTE or 0; text: what is wrong with the files */
+    VMG_ASK_SOURCE,        /* text: file, a: line, b: pc -> whether the file is newer; text */
+    VMG_ASK_MARK,          /* a: the address of a counter -> its value at the mark */
+    VMG_ASK_CAVEAT,        /* a: index -> VMG_CAVEAT_IS_NOTE or 0; text: a fault of the files */
+    VMG_ASK_SECTION,       /* text, a: an address in its module, or 0 -> start, end */
+    VMG_TELL_SYMBOL        /* text, a: where the decoder has found it */
 };
+enum { VMG_RANGE_MAY_HOLD, VMG_RANGE_IS_REGISTRY, VMG_RANGE_IS_PROFILE };
 enum { VMG_CAVEAT_IS_NOTE = 1 };
 enum { VMG_NATIVE_INTERRUPTED = 1, VMG_NATIVE_SIGNAL = 2 };
 

@@ -90,3 +90,17 @@ bool vmg_machine_register(vmg_session *s, unsigned level, unsigned number, vmg_w
     *value = answer.number[0];
     return found;
 }
+
+bool vmg_section(vmg_session *s, const char *name, vmg_word beside, vmg_word *start,
+                 vmg_word *end) {
+    vmg_answer answer;
+    bool found = vmg_ask(s, VMG_ASK_SECTION, beside, 0, name, &answer);
+    *start = answer.number[0];
+    *end = answer.number[1];
+    return found;
+}
+
+void vmg_offer_symbol(vmg_session *s, const char *name, vmg_word address) {
+    vmg_answer ignored;
+    vmg_ask(s, VMG_TELL_SYMBOL, address, 0, name, &ignored);
+}

@@ -10,14 +10,18 @@ void vmg_init_session(vmg_session *s, const vmg_environment *environment,
     vmg_forget_memory(s);
     vmg_forget_findings(s);
     vmg_set_format(s, 8, false);
-    vmg_answer caveat;
-    for (vmg_word i = 0; vmg_ask(s, VMG_ASK_CAVEAT, i, 0, NULL, &caveat); i++) {
-        if (caveat.number[0] == VMG_CAVEAT_IS_NOTE)
-            vmg_note(s, "%s", caveat.text);
-        else
-            vmg_problem(s, 0, "%s", caveat.text);
-    }
+    vmg_ask_caveats(s);
     s->found.caveat_count = s->found.problem_count;
+}
+
+void vmg_ask_caveats(vmg_session *s) {
+    vmg_answer answer;
+    for (; vmg_ask(s, VMG_ASK_CAVEAT, s->caveats_asked, 0, NULL, &answer); s->caveats_asked++) {
+        if (answer.number[0] == VMG_CAVEAT_IS_NOTE)
+            vmg_note(s, "%s", answer.text);
+        else
+            vmg_problem(s, 0, "%s", answer.text);
+    }
 }
 
 void *vmg_scratch(vmg_session *s, size_t size) {

@@ -61,6 +61,7 @@ struct vmg_session {
     bool aborted;
     bool refused;
     code_memo code;
+    vmg_word caveats_asked;
 
     struct registry *registry;
     struct descriptor *described;
@@ -84,6 +85,8 @@ static inline bool vmg_halted(const vmg_session *s) {
 /* session.c */
 void vmg_init_session(vmg_session *s, const vmg_environment *environment,
                       const vmg_request *request);
+/* Reports what is wrong with the files, beyond what has been reported already. */
+void vmg_ask_caveats(vmg_session *s);
 
 /* findings.c */
 /* A read that had to succeed did not. Unless vmg_cannot_read() then says what it was, it

@@ -18,8 +18,7 @@ def late(module: str, function: str) -> Any:
 
 def has_descriptors() -> bool:
     """Cheap enough to ask for every value and frame of a program that has none."""
-    files = state.listing_of_files()
-    return state.loaded("has descriptors", lambda: " is vmglass" in files or " is load1" in files)
+    return state.loaded("has descriptors", lambda: late("session.loaded", "may_have_runtime")())
 
 
 class Prefix(gdb.Command):

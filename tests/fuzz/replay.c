@@ -76,7 +76,7 @@ static void run(replay *r, const vmg_request *request, bool with_scratch) {
                                    .pages = pages[0],
                                    .page_count = LENGTH(pages)};
     r->is_json = request->flags & VMG_JSON;
-    vmg_query(&walker, &environment, request);
+    vmg_run_query(vmg_begin(&walker, &environment, request));
     while (r->scratch_count)
         free(scratch[--r->scratch_count]);
 }

@@ -39,10 +39,13 @@ class Stored:
             if is_true
         }
 
-    def read(self, address, size):
+    def read(self, address, into):
+        size = len(into)
         first = address - address % PAGE
         pages = [self.pages.get(start) for start in range(first, address + size, PAGE)]
-        return None if None in pages else b"".join(pages)[address - first :][:size]
+        if None not in pages:
+            into[:] = b"".join(pages)[address - first :][:size]
+        return None not in pages
 
     def answer(self, question):
         return self.facts.get(question)

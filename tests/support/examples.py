@@ -102,4 +102,6 @@ def sanitized_walker(*sources_and_options):
     )
     # The registry is an array made by the linker, which ASan's padding would break up.
     options = (*sanitizers, "-mllvm", "-asan-globals=0", "-I", helpers)
-    return compiled(*options, *walker, *sources_and_options, compiler="clang", library=None)
+    return compiled(
+        *options, *walker, *sources_and_options, "-liberty", compiler="clang", library=None
+    )

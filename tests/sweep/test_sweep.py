@@ -13,7 +13,7 @@ from support import BUILD, ROOT, run
 from support.examples import SNAPSHOT_READER, compiled
 
 LIBRARY = BUILD / "lib/vmglass/libvmglass-gdb.so"
-PLUMBING = ("memory.c", "reader.c", "lists.c", "host.c", "places.c", "session.h", "<artificial>")
+PLUMBING = ("memory.c", "reader.c", "lists.c", "bridge.c", "places.c", "session.h", "<artificial>")
 
 
 def call_stack(addresses):

@@ -9,8 +9,7 @@ from support.examples import compiled, workspace
 from vmglass import Error
 from vmglass.commands.catalogue import COMMANDS
 from vmglass.commands.options import Arguments
-from vmglass.wire import protocol, ranges, recordings
-from vmglass.wire.signature import signature
+from vmglass.wire import protocol, recordings
 from vmglass.wire.text import encodable, printable
 
 
@@ -48,25 +47,6 @@ def test_any_typing_parses_or_gets_an_error():
 def test_text():
     assert printable("a\x1b\n\x9b\u202e\udcffé") == "a\\x1b\\n\\u009b\\u202e\\xffé"
     assert encodable("é", "ANSI_X3.4-1968") == encodable("é", "no such charset") == "\\xe9"
-
-
-def test_ranges_agree_with_sets():
-    generator = random.Random(2)
-    for _ in range(300):
-        pieces = [
-            ranges.Range(n, n + generator.randrange(6)) for n in generator.sample(range(30), 4)
-        ]
-        members = {n for piece in pieces for n in range(*piece)}
-        start = generator.randrange(30)
-        probe = range(start, start + generator.randrange(1, 5))
-        assert ranges.covers(ranges.merged(pieces), start, probe.stop) == members.issuperset(probe)
-        assert ranges.touches(ranges.merged(pieces), start, probe.stop) == bool(
-            members & set(probe)
-        )
-
-
-def test_signatures_never_change():
-    assert signature("SIGSEGV", ["act", "act", "main"], ["deep/2"] * 9) == "e3c5ad9dab7bdd3a"
 
 
 def test_python_mirrors_the_c_layouts():

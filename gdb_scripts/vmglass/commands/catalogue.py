@@ -18,10 +18,12 @@ Usage: vm info [-json]""",
     ),
     "runtime": (
         "look",
-        "",
+        "profile=",
         "",
         """Select one of a program's several runtimes.
-Usage: vm runtime [NAME | NUMBER]""",
+Usage: vm runtime [NAME | NUMBER]
+       vm runtime -profile FILE
+-profile reads the program by a profile that `vmglass make-profile` wrote.""",
     ),
     "zones": (
         "look",

@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from .. import Error
-from ..session import expressions, queries, terminal
+from ..session import expressions, loaded, queries, terminal
 from ..session.state import state
 from ..wire import library
 from ..wire.protocol import VALUE_TYPE, Flag
@@ -116,7 +116,19 @@ def engine(arguments: Arguments) -> None:
         selection.engine = number
 
 
+def use_profile(path: str) -> str:
+    """Returns the name of its runtime."""
+    absolute = os.fsencode(os.path.abspath(os.path.expanduser(path)))
+    name = loaded.program().bind_profile(absolute)
+    state.selection.profiles.insert(0, absolute)
+    state.forget_facts(None)
+    return name
+
+
 def runtime(arguments: Arguments) -> None:
+    if "profile" in arguments:
+        arguments.expect_nothing()
+        arguments.rest = use_profile(arguments.options["profile"])
     names = [found["name"] for found in queries.ask("info")["runtimes"]]
     selection = state.selection
     typed = arguments.rest or str(selection.runtime)

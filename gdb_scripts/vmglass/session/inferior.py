@@ -1,20 +1,21 @@
 """Answers the walker's reads and questions from GDB's selected inferior."""
 
+import re
 import time
-from typing import Any, Callable, Optional
+from functools import cached_property
+from typing import Callable, Optional
 
 import gdb
 
 from ..wire import library
-from ..wire.protocol import Answer, Ask, Question
-from ..wire.ranges import Range
-from . import native
-from .modules import modules
-from .sources import Sources
-from .state import state, untyped_gdb
+from ..wire.program import Listed
+from ..wire.protocol import Answer, Ask, Question, from_bytes
+from . import loaded, native, sources
+from .state import raw, state, untyped_gdb
 
 INTERRUPTED, SIGNAL = 1, 2
 PROGRESS_AFTER = 1.0
+ADDRESS_AND_SYMBOL = re.compile(r"<(.+?)(?:\+(\d+))?>$")
 
 
 class Inferior:
@@ -23,8 +24,8 @@ class Inferior:
     def __init__(self, may_switch: bool, progress: Optional[Callable[[int], None]] = None) -> None:
         self.inferior = gdb.selected_inferior()
         self.threads = native.Threads(may_switch)
-        self.modules = modules()
-        self.sources = Sources()
+        self.program = loaded.program()
+        self.program.begin_query()
         self.progress = progress
         self.next_report = time.monotonic() + PROGRESS_AFTER
         self.bytes_read = 0
@@ -35,39 +36,31 @@ class Inferior:
     def __exit__(self, *_: object) -> None:
         self.threads.restore()
 
-    def read(self, address: int, size: int) -> Any:
-        self.bytes_read += size
+    def read(self, address: int, into: memoryview) -> bool:
+        self.bytes_read += len(into)
         if self.progress and time.monotonic() > self.next_report:
             self.next_report = time.monotonic() + PROGRESS_AFTER / 4
             self.progress(self.bytes_read)
-        if not self.modules.can_read(address, address + size):
-            return None
-        try:
-            return self.inferior.read_memory(address, size)
-        except (gdb.MemoryError, OverflowError, ValueError):
-            return None
+        return self.program.read(address, into)
 
     def answer(self, question: Question) -> Optional[Answer]:
-        method = getattr(self, "ask_" + Ask(question.kind).name.lower())
+        method = getattr(self, "ask_" + Ask(question.kind).name.lower(), self.program.answer)
         try:
             answer: Optional[Answer] = method(question)
         except (gdb.error, UnicodeError):
             return None
         return answer
 
-    def ask_registry(self, question: Question) -> Optional[Answer]:
-        sections = self.modules.registries
-        exact = question.a < len(sections)
-        return nth_range(sections + self.modules.found_records, question.a, exact)
+    @cached_property
+    def own_caveats(self) -> list[str]:
+        if state.in_command and not all(thread.is_stopped() for thread in self.threads.all):
+            return ["some threads are running, and their stacks may be changing"]
+        return []
 
     def ask_caveat(self, question: Question) -> Optional[Answer]:
-        caveats = self.modules.caveats
-        if state.in_command and not all(thread.is_stopped() for thread in self.threads.all):
-            caveats = [*caveats, "some threads are running, and their stacks may be changing"]
-        return Answer(text=caveats[question.a]) if question.a < len(caveats) else None
-
-    def ask_code_range(self, question: Question) -> Optional[Answer]:
-        return nth_range(self.modules.code, question.a)
+        if question.a < len(self.own_caveats):
+            return Answer(text=self.own_caveats[question.a])
+        return self.program.answer(question._replace(a=question.a - len(self.own_caveats)))
 
     def ask_thread(self, question: Question) -> Optional[Answer]:
         if question.a >= len(self.threads.all):
@@ -92,7 +85,7 @@ class Inferior:
         if frame.type() == gdb.SIGTRAMP_FRAME:
             return Answer(text="<signal handler called>")
         position = frame.find_sal()
-        file = position.symtab.filename if position.symtab else ""
+        file = from_bytes(raw(lambda: position.symtab.filename)) if position.symtab else ""
         return Answer(position.line or 0, text=f"{frame.name() or ''}\n{file}")
 
     def ask_register(self, question: Question) -> Optional[Answer]:
@@ -108,34 +101,37 @@ class Inferior:
         return Answer(text=name) if name else None
 
     def ask_symbol_at(self, question: Question) -> Optional[Answer]:
-        found = self.modules.symbol_at(question.a)
-        return Answer(found[0], text=found[1]) if found else None
+        found, answer = self.program.ask(question)
+        has_file = answer.second
+        if has_file or not isinstance(self.program, Listed):
+            return answer if found else None
+        match = ADDRESS_AND_SYMBOL.search(untyped_gdb.format_address(question.a))
+        return Answer(question.a - int(match[2] or 0), text=match[1]) if match else None
 
     def ask_symbol_named(self, question: Question) -> Optional[Answer]:
-        name = question.text
-        address, ask_gdb = self.modules.symbol_named(name)
+        found, answer = self.program.ask(question)
+        is_thread_local, name = answer.second, question.text
+        if found or not (is_thread_local or isinstance(self.program, Listed)):
+            return answer if found else None
         # The name may be the target's, so only a plain identifier reaches GDB's parser.
-        if ask_gdb and name.isascii() and name.isidentifier():
-            if self.threads.enter(question.thread):
-                with native.in_c():
-                    address = native.unsigned(gdb.parse_and_eval(f"&'{name}'"))
-        return None if address is None else Answer(address)
-
-    def ask_symbol_search(self, question: Question) -> Optional[Answer]:
-        found = self.modules.search(question.text)[question.a : question.a + 1]
-        return Answer(found[0][0], text=found[0][1]) if found else None
+        if not (name.isascii() and name.isidentifier() and self.threads.enter(question.thread)):
+            return None
+        with native.in_c():
+            return Answer(native.unsigned(gdb.parse_and_eval(f"&'{name}'")))
 
     def ask_demangle(self, question: Question) -> Optional[Answer]:
         name = library.demangle(question.text)
         return Answer(text=name) if name else None
 
+    @cached_property
+    def substitutions(self) -> list[tuple[str, str]]:
+        return sources.substitutions()
+
     def ask_source(self, question: Question) -> Optional[Answer]:
-        line = self.sources.line(question.text, question.a)
-        return Answer(text=line) if line else None
+        paths = sources.candidates(question.text, self.substitutions)
+        return next(
+            filter(None, (self.program.answer(question._replace(text=p)) for p in paths)), None
+        )
 
     def ask_mark(self, question: Question) -> Optional[Answer]:
         return Answer(state.marks.get(self.inferior.pid, {}).get(question.a, 0))
-
-
-def nth_range(ranges: list[Range], index: int, exact: bool = False) -> Optional[Answer]:
-    return Answer(ranges[index].start, ranges[index].end, exact) if index < len(ranges) else None

@@ -6,7 +6,7 @@ from typing import ContextManager, Optional
 
 import gdb
 
-from .state import state, untyped_gdb
+from .state import connection_type, state, untyped_gdb
 
 X86_64 = "rax rdx rcx rbx rsi rdi rbp rsp r8 r9 r10 r11 r12 r13 r14 r15 rip".split()
 REGISTER_NAMES = {
@@ -62,8 +62,7 @@ def has_process() -> bool:
 
 
 def is_core() -> bool:
-    connection = untyped_gdb.selected_inferior().connection
-    return connection is not None and connection.type == "core"
+    return connection_type() == "core"
 
 
 def is_halted(thread: gdb.InferiorThread) -> bool:

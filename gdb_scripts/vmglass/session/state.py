@@ -14,11 +14,24 @@ if TYPE_CHECKING:
 untyped_gdb: Any = gdb
 
 
-def output_of(command: str) -> str:
-    return gdb.execute(command, to_string=True) or ""
+def raw(ask: Callable[[], object], charset: str = "") -> bytes:
+    """The bytes behind a text from GDB, which refuses to give one that it cannot decode."""
+    try:
+        return str(ask() or "").encode(charset or gdb.host_charset(), "surrogateescape")
+    except UnicodeDecodeError as error:
+        return bytes(error.object)
 
 
-def connection() -> object:
+def output_of(command: str) -> bytes:
+    return raw(lambda: gdb.execute(command, to_string=True), "utf-8")
+
+
+def connection_type() -> str:
+    current = untyped_gdb.selected_inferior().connection
+    return str(current.type) if current else ""
+
+
+def connection() -> tuple[int, object]:
     inferior = gdb.selected_inferior()
     return inferior.num, inferior.connection_num
 
@@ -36,6 +49,7 @@ class Selection:
         self.choice = -1
         self.frame = 0
         self.thread: object = None
+        self.profiles: list[bytes] = []
 
     def reset(self) -> None:
         self.engine = self.choice = -1
@@ -48,7 +62,10 @@ class State:
         self.facts: dict[tuple[int, int, str], Any] = {}
         self.calling_target = False
         self.in_command = False
-        self.files: dict[object, str] = {}
+        self.files: dict[tuple[int, object], bytes] = {}
+        self.last_program: object = None
+        self.stops = 0
+        self.bound_at = 0  # the stop at which the profiles were last tried
         self.marks: dict[int, dict[int, int]] = {}  # by process, then by counter
 
     @property
@@ -76,32 +93,40 @@ class State:
         printer, an unwinder or an event, that would resume the program under GDB's feet."""
         return self.in_command or not has_breakpoint_commands()
 
-    def listing_of_files(self, is_safe: bool = False) -> str:
-        """`info files`. While breakpoints have commands, it is fetched before it is needed."""
+    def listing_of_files(self, is_safe: bool = False) -> bytes:
+        """`info files`. Only a remote target needs it while a program may be running."""
         key = connection()
-        if key not in self.files and (is_safe or self.may_execute()):
+        is_running = connection_type() != "core" and gdb.selected_inferior().pid
+        if key not in self.files and (is_safe or not is_running or self.may_execute()):
             self.files[key] = output_of("info files")
-            self.facts.clear()
-        return self.files.get(key, "")
+        return self.files.get(key, b"")
+
+    def list_files_early(self) -> None:
+        """While breakpoints have commands, it is fetched before it is needed."""
+        if connection_type() not in ("native", "core", "") and has_breakpoint_commands():
+            self.listing_of_files(is_safe=True)
 
     def on_breakpoint_changed(self, point: gdb.Breakpoint) -> None:
         if point.is_valid() and point.commands:
-            self.listing_of_files(is_safe=True)
+            self.list_files_early()
 
     def on_file_loaded(self, _event: object) -> None:
         self.facts.clear()
         self.files.pop(connection(), None)
-        if has_breakpoint_commands():
-            self.listing_of_files(is_safe=True)
+        self.list_files_early()
 
     def on_file_dropped(self, event: Any) -> None:
         self.facts.clear()
-        suffix = f" in {event.objfile.username}"
+        suffix = b" in " + raw(lambda: event.objfile.username)
+        owners = [each.num for each in gdb.inferiors() if each.progspace == event.objfile.progspace]
         for key, text in self.files.items():
-            self.files[key] = "\n".join(row for row in text.split("\n") if not row.endswith(suffix))
+            if key[0] in owners:
+                rows = text.split(b"\n")
+                self.files[key] = b"\n".join(row for row in rows if not row.endswith(suffix))
 
     def on_stop(self, _event: object) -> None:
         if not self.calling_target:
+            self.stops += 1
             for selection in self.selections.values():
                 selection.reset()
 

@@ -9,6 +9,7 @@ import gdb
 from .. import Error
 from ..wire.protocol import (
     QUESTION_SIZE,
+    RANGE_IS_PROFILE,
     Answer,
     Ask,
     Question,
@@ -80,6 +81,8 @@ class Exchange:
         if len(self.known) >= self.fact_limit:
             raise Error("This listing is too large for target mode. Use `set vm helpers host`.")
         answer = self.inferior.answer(question)
+        if answer and question.kind == Ask.REGISTRY and answer.third == RANGE_IS_PROFILE:
+            answer = None  # It is in no memory of the program's.
         fact = question.pack(self.order) + (answer or Answer()).pack(self.order)
         fact += struct.pack(self.order + "Q", answer is not None)
         self.memory.write_memory(self.facts + len(self.known) * len(fact), fact)

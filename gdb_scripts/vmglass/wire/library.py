@@ -28,8 +28,8 @@ WRITE = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_size_t)
 
 
 class Target(Protocol):
-    def read(self, address: int, size: int) -> Any:
-        """A buffer of exactly `size` bytes, or None."""
+    def read(self, address: int, into: memoryview) -> bool:
+        """Fills all of `into`, or returns False."""
 
     def answer(self, question: Question) -> Optional[Answer]:
         """None for "no"."""
@@ -37,6 +37,10 @@ class Target(Protocol):
 
 class Callbacks(ctypes.Structure):
     _fields_ = [("read", READ), ("ask", ASK), ("write", WRITE)]
+
+
+def buffer_at(address: int, size: int) -> memoryview:
+    return memoryview((ctypes.c_char * size).from_address(address)).cast("B")
 
 
 def library_path() -> str:
@@ -54,11 +58,11 @@ def library() -> ctypes.CDLL:
         loaded = ctypes.PyDLL(library_path(), ctypes.RTLD_GLOBAL)
     except OSError as error:
         raise Error(f"Cannot load vmglass's library ({error}). Has `make` been run?") from error
-    loaded.vmg_host_new.restype = ctypes.c_void_p
-    loaded.vmg_host_query.argtypes = [ctypes.c_void_p, ctypes.c_char_p]
-    loaded.vmg_host_abort.argtypes = [ctypes.c_void_p]
-    loaded.vmg_host_refusal.argtypes = [ctypes.c_void_p]
-    loaded.vmg_host_refusal.restype = ctypes.c_char_p
+    loaded.vmg_bridge_new.restype = ctypes.c_void_p
+    loaded.vmg_bridge_query.argtypes = [ctypes.c_void_p, ctypes.c_char_p]
+    loaded.vmg_bridge_abort.argtypes = [ctypes.c_void_p]
+    loaded.vmg_bridge_refusal.argtypes = [ctypes.c_void_p]
+    loaded.vmg_bridge_refusal.restype = ctypes.c_char_p
     loaded.vmg_host_demangle.restype = ctypes.c_bool
     loaded.vmg_host_load_decoders.argtypes = [ctypes.c_char_p, ctypes.c_char_p, ctypes.c_size_t]
     loaded.vmg_host_load_decoders.restype = ctypes.c_bool
@@ -75,19 +79,12 @@ class Host:
         self.failure: Optional[BaseException] = None
         self.decoder = codecs.getincrementaldecoder("utf-8")("backslashreplace")
         self.callbacks = Callbacks(READ(self.on_read), ASK(self.on_ask), WRITE(self.on_write))
-        self.handle = library().vmg_host_new(ctypes.byref(self.callbacks))
-        if not self.handle:
-            raise Error("Out of memory.")
+        self.handle = library().vmg_bridge_new(ctypes.byref(self.callbacks))
 
     # An exception that escapes a callback would be printed, and the walker would get garbage.
     def on_read(self, address: int, buffer: int, size: int) -> int:
         try:
-            data = self.target.read(address, size)
-            if data is None:
-                return NO
-            destination = memoryview((ctypes.c_char * size).from_address(buffer)).cast("B")
-            destination[:] = memoryview(data).cast("B")
-            return YES
+            return YES if self.target.read(address, buffer_at(buffer, size)) else NO
         except BaseException as failure:
             self.failure = failure
             return ABORT
@@ -113,7 +110,7 @@ class Host:
 
     def on_escaped(self, escaped: Any) -> None:
         self.failure = escaped.exc_value or KeyboardInterrupt()
-        library().vmg_host_abort(self.handle)
+        library().vmg_bridge_abort(self.handle)
 
     def run(self, request: Request, target: Target, write: Callable[[str], object]) -> Status:
         self.target, self.write, self.failure = target, write, None
@@ -121,13 +118,13 @@ class Host:
         # Ctrl-C is raised at a callback's first instruction, before its `try`, and lands here.
         outer_hook, sys.unraisablehook = sys.unraisablehook, self.on_escaped
         try:
-            status = Status(library().vmg_host_query(self.handle, request.pack()))
+            status = Status(library().vmg_bridge_query(self.handle, request.pack()))
         finally:
             sys.unraisablehook = outer_hook
         if self.failure is not None:
             raise self.failure
         if status == Status.REFUSED:
-            raise Error(printable(from_bytes(library().vmg_host_refusal(self.handle))))
+            raise Error(printable(from_bytes(library().vmg_bridge_refusal(self.handle))))
         return status
 
 

@@ -9,6 +9,7 @@ from .. import Error
 WORD_MASK = (1 << 64) - 1
 TEXT_SIZE = 512
 VALUE_TYPE = 6
+RANGE_IS_PROFILE = 2
 
 
 class Flag(IntFlag):
@@ -48,6 +49,7 @@ class Ask(IntEnum):
     SOURCE = 12
     MARK = 13
     CAVEAT = 14
+    SECTION = 15
 
 
 class Status(IntEnum):
@@ -125,3 +127,8 @@ ANSWER_SIZE = 3 * 8 + TEXT_SIZE
 def unpack_question(data: bytes, order: str = "=") -> Question:
     kind, thread, a, b, text = struct.unpack(order + QUESTION, data)
     return Question(kind, thread, a, b, from_bytes(text))
+
+
+def unpack_answer(data: bytes) -> Answer:
+    first, second, third, text = struct.unpack("=3Q512s", data)
+    return Answer(first, second, third, from_bytes(text))

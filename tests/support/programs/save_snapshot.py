@@ -20,11 +20,11 @@ class Recording(Inferior):
     pages = {}
     facts = {}
 
-    def read(self, address, size):
-        data = super().read(address, size)
-        for offset in range(0, size if data is not None and size % PAGE == 0 else 0, PAGE):
-            self.pages[address + offset] = bytes(data[offset : offset + PAGE])
-        return data
+    def read(self, address, into):
+        found = super().read(address, into)
+        for offset in range(0, len(into) if found and len(into) % PAGE == 0 else 0, PAGE):
+            self.pages[address + offset] = bytes(into[offset : offset + PAGE])
+        return found
 
     def answer(self, question):
         self.facts[question] = super().answer(question)

@@ -42,13 +42,13 @@ static vmg_reply on_write(const char *text, size_t size) {
 }
 
 /* A refusal carries the problem only if it says that memory was unreadable. */
-static bool reports_a_problem(vmg_host *host, const vmg_request *request) {
+static bool reports_a_problem(vmg_bridge *bridge, const vmg_request *request) {
     output_hash = 1;
     reader_count = 0;
-    vmg_status status = vmg_host_query(host, request);
+    vmg_status status = vmg_bridge_query(bridge, request);
     if (status != VMG_REFUSED)
         return status == VMG_DAMAGED;
-    const char *refusal = vmg_host_refusal(host);
+    const char *refusal = vmg_bridge_refusal(bridge);
     on_write(refusal, strlen(refusal));
     return strstr(refusal, "annot read") || strstr(refusal, "unreadable");
 }
@@ -62,30 +62,30 @@ static void print_offence(const vmg_request *request) {
     printf("\n");
 }
 
-static word_set words_read_by(vmg_host *host, const vmg_request *request) {
+static word_set words_read_by(vmg_bridge *bridge, const vmg_request *request) {
     word_set words = {.count = 0};
     read_log = &words;
-    reports_a_problem(host, request);
+    reports_a_problem(bridge, request);
     read_log = NULL;
     sort_words(&words);
     return words;
 }
 
 /* The words in `shared`, such as the descriptor's, are left out. Returns how many it tried. */
-static size_t sweep(vmg_host *host, const vmg_request *request, const word_set *shared,
+static size_t sweep(vmg_bridge *bridge, const vmg_request *request, const word_set *shared,
                     size_t most) {
-    word_set words = words_read_by(host, request);
+    word_set words = words_read_by(bridge, request);
     size_t own = 0;
     size_t tried = 0;
     for (size_t i = 0; i < words.count; i++)
         if (!has_word(shared, words.words[i]))
             words.words[own++] = words.words[i];
-    if (reports_a_problem(host, request))
+    if (reports_a_problem(bridge, request))
         print_offence(request);
     uint64_t sound = output_hash;
     for (size_t i = 0; i < own; i += 1 + own / most, tried++) {
         failing = words.words[i];
-        if (!reports_a_problem(host, request) && output_hash != sound)
+        if (!reports_a_problem(bridge, request) && output_hash != sound)
             print_offence(request);
     }
     failing = 0;
@@ -94,17 +94,17 @@ static size_t sweep(vmg_host *host, const vmg_request *request, const word_set *
 }
 
 int main(int argc, char **argv) {
-    vmg_host *host = vmg_host_new(&(vmg_host_callbacks){on_read, on_ask, on_write});
-    if (argc != 3 || !host)
+    vmg_bridge *bridge = vmg_bridge_new(&(vmg_bridge_callbacks){on_read, on_ask, on_write});
+    if (argc != 3)
         return 2;
     load_snapshot(argv[1], &saved);
     size_t most = strtoul(argv[2], NULL, 10);
     size_t tried = 0;
     /* Every query opens the runtime as `vm info` does, so those words fail only for the first few.
      */
-    word_set opening = words_read_by(host, &saved.requests[0]);
+    word_set opening = words_read_by(bridge, &saved.requests[0]);
     for (size_t i = 0; i < saved.request_count; i++)
-        tried += sweep(host, &saved.requests[i], i < 4 ? &(word_set){0} : &opening, most);
+        tried += sweep(bridge, &saved.requests[i], i < 4 ? &(word_set){0} : &opening, most);
     printf("%zu\n", tried);
     free(opening.words);
     return 0;

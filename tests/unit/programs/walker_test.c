@@ -68,7 +68,7 @@ static vmg_status ask(const char *query, uint64_t flags) {
     vmg_request request = {.flags = flags, .engine = -1, .choice = -1, .thread = -1};
     COPY(request.query, query);
     output[output_length = 0] = '\0';
-    vmg_status status = vmg_query(&walker, &environment, &request);
+    vmg_status status = vmg_run_query(vmg_begin(&walker, &environment, &request));
     if (status == VMG_REFUSED)
         COPY(output, walker.session.found.refusal);
     return status;

@@ -1,0 +1,70 @@
+/* vmglass flags. */
+#define _GNU_SOURCE
+#include <dirent.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+
+static bool has_flags(const char *runtimes, const char *name) {
+    char *path = concat(runtimes, "/", name, "/flags", NULL);
+    bool found = !strpbrk(name, "/.") && *name && access(path, R_OK) == 0;
+    free(path);
+    return found;
+}
+
+static void list_runtimes(const char *runtimes, vmg_text *names) {
+    struct dirent **entries = NULL;
+    int count = scandir(runtimes, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        if (has_flags(runtimes, entries[i]->d_name))
+            vmg_print(names, "%s%s", names->length ? ", " : "", entries[i]->d_name);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+static void print_filled(const char *template, const char *folder) {
+    const char *const places[][2] = {{"@DIR@", folder},
+                                     {"@LIB@", vmg_installed("lib")},
+                                     {"@INCLUDE@", vmg_installed("include")}};
+    while (*template) {
+        size_t i = 0;
+        while (i < LENGTH(places) && !vmg_after(template, places[i][0]))
+            i++;
+        if (i < LENGTH(places))
+            fputs(places[i][1], stdout);
+        else
+            putchar(*template);
+        template += i < LENGTH(places) ? strlen(places[i][0]) : 1;
+    }
+}
+
+int vmg_flags_command(int count, char **arguments) {
+    char *runtimes = vmg_installed("lib/vmglass/runtimes");
+    char built[1024];
+    vmg_text names = VMG_TEXT(built);
+    const char *name = NULL;
+    int name_count = 0;
+    for (int i = 1; i < count; i++) {
+        name_count += !vmg_same(arguments[i], "--hooks");
+        name = vmg_same(arguments[i], "--hooks") ? name : arguments[i];
+    }
+    list_runtimes(runtimes, &names);
+    if (name_count != 1 || !name)
+        return vmg_say_error("usage: vmglass flags RUNTIME [--hooks]; the runtimes are %s", built);
+    if (!has_flags(runtimes, name))
+        return vmg_say_error(
+            "there is no adapter for '%s'; the runtimes are %s. An adapter is built only if its "
+            "runtime's headers are installed",
+            name, built);
+    char *folder = concat(runtimes, "/", name, NULL);
+    FILE *file = fopen(concat(folder, count > 2 ? "/flags-hooks" : "/flags", NULL), "re");
+    if (!file)
+        return vmg_say_error("the %s adapter has no hooks", name);
+    char line[4096];
+    while (fgets(line, sizeof line, file))
+        print_filled(line, folder);
+    fclose(file);
+    return vmg_finish_output(EXIT_SUCCESS);
+}

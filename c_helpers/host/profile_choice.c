@@ -1,0 +1,198 @@
+/* Chooses the profiles for a program, and lets their decoders find what its symbols do not give. */
+#define _GNU_SOURCE
+#include <dirent.h>
+
+#include "host/host.h"
+#include "host/profile.h"
+
+enum { PROFILE_SPACE = 1 << 20, MOST_LOCATED = 4096 };
+
+static bool has_text(const binary *file, const char *text) {
+    GElf_Shdr section;
+    Elf_Data *bytes = vmg_find_section(file, ".rodata", &section)
+                          ? elf_getdata_rawchunk(file->elf, (int64_t)section.sh_offset,
+                                                 section.sh_size, ELF_T_BYTE)
+                          : NULL;
+    return bytes && bytes->d_buf && memmem(bytes->d_buf, bytes->d_size, text, strlen(text));
+}
+
+/* Debug files are left alone: this is asked of every module of every program. */
+static bool marks(const loaded_module *module, const vmg_clause_ *clause) {
+    binary *file = module->file;
+    GElf_Shdr section;
+    if (clause->kind == VMG_CLAUSE_SYMBOL)
+        return vmg_symbol_by_name(vmg_symbol_table(file, true), clause->text) ||
+               vmg_symbol_by_name(vmg_symbol_table(file, false), clause->text);
+    if (clause->kind == VMG_CLAUSE_SECTION)
+        return vmg_find_section(file, clause->text, &section);
+    return clause->kind == VMG_CLAUSE_TEXT && module->is_executable &&
+           !vmg_symbol_table(file, false)->count && has_text(file, clause->text);
+}
+
+/* An executable may hold copies of a few of a library's variables, so the libraries come first. */
+static bool recognise(const vmg_program *p, bound_profile *bound) {
+    static const char *const nouns[VMG_CLAUSE_KINDS_] = {[VMG_CLAUSE_SYMBOL] = "symbol",
+                                                         [VMG_CLAUSE_SECTION] = "section",
+                                                         [VMG_CLAUSE_TEXT] = "text"};
+    for (int executable = 0; executable < 2; executable++) {
+        FOR_EACH(clause, bound->described->clauses) {
+            FOR_EACH(module, p->modules) {
+                if (module->is_executable != executable || !marks(module, clause))
+                    continue;
+                vmg_text text = VMG_TEXT(bound->identified);
+                vmg_print(&text, "the %s \"%s\" in %s", nouns[clause->kind], clause->text,
+                          lbasename(module->path));
+                vmg_mark_cut(&text);
+                bound->home = module;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+typedef struct locator {
+    vmg_program *program;
+    bound_profile *bound;
+} locator;
+
+static vmg_reply read_for_locator(void *context, vmg_word address, void *buffer, size_t size) {
+    return vmg_program_read(((locator *)context)->program, address, buffer, size) ? VMG_YES
+                                                                                  : VMG_NO;
+}
+
+/* The walker is shown this profile alone. */
+static vmg_reply answer_locator(void *context, const vmg_question *question, vmg_answer *answer) {
+    const locator *l = context;
+    vmg_question own = *question;
+    if (question->kind == VMG_ASK_REGISTRY) {
+        *answer = (vmg_answer){
+            {l->bound->address, l->bound->address + PROFILE_RECORDS_SIZE, VMG_RANGE_IS_PROFILE},
+            ""};
+        return question->a == 0 ? VMG_YES : VMG_NO;
+    }
+    if (question->kind == VMG_TELL_SYMBOL && l->bound->located.count < MOST_LOCATED) {
+        PUSH(l->bound->located) =
+            (profile_word){OPTIONAL_SYMBOL, xstrdup(question->text), question->a};
+        return VMG_YES;
+    }
+    if (question->kind == VMG_ASK_SECTION && !own.a && l->bound->home)
+        own.a = l->bound->home->start;
+    return vmg_program_ask(l->program, &own, answer) ? VMG_YES : VMG_NO;
+}
+
+static bool can_locate(const runtime_profile *described) {
+    FOR_EACH(each, described->items) {
+        const vmg_decoder *decoder =
+            each->fixed.kind == VMG_ITEM_DECODER ? vmg_host_decoder(each->fixed.text) : NULL;
+        if (decoder)
+            return decoder->size > offsetof(vmg_decoder, locate) && decoder->locate;
+    }
+    return false;
+}
+
+static void fit(vmg_program *p, bound_profile *bound) {
+    FOR_EACH(symbol, bound->located)
+        free(symbol->name);
+    bound->located.count = 0;
+    vmg_lay_out_profile(p, bound);
+    if (!bound->lacks_symbols || !can_locate(bound->described))
+        return;
+    locator l = {p, bound};
+    vmg_host *host = vmg_new_host(
+        &(vmg_environment){.context = &l, .read = read_for_locator, .ask = answer_locator});
+    const vmg_request request = {.thread = -1, .engine = -1, .choice = -1};
+    vmg_locate_symbols(vmg_host_begin(host, &request));
+    vmg_free_host(host);
+    if (bound->located.count)
+        vmg_lay_out_profile(p, bound);
+}
+
+/* No program maps the kernel's half of a 64-bit space. A 32-bit one has no such place. */
+static vmg_word unused_address(vmg_program *p, unsigned word_size) {
+    vmg_word address = word_size == 8 ? 0xfffffe0000000000ULL : 0xe0000000;
+    FOR_EACH(other, p->profiles)
+        address = (*other)->address <= address ? (*other)->address - PROFILE_SPACE : address;
+    for (vmg_word at = address;
+         word_size == 4 && address > PROFILE_SPACE && at < address + PROFILE_SPACE;
+         at += VMG_PAGE_SIZE) {
+        char byte;
+        if (p->read(p, at, &byte, 1))
+            at = (address -= PROFILE_SPACE) - VMG_PAGE_SIZE;
+    }
+    return address;
+}
+
+/* One that fits replaces one that does not. The nearest is never tried. */
+static void add_profile(vmg_program *p, bound_profile *bound) {
+    bound_profile **rival = NULL;
+    FOR_EACH(other, p->profiles)
+        if (strcmp((*other)->described->runtime, bound->described->runtime) == 0)
+            rival = other;
+    if (rival && (!*(*rival)->fault || !(*rival)->home)) {
+        vmg_free_bound_profile(bound);
+        return;
+    }
+    size_t rival_index = rival ? (size_t)(rival - p->profiles.items) : p->profiles.count;
+    bound->address = unused_address(p, bound->described->word_size);
+    PUSH(p->profiles) = bound;
+    fit(p, bound);
+    if (!rival)
+        return;
+    p->profiles.count--;
+    bound_profile *loser = *bound->fault ? bound : p->profiles.items[rival_index];
+    if (loser != bound)
+        p->profiles.items[rival_index] = bound;
+    vmg_free_bound_profile(loser);
+}
+
+void vmg_bind_parsed_profile(vmg_program *p, runtime_profile *described) {
+    bound_profile *bound = xcalloc(1, sizeof *bound);
+    bound->described = described;
+    COPY(bound->identified, "the user's choice");
+    add_profile(p, bound);
+}
+
+bool vmg_bind_profile(vmg_program *p, const char *path, char *message, size_t size) {
+    vmg_text mistake = vmg_text_over(message, size);
+    runtime_profile *described = vmg_read_profile(path, &mistake);
+    if (!described)
+        return false;
+    vmg_add(&mistake, described->runtime);
+    vmg_bind_parsed_profile(p, described);
+    return true;
+}
+
+static int is_profile(const struct dirent *entry) {
+    const char *suffix = strrchr(entry->d_name, '.');
+    return suffix && strcmp(suffix, ".profile") == 0;
+}
+
+void vmg_bind_installed_profiles(vmg_program *p, const char *folder) {
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_profile, alphasort);
+    for (int i = 0; i < count; i++) {
+        char message[512];
+        vmg_text mistake = VMG_TEXT(message);
+        char *path = concat(folder, "/", entries[i]->d_name, NULL);
+        bound_profile *bound = xcalloc(1, sizeof *bound);
+        bound->described = vmg_read_profile(path, &mistake);
+        if (!bound->described) {
+            vmg_add_caveat(p, true, "an installed profile is unusable: %s", message);
+            free(bound);
+        } else if (recognise(p, bound)) {
+            add_profile(p, bound);
+        } else {
+            vmg_free_bound_profile(bound);
+        }
+        free(path);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+void vmg_rebind_profiles(vmg_program *p) {
+    FOR_EACH(bound, p->profiles)
+        if (*(*bound)->fault)
+            fit(p, *bound);
+}

@@ -1,0 +1,16 @@
+"""The committed profiles are what the adapters' descriptions give today."""
+
+from support import BUILD, ROOT, run
+
+RUNTIMES = ROOT / "c_helpers" / "runtimes"
+
+
+def texts(folder):
+    return {path.relative_to(folder): path.read_text() for path in folder.glob("*/*.profile")}
+
+
+def test_the_committed_profiles_are_current(tmp_path):
+    options = [f"BUILD={BUILD.relative_to(ROOT)}", f"FRESH={tmp_path}"]
+    run("make", "-s", "-C", ROOT, "fresh-profiles", *options, env={"MAKEFLAGS": ""})
+    assert {path.parts[0] for path in texts(RUNTIMES)} >= {"cpython", "gprolog", "ocaml"}
+    assert texts(RUNTIMES) == texts(tmp_path), "`make profiles` writes them again"
