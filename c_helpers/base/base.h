@@ -72,5 +72,6 @@ typedef struct visited {
 void vmg_init_visited(visited *set, const allocator *memory);
 /* Adds an address; true if it was there. Once full, and without memory, it forgets new ones. */
 bool vmg_visit(visited *set, vmg_word address);
+bool vmg_was_visited(const visited *set, vmg_word address);
 
 #endif

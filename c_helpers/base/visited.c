@@ -53,3 +53,10 @@ bool vmg_visit(visited *set, vmg_word address) {
     block->bits[bit / 64] |= 1ULL << bit % 64;
     return present;
 }
+
+bool vmg_was_visited(const visited *set, vmg_word address) {
+    const visited_block *block =
+        probe(set->blocks, set->capacity, address / GRANULE / BLOCK_BITS + 1);
+    unsigned bit = (unsigned)(address / GRANULE % BLOCK_BITS);
+    return block->bits[bit / 64] >> bit % 64 & 1;
+}

@@ -392,6 +392,11 @@ typedef struct vmg_unwind {
     } saved[8];
 } vmg_unwind;
 
+/* What one `vm check` has seen of the VMG_CALLS stack, for the `skim` callback. */
+typedef struct vmg_checker vmg_checker;
+VMG_API bool vmg_was_checked(vmg_checker *checker, vmg_word frame);
+VMG_API void vmg_count_as_checked(vmg_checker *checker, vmg_word frame);
+
 /* ---- The decoder ---- */
 
 /* Every callback is optional. Outputs arrive zeroed, with a frame's `layout` at -1. */
@@ -435,6 +440,11 @@ typedef struct vmg_decoder {
      * that the description uses. Their constants are 0, and `start` has not run. Offer only what is
      * certain. It runs once, and again at later stops while a needed symbol is missing. */
     void (*locate)(vmg_session *s);
+    /* Only for speed in `vm check`: moves the cursor past at most `most` ordered frames in which
+     * `step`, `check` and the walker's checks of slots would find nothing, and returns how many.
+     * It stops before any doubt. For a choice point that includes the calls that it restores, as
+     * far as one that was checked. It counts each new frame of VMG_CALLS as checked. */
+    unsigned (*skim)(vmg_session *s, vmg_checker *checker, vmg_cursor *cursor, unsigned most);
 } vmg_decoder;
 
 /* Publishes a `const vmg_decoder` under the name that VMG_USES_DECODER gives. Use at file scope. */

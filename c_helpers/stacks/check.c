@@ -7,7 +7,7 @@ typedef struct stretch {
     vmg_word size; /* more than a page if they are not */
 } stretch;
 
-typedef struct checker {
+typedef struct vmg_checker {
     check_counts *counts;
     visited calls;
     /* Layout n's slots that can be wrong are those from first[n] to first[n + 1]. */
@@ -165,6 +165,24 @@ static void check_registers(vmg_session *s) {
     }
 }
 
+bool vmg_was_checked(vmg_checker *c, vmg_word frame) {
+    return vmg_was_visited(&c->calls, frame);
+}
+
+void vmg_count_as_checked(vmg_checker *c, vmg_word frame) {
+    vmg_visit(&c->calls, frame);
+    c->counts->frames++;
+}
+
+/* A few thousand frames at a time, so that an ordinary step notices an interrupt or a limit. */
+static unsigned skim(vmg_session *s, checker *c, walk *w) {
+    if (!s->machine->decoder.skim || w->cursor.choice)
+        return 0;
+    unsigned passed = s->machine->decoder.skim(s, c, &w->cursor, 4096);
+    w->cursor.index += passed;
+    return passed;
+}
+
 /* Chains share their older frames, so each is followed only until it joins one that was checked. */
 static void check_calls(vmg_session *s, checker *c, walk *w) {
     while (vmg_walk_next(s, w)) {
@@ -175,6 +193,7 @@ static void check_calls(vmg_session *s, checker *c, walk *w) {
             return;
         c->counts->frames += has_record || !w->cursor.choice;
         check_frame(s, c, w);
+        skim(s, c, w);
     }
 }
 
@@ -198,14 +217,15 @@ static void check_stack(vmg_session *s, checker *c, const stack *chain) {
     }
     while (vmg_walk_next(s, &w)) {
         check_frame(s, c, &w);
-        ++*(chain->item->role == VMG_CHOICES ? &c->counts->choices : &c->counts->others);
         vmg_word key = chain->item->role == VMG_CHOICES ? vmg_restored_frame(s, &w.frame) : 0;
-        if (!key || key == last_restored)
-            continue;
-        last_restored = key;
-        vmg_start_choice_walk(s, &restored, &w.frame, NULL);
-        if (restores_calls(s, &restored))
-            check_calls(s, c, &restored);
+        if (key && key != last_restored) {
+            last_restored = key;
+            vmg_start_choice_walk(s, &restored, &w.frame, NULL);
+            if (restores_calls(s, &restored))
+                check_calls(s, c, &restored);
+        }
+        *(chain->item->role == VMG_CHOICES ? &c->counts->choices : &c->counts->others) +=
+            1 + skim(s, c, &w);
     }
 }
 

@@ -1,9 +1,6 @@
 /* The continuation: the running clause, those that wait in environments, and the entries from C. */
 #include "frames.h"
 
-enum { AT_START, AT_POSITION, AT_CONTINUATION, AT_END };
-enum { IS_GUESS = 1, IS_RAISING = 2, IS_ON_CHOICE = 4, IS_NEWEST = 8 };
-
 static const char unknown_callers[] = "its callers are unknown";
 
 _Static_assert(sizeof(gp_chain) <= sizeof((vmg_cursor){0}.data), "a chain must fit in a cursor");

@@ -1,13 +1,12 @@
 /* The chain of choice points. */
 #include "frames.h"
 
-enum { NEXT, NEWER, LIMIT, HAS_STARTED }; /* a cursor's data */
 /* The words of a scan. Its count of extra words shares one with the name. */
 enum { SCAN_EXTRA_AND_NAME = 1, SCAN_ARITY, SCAN_PREDICATE, SCAN_NEXT = GP_SCAN_NEXT / 8 };
 enum { HEADER = GP_CHOICE_WORDS * 8 };
 
 /* A scan says how many more words it keeps, and for which predicate. */
-static bool measure_scan(vmg_reader *reader, unsigned sort, vmg_frame *frame) {
+bool gp_measure_scan(vmg_reader *reader, unsigned sort, vmg_frame *frame) {
     vmg_session *s = reader->session;
     gp_state *state = gp_state_of(s);
     gp_frames_state *last = gp_frames_of(s);
@@ -100,7 +99,7 @@ static vmg_step identify(vmg_session *s, bool is_newest, vmg_frame *frame) {
     frame->kind = VMG_INTERPRETED;
     bool is_starting = is_newest && gp_is_starting_scan(s, gp_newest_position(s));
     vmg_reader record = is_starting ? vmg_probing(s) : vmg_reading(s, "a scan of clauses");
-    if (frame->flags & VMG_FRAME_IS_PARTIAL || measure_scan(&record, sort, frame))
+    if (frame->flags & VMG_FRAME_IS_PARTIAL || gp_measure_scan(&record, sort, frame))
         return VMG_STEP_FRAME;
     if (is_starting) {
         mark_half_built(frame);

@@ -103,6 +103,7 @@ static const vmg_decoder decoder = {
     .value = gp_value,
     .encode = gp_encode,
     .unwind = gp_unwind,
+    .skim = gp_skim,
 };
 
 VMG_DECODER("gprolog", decoder);

@@ -25,6 +25,9 @@ enum { GP_SCAN_SIZE = 80, GP_SCAN_WORDS = GP_SCAN_SIZE / 8, GP_SCAN_NEXT = 72 };
 
 /* ---- calls.c, environments.c ---- */
 
+enum { AT_START, AT_POSITION, AT_CONTINUATION, AT_END };
+enum { IS_GUESS = 1, IS_RAISING = 2, IS_ON_CHOICE = 4, IS_NEWEST = 8 };
+
 /* A place in the continuation: the data of its cursor. */
 typedef struct gp_chain {
     vmg_word phase;
@@ -50,6 +53,10 @@ bool gp_call_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_sl
 
 /* ---- choices.c, choice_slots.c ---- */
 
+enum { NEXT, NEWER, LIMIT, HAS_STARTED }; /* a cursor's data */
+
+/* Sets a frame's size and identity from its scan of clauses; false if that is damaged. */
+bool gp_measure_scan(vmg_reader *reader, unsigned sort, vmg_frame *frame);
 vmg_step gp_step_choices(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
 void gp_choice_site(vmg_session *s, const vmg_frame *frame, vmg_site *site);
 bool gp_choice_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot);
@@ -57,9 +64,14 @@ void gp_check_choice(vmg_session *s, const vmg_frame *frame);
 
 /* ---- trail.c ---- */
 
+unsigned gp_skim_trail(vmg_session *s, vmg_cursor *cursor, unsigned most);
 vmg_step gp_step_trail(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
 void gp_trail_site(const vmg_frame *frame, vmg_site *site);
 bool gp_trail_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot);
+
+/* ---- skim.c ---- */
+
+unsigned gp_skim(vmg_session *s, vmg_checker *checker, vmg_cursor *cursor, unsigned most);
 
 /* ---- What a query remembers of this ---- */
 

@@ -2,7 +2,7 @@
 #include "frames.h"
 
 enum { BINDING, ONE_VALUE, MANY_VALUES, FUNCTION, KIND_MASK = 3 };
-enum { TOP, HAS_STARTED };      /* a cursor's data */
+enum { TOP };                   /* a cursor's data */
 enum { CELL = 1, VALUE_COUNT }; /* a frame's */
 
 static __attribute__((cold)) vmg_step damaged(vmg_session *s, vmg_word address,
@@ -80,6 +80,20 @@ __attribute__((noinline)) vmg_step gp_step_trail(vmg_session *s, vmg_cursor *cur
     frame->data[CELL] = last - kind;
     frame->data[VALUE_COUNT] = count;
     return VMG_STEP_FRAME;
+}
+
+/* Bindings, which nearly all entries are. */
+unsigned gp_skim_trail(vmg_session *s, vmg_cursor *cursor, unsigned most) {
+    gp_state *state = gp_state_of(s);
+    vmg_word top = cursor->data[TOP];
+    unsigned count = 0;
+    for (; count < most && top > state->trail.start; count++, top -= GP_WORD) {
+        const vmg_word *words = gp_words_below(s, &state->choices, top, 1, "a trail entry");
+        if (!words || words[-1] % GP_WORD || !gp_may_be_term(state, words[-1]))
+            break;
+    }
+    cursor->data[TOP] = top;
+    return count;
 }
 
 void gp_trail_site(const vmg_frame *frame, vmg_site *site) {
