@@ -6,7 +6,7 @@
 #include <caml/version.h>
 
 #include "decoder/constants.h"
-#include "vmglass.h"
+#include "vmglass_profile.h"
 
 /* Only the address is wanted, whatever type the headers give the symbol, if they declare it. */
 #define SYMBOL(name) extern char name##_symbol[] __asm__(#name) __attribute__((weak))
@@ -122,3 +122,9 @@ static vmg_item items[] = {
 };
 
 VMG_RUNTIME("ocaml", items);
+
+/* The runtime holds no version number, so the decoder's `start` makes the self-checks. */
+VMG_PROFILE_TITLE("OCaml 4.13, native code");
+VMG_RECOGNISED_BY_SYMBOL("caml_start_program");
+VMG_RECOGNISED_BY_SYMBOL("caml_interprete");
+VMG_RECOGNISED_BY_TEXT("Fatal error: exception %s");

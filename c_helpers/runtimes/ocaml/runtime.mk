@@ -1,10 +1,13 @@
-TEST_PACKAGES += ocaml-nox
+TEST_PACKAGES += ocaml-nox ocaml-dune
 
 OCAML_HOME := $(shell ocamlopt -where 2>/dev/null)
 
 ifneq ($(wildcard $(OCAML_HOME)/caml/version.h),)
 PRODUCTS += $(addprefix $(RUNTIMES_DIR)/ocaml/,descriptor.o decoder.o flags)
 LINT_CFLAGS += -isystem $(OCAML_HOME)
+
+FRESH_PROFILES += ocaml/ocaml-4.13.profile
+$(FRESH)/ocaml/ocaml-4.13.profile: PROFILE_FLAGS := -isystem $(OCAML_HOME)
 
 $(BUILD)/obj/target/runtimes/ocaml/descriptor.o: RUNTIME_CFLAGS := -isystem $(OCAML_HOME)
 

@@ -12,6 +12,11 @@
 #define OCAML_FUNCTION_ALIGNMENT 16ULL
 #define OCAML_ITS_STATE "the runtime's state"
 
+/* ---- build.c ---- */
+
+bool ocaml_accept_build(vmg_session *s);
+void ocaml_summary(vmg_session *s, vmg_text *text);
+
 /* ---- tables.c: the compiler's frame tables ---- */
 
 /* What is known at one return address. */

@@ -1,0 +1,73 @@
+/* Which runtime the program has, and the refusal of any that the decoder was not written for. */
+#include "ocaml.h"
+
+enum { SUPPORTED_RELEASE = 413 };
+#define SUPPORTED "vmglass reads only the native code of OCaml 4.13 for x86-64."
+
+/* Where caml_call_gc begins to save registers. A frame pointer would be set between these two. */
+enum { FIRST_PUSH_AT = 41 };
+#define PUSH_RBP_AND_R11 "\x55\x41\x53"
+
+/* The program may have been compiled by another ocamlopt than the description was built for. */
+static const char *other_linked_release(vmg_session *s) {
+    if (vmg_constant(s, OCAML_SINCE_5))
+        return "5";
+    if (vmg_constant(s, OCAML_SINCE_4_14))
+        return "4.14";
+    return vmg_constant(s, OCAML_SINCE_4_13) ? NULL : "4.12 or older";
+}
+
+static bool has_all(vmg_session *s, unsigned first, unsigned last) {
+    for (unsigned constant = first; constant <= last; constant++)
+        if (!vmg_constant(s, constant))
+            return false;
+    return true;
+}
+
+static bool refuse_as_stripped(vmg_session *s) {
+    return vmg_refuse(s, "This OCaml program was stripped of the runtime's symbols, which it does "
+                         "not export. Use an unstripped copy, or its debug file.");
+}
+
+/* A profile was not compiled with the program's headers, so the runtime's own code must tell. */
+static bool suits_profile(vmg_session *s) {
+    vmg_reader r = vmg_reading(s, "the runtime's code");
+    if (!has_all(s, OCAML_STATE, OCAML_MAIN_EXIT_BUFFER) ||
+        !has_all(s, OCAML_CALL_GC, OCAML_ASSEMBLY_END) ||
+        !has_all(s, OCAML_FREE_WORDS, OCAML_COLLECTOR_PHASE))
+        return refuse_as_stripped(s);
+    if (ocaml_code_is(&r, vmg_constant(s, OCAML_CALL_GC) + FIRST_PUSH_AT, PUSH_RBP_AND_R11))
+        return true;
+    return r.failed ? vmg_refuse(s, "The code of OCaml's runtime cannot be read.")
+                    : vmg_refuse(s, "This OCaml 4.13 has frame pointers, or other changes to the "
+                                    "runtime's assembly; neither is supported.");
+}
+
+bool ocaml_accept_build(vmg_session *s) {
+    vmg_word release = vmg_constant(s, OCAML_HEADER_VERSION) / 100;
+    const char *other = other_linked_release(s);
+    if (release != SUPPORTED_RELEASE)
+        return vmg_refuse(s,
+                          "This program's descriptor was built for OCaml %llu.%02llu; " SUPPORTED,
+                          release / 100, release % 100);
+    bool is_native = vmg_constant(s, OCAML_CALL_GC);
+    if (!is_native && !vmg_constant(s, OCAML_ATOMS) && !vmg_constant(s, OCAML_SINCE_5))
+        return refuse_as_stripped(s);
+    if (other || !is_native)
+        return vmg_refuse(s, "This program runs OCaml %s%s; " SUPPORTED, other ? other : "4.13",
+                          is_native ? "" : " as bytecode");
+    if (!vmg_constant(s, OCAML_IS_PLAIN_AMD64))
+        return vmg_refuse(
+            s, "This OCaml has frame pointers, or is not for x86-64; neither is supported.");
+    return !vmg_is_profile(s) || suits_profile(s);
+}
+
+/* Nothing in a program tells 4.13.0 from 4.13.1. */
+void ocaml_summary(vmg_session *s, vmg_text *text) {
+    vmg_word version = vmg_constant(s, OCAML_HEADER_VERSION);
+    vmg_print(text, "OCaml %llu.%llu", version / 10000, version / 100 % 100);
+    if (!vmg_is_profile(s))
+        vmg_print(text, ".%llu", version % 100);
+    vmg_print(text, ", native code%s",
+              vmg_constant(s, OCAML_THREAD_SELF) ? ", with system threads" : "");
+}
