@@ -1,4 +1,4 @@
-/* Describes CPython 3.11 from a preloaded library. */
+/* Describes CPython 3.11, as a profile or from a preloaded library. */
 #define Py_BUILD_CORE 1
 #include <Python.h>
 
@@ -12,7 +12,7 @@
 #include <structmember.h>
 
 #include "decoder/layout.h"
-#include "vmglass.h"
+#include "vmglass_profile.h"
 
 #if PY_MAJOR_VERSION != 3 || PY_MINOR_VERSION != 11
 #error "CPYTHON_INCLUDE must name the headers of CPython 3.11"
@@ -21,6 +21,20 @@
 #define CHECK_NUMBER(name, number, original) _Static_assert((number) == (original), #original);
 CPY_NUMBERS(CHECK_NUMBER)
 
+VMG_PROFILE_TITLE("CPython 3.11");
+VMG_RECOGNISED_BY_SECTION(".PyRuntime");
+VMG_RECOGNISED_BY_SYMBOL("Py_GetVersion");
+VMG_RECOGNISED_BY_TEXT("Objects/dictobject.c");
+VMG_EXPECT_SIZE(_PyRuntime);
+
+#ifdef VMG_MAKING_PROFILE
+/* The decoder does without these, since it cannot locate them in a stripped program. */
+#pragma weak Py_Version
+#pragma weak _PyEval_EvalFrameDefault
+#pragma weak _PySet_Dummy
+#pragma weak PyExc_BaseException
+#define running_version NULL
+#else
 /* Children inherit LD_PRELOAD, and must start whether or not they define these symbols. */
 #define PRAGMA(text) _Pragma(#text)
 #define WEAKEN(name, symbol) PRAGMA(weak symbol)
@@ -30,6 +44,28 @@ CPY_LAYOUT(IGNORE, IGNORE, IGNORE, WEAKEN)
 
 /* A copy, because a core omits the read-only original. */
 static char running_version[CPY_VERSION_SIZE];
+
+extern vmg_record __start_vmglass[] __attribute__((visibility("hidden")));
+extern vmg_record __stop_vmglass[] __attribute__((visibility("hidden")));
+
+/* A child that is not Python may have a runtime of its own, which this one must not hide. */
+static void withdraw_records(void) {
+    for (vmg_record *record = __start_vmglass; record != __stop_vmglass; record++)
+        memset(record->magic, 0, sizeof(record->magic));
+}
+
+/* Py_GetVersion is in every CPython, and may be called before the interpreter is initialised.
+ * This runs early because the recorders may fork a watcher, which needs the version too. */
+__attribute__((constructor(101))) static void identify_interpreter(void) {
+    if (!Py_GetVersion) {
+        withdraw_records();
+        return;
+    }
+    const char *version = Py_GetVersion();
+    for (size_t i = 0; i + 1 < sizeof(running_version) && version[i] > ' '; i++)
+        running_version[i] = version[i];
+}
+#endif
 
 #define FIELD(name, type, member)                                                                  \
     offsetof(type, member) << CPY_SIZE_BITS | sizeof(((type *)0)->member),
@@ -81,24 +117,3 @@ static vmg_item items[] = {
 };
 
 VMG_RUNTIME("cpython", items);
-
-extern vmg_record __start_vmglass[] __attribute__((visibility("hidden")));
-extern vmg_record __stop_vmglass[] __attribute__((visibility("hidden")));
-
-/* A child that is not Python may have a runtime of its own, which this one must not hide. */
-static void withdraw_records(void) {
-    for (vmg_record *record = __start_vmglass; record != __stop_vmglass; record++)
-        memset(record->magic, 0, sizeof(record->magic));
-}
-
-/* Py_GetVersion is in every CPython, and may be called before the interpreter is initialised.
- * This runs early because the recorders may fork a watcher, which needs the version too. */
-__attribute__((constructor(101))) static void identify_interpreter(void) {
-    if (!Py_GetVersion) {
-        withdraw_records();
-        return;
-    }
-    const char *version = Py_GetVersion();
-    for (size_t i = 0; i + 1 < sizeof(running_version) && version[i] > ' '; i++)
-        running_version[i] = version[i];
-}

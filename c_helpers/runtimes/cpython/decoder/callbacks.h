@@ -6,6 +6,9 @@
 
 #pragma GCC visibility push(hidden)
 
+bool cpy_start(vmg_session *s);
+void cpy_summary(vmg_session *s, vmg_text *text);
+void cpy_locate(vmg_session *s);
 void cpy_engines(vmg_session *s);
 void cpy_registers(vmg_session *s);
 vmg_step cpy_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);

@@ -55,6 +55,6 @@ static __attribute__((noinline)) bool offer_threads(vmg_session *s) {
 }
 
 void cpy_engines(vmg_session *s) {
-    if (offer_threads(s))
+    if (offer_threads(s) && vmg_wants_suspended(s))
         cpy_offer_generators(s);
 }

@@ -165,7 +165,10 @@
     OFFSET(GENERATOR_HANDLERS, PyGenObject, gi_exc_state) \
     OFFSET(INTERPRETER_FIRST_THREAD, PyInterpreterState, _initial_thread) \
     ADDRESS(FRAME_OBJECT, PyFrame_Type) \
-    OFFSET(FRAME_OBJECT_FRAME, PyFrameObject, _f_frame_data)
+    OFFSET(FRAME_OBJECT_FRAME, PyFrameObject, _f_frame_data) \
+    ADDRESS(VERSION_NUMBER, Py_Version) \
+    NUMBER(RUNTIME_SIZE, sizeof(_PyRuntimeState)) \
+    NUMBER(HEAP_TYPE_SIZE, sizeof(PyHeapTypeObject))
 
 /* Numbers that are the same in every 3.11. The descriptor checks them against the headers. */
 #define CPY_NUMBERS(SAME) \
@@ -194,6 +197,7 @@
     SAME(LINES_NONE, 15, PY_CODE_LOCATION_INFO_NONE) \
     SAME(HAS_MANAGED_DICT, 1 << 4, Py_TPFLAGS_MANAGED_DICT) \
     SAME(IS_HEAP_TYPE, 1 << 9, Py_TPFLAGS_HEAPTYPE) \
+    SAME(IS_EXCEPTION_TYPE, 1 << 30, Py_TPFLAGS_BASE_EXC_SUBCLASS) \
     SAME(OBJECT_MEMBER, 16, T_OBJECT_EX) \
     SAME(KEYS_GENERAL, 0, DICT_KEYS_GENERAL) \
     SAME(KEYS_SPLIT, 2, DICT_KEYS_SPLIT) \

@@ -47,6 +47,11 @@ vmg_word cpy_tuple_item(vmg_reader *r, vmg_word tuple, vmg_word index);
 /* As DWARF numbers them, on any machine. */
 #define CPY_GENERAL_REGISTERS 32
 
+/* ---- versions.c ---- */
+
+/* The name under which `locate` offers the static text that Py_GetVersion returns. */
+#define CPY_VERSION_SYMBOL "Py_GetVersion.version"
+
 /* ---- strings.c ---- */
 
 typedef struct cpy_string {

@@ -52,14 +52,19 @@ static __attribute__((noinline)) bool is_ordered_dict(vmg_reader *r, vmg_word ty
            vmg_same(name, "collections.OrderedDict");
 }
 
+static bool is_exception(vmg_reader *r, vmg_word type) {
+    return type && cpy_get(r, type, CPY_TYPE_FLAGS) & CPY_IS_EXCEPTION_TYPE;
+}
+
 static cpy_writer *writer_of_type(vmg_reader *r, vmg_word type) {
     for (size_t i = 0; i < sizeof(writers) / sizeof(writers[0]); i++)
         if (type == cpy_number(r, writers[i].type))
             return writers[i].write;
     if (is_ordered_dict(r, type))
         return cpy_write_ordered_dict;
-    return type == vmg_get_word(r, cpy_number(r, CPY_EXCEPTION_POINTER)) ? cpy_write_exception
-                                                                         : NULL;
+    return is_exception(r, type) && !is_exception(r, cpy_get(r, type, CPY_TYPE_BASE))
+               ? cpy_write_exception
+               : NULL;
 }
 
 /* The writer of the built-in type that `type` derives from, and whether repr would use that. */

@@ -77,16 +77,23 @@ void cpy_write_ordered_dict(cpy_printer *p, vmg_word object) {
     cpy_put(p, "}");
 }
 
+/* The key is replaced before the hash, but a stripped program does not say by what. */
+static bool is_removed(vmg_reader *r, vmg_word entry) {
+    vmg_word dummy = cpy_number(r, CPY_SET_DUMMY_POINTER);
+    return dummy ? vmg_get_word(r, entry) == vmg_get_word(r, dummy)
+                 : vmg_get_signed(r, entry + cpy_words(r, 1), cpy_words(r, 1)) == -1;
+}
+
 /* The table holds pairs of a key and its hash. */
 static void write_set_members(cpy_printer *p, vmg_word object, vmg_word used) {
     vmg_reader *r = &p->r;
     vmg_word mask = cpy_get_count(r, object, CPY_SET_MASK);
     vmg_word table = cpy_get(r, object, CPY_SET_TABLE);
-    vmg_word removed = vmg_get_word(r, cpy_number(r, CPY_SET_DUMMY_POINTER));
     cpy_require(r, (mask & (mask + 1)) == 0 && used <= mask);
     for (vmg_word i = 0, found = 0; found < used && cpy_require(r, i <= mask); i++) {
-        vmg_word key = vmg_get_word(r, table + cpy_words(r, 2 * i));
-        if (!key || key == removed)
+        vmg_word entry = table + cpy_words(r, 2 * i);
+        vmg_word key = vmg_get_word(r, entry);
+        if (!key || is_removed(r, entry))
             continue;
         if (!cpy_begin_element(p, found++))
             return;

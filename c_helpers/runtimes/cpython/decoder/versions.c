@@ -1,0 +1,88 @@
+/* Which interpreter this is, and whether the description fits it. */
+#include "callbacks.h"
+#include "objects.h"
+
+/* The release levels of PY_VERSION_HEX. */
+enum { ALPHA = 0xa, BETA = 0xb, FINAL = 0xf };
+
+static void print_version_number(vmg_text *text, unsigned number) {
+    unsigned level = number >> 4 & 15;
+    vmg_print(text, "%u.%u.%u", number >> 24, number >> 16 & 255, number >> 8 & 255);
+    if (level != FINAL)
+        vmg_print(text, "%s%u", level == ALPHA ? "a" : level == BETA ? "b" : "rc", number & 15);
+}
+
+/* Leaves it empty if the program does not say. */
+static bool read_version(vmg_reader *r, char version[CPY_VERSION_SIZE]) {
+    vmg_text text = vmg_text_over(version, CPY_VERSION_SIZE);
+    vmg_word at = cpy_number(r, CPY_VERSION_TEXT);
+    if (!at && cpy_number(r, CPY_VERSION_NUMBER))
+        print_version_number(&text, vmg_get_word(r, cpy_number(r, CPY_VERSION_NUMBER)));
+    else if (at || vmg_symbol_named(r->session, CPY_VERSION_SYMBOL, &at))
+        vmg_get_string(r, at, &text);
+    for (size_t i = 0; i < text.length; i++)
+        if (version[i] == ' ')
+            version[i] = '\0';
+    return !r->failed;
+}
+
+/* Layouts changed until the first release candidate. */
+static bool is_supported(const char *version) {
+    return vmg_after(version, "3.11.") && !vmg_after(version, "3.11.0a") &&
+           !vmg_after(version, "3.11.0b");
+}
+
+static bool has_size(vmg_reader *r, cpy_constant type, cpy_constant field, vmg_word size) {
+    return cpy_get(r, cpy_number(r, type), field) == size;
+}
+
+/* What in the program is not as described, or null. Only what the compiler wrote is compared, so
+ * this holds before the program starts. */
+static const char *misfit(vmg_reader *r) {
+    vmg_word generator = cpy_number(r, CPY_GENERATOR_FRAME) + cpy_number(r, CPY_FRAME_SLOTS);
+    if (!has_size(r, CPY_CODE, CPY_TYPE_BASIC_SIZE, cpy_number(r, CPY_CODE_BYTECODE)) ||
+        !has_size(r, CPY_GENERATOR, CPY_TYPE_BASIC_SIZE, generator))
+        return "its objects are laid out differently, as with --with-trace-refs";
+    if (!vmg_is_profile(r->session))
+        return NULL;
+    if (!has_size(r, CPY_TYPE, CPY_TYPE_BASIC_SIZE, cpy_number(r, CPY_HEAP_TYPE_SIZE)))
+        return "its classes are laid out differently";
+    if (!has_size(r, CPY_INT, CPY_TYPE_ITEM_SIZE, cpy_field_size(r, CPY_INT_DIGIT)))
+        return "its integers have digits of another size, as with --enable-big-digits";
+    /* This follows every other field of _PyRuntime that is read. */
+    vmg_word letter = cpy_number(r, CPY_RUNTIME) + cpy_number(r, CPY_RUNTIME_ASCII) +
+                      'z' * cpy_number(r, CPY_ASCII_STRIDE) + cpy_number(r, CPY_STR_ASCII_SIZE);
+    return vmg_get_unsigned(r, letter, 1) == 'z' ? NULL : "its _PyRuntime is laid out differently";
+}
+
+static bool has_symbols(const vmg_reader *r) {
+    return cpy_number(r, CPY_RUNTIME) && cpy_number(r, CPY_TYPE) && cpy_number(r, CPY_INT) &&
+           cpy_number(r, CPY_CODE) && cpy_number(r, CPY_GENERATOR);
+}
+
+bool cpy_start(vmg_session *s) {
+    vmg_reader r = vmg_probing(s); /* a failure is refused below */
+    char version[CPY_VERSION_SIZE];
+    bool is_readable = read_version(&r, version) && is_supported(version) && has_symbols(&r);
+    const char *difference = is_readable ? misfit(&r) : NULL;
+    if (r.failed)
+        return vmg_refuse(s, "Cannot read which Python this is, at 0x%llx.", r.failed_at);
+    if (!version[0])
+        return vmg_refuse(s, "No Python interpreter has started in this process.");
+    if (!is_supported(version))
+        return vmg_refuse(s, "This is Python %s; the adapter reads only CPython 3.11.", version);
+    if (!is_readable)
+        return vmg_refuse(s,
+                          "This is Python %s, but it exports too few symbols, and they cannot be "
+                          "found for certain. Link it with -rdynamic, or do not strip it.",
+                          version);
+    return !difference || vmg_refuse(s, "This Python %s does not match the adapter's headers: %s.",
+                                     version, difference);
+}
+
+void cpy_summary(vmg_session *s, vmg_text *text) {
+    vmg_reader r = vmg_reading(s, "Python's version");
+    char version[CPY_VERSION_SIZE];
+    if (read_version(&r, version))
+        vmg_print(text, "CPython %s", version);
+}
