@@ -40,8 +40,17 @@ enum {
     GP_WRAPPERS_END,
     GP_WRAPPED,
     GP_EXTEND_TABLE,
+    GP_NOTICE_YEARS, /* of a profile, if the program does not name its version */
     GP_CONSTANT_COUNT
 };
+
+/* No program has these two symbols: the decoder finds them for a profile. */
+#define GP_VERSION_SYMBOL "gp_version_text"
+#define GP_YEARS_SYMBOL "gp_notice_years"
+/* '$bc_emulate_cont'/0, '$call'/4 and '$pl_query_recover_alt'/0 */
+#define GP_BYTECODE_RETURN_SYMBOL "X1_2462635F656D756C6174655F636F6E74__a0"
+#define GP_META_CALL_SYMBOL "X1_2463616C6C__a4"
+#define GP_QUERY_ALTERNATIVE_SYMBOL "X1_24706C5F71756572795F7265636F7665725F616C74__a0"
 
 /* The bank holds the X registers, then these. */
 enum { GP_X_REGISTERS = 256 };

@@ -1,4 +1,4 @@
-/* Describes GNU Prolog. Link it into a program; the runtime itself needs no change. */
+/* Describes GNU Prolog: as a profile, or linked into a program. The runtime needs no change. */
 
 /* The header pins global variables to machine registers, which only gcc can parse. Nothing here
  * uses them, so they are made plain declarations. */
@@ -11,7 +11,7 @@
 #undef register
 
 #include "constants.h"
-#include "vmglass.h"
+#include "vmglass_profile.h"
 
 #if !defined(__x86_64__)
 #error "the GNU Prolog adapter supports x86-64 only"
@@ -40,15 +40,19 @@ extern char scan_clauses[] OPTIONAL("Pl_Scan_Dynamic_Pred");
 extern char scan_clauses_end[] OPTIONAL("Pl_Scan_Dynamic_Pred_Alt_0");
 extern char emulator_end[] OPTIONAL("Pl_BC_Start_Pred_8");
 extern char emulator_resume[] OPTIONAL("Pl_BC_Emulate_Cont_0");
-/* '$bc_emulate_cont'/0, '$call'/4 and '$pl_query_recover_alt'/0 */
-extern char bytecode_return[] OPTIONAL("X1_2462635F656D756C6174655F636F6E74__a0");
-extern char meta_call[] OPTIONAL("X1_2463616C6C__a4");
-extern char query_alternative[] OPTIONAL("X1_24706C5F71756572795F7265636F7665725F616C74__a0");
+extern char bytecode_return[] OPTIONAL(GP_BYTECODE_RETURN_SYMBOL);
+extern char meta_call[] OPTIONAL(GP_META_CALL_SYMBOL);
+extern char query_alternative[] OPTIONAL(GP_QUERY_ALTERNATIVE_SYMBOL);
 extern char wrappers[] OPTIONAL("gp_wrappers");
 extern char wrappers_end[] OPTIONAL("gp_wrappers_end");
 extern char wrapped[] OPTIONAL("gp_wrapped");
+extern char notice_years[] OPTIONAL(GP_YEARS_SYMBOL);
 
+#ifdef VMG_MAKING_PROFILE
+extern char version[] OPTIONAL(GP_VERSION_SYMBOL);
+#else
 static char version[16] = PROLOG_VERSION;
+#endif
 
 #define AT(symbol) ((uintptr_t)(symbol))
 #define EACH(name) AT(name), AT(name##0), AT(name##1), AT(name##2), AT(name##3), AT(name##4)
@@ -88,6 +92,7 @@ static uintptr_t constants[GP_CONSTANT_COUNT] = {
     [GP_WRAPPERS_END] = AT(wrappers_end),
     [GP_WRAPPED] = AT(wrapped),
     [GP_EXTEND_TABLE] = AT(Pl_Extend_Table_If_Needed),
+    [GP_NOTICE_YEARS] = AT(notice_years),
 };
 
 #define ZONE(name, row)                                                                            \
@@ -149,3 +154,8 @@ static vmg_item items[] = {
 };
 
 VMG_RUNTIME("gprolog", items);
+
+VMG_PROFILE_TITLE("GNU Prolog " PROLOG_VERSION);
+VMG_RECOGNISED_BY_SYMBOL("pl_stk_tbl");
+VMG_RECOGNISED_BY_TEXT(": FD Solver not linked");
+VMG_EXPECT_SIZE(save_reg_bank);

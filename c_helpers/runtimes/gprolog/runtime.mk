@@ -13,6 +13,7 @@ GPROLOG_PRODUCTS := $(addprefix $(GPROLOG_DIR)/,descriptor.o decoder.o flags)
 
 ifeq ($(GPROLOG_VERSION) $(GPROLOG_CPU),1.4.5 x86_64)
 PRODUCTS += $(GPROLOG_PRODUCTS)
+FRESH_PROFILES += gprolog/gprolog-1.4.5.profile
 LINT_CFLAGS += -isystem $(GPROLOG_HOME)/include
 else ifneq ($(GPROLOG_HEADER),)
 $(info The gprolog adapter is not built: it supports GNU Prolog 1.4.5 on x86_64, \
@@ -21,6 +22,7 @@ endif
 
 $(BUILD)/obj/target/runtimes/gprolog/descriptor.o: \
 	RUNTIME_CFLAGS := -isystem $(GPROLOG_HOME)/include
+$(FRESH)/gprolog/%.profile: PROFILE_FLAGS := -isystem $(GPROLOG_HOME)/include
 $(GPROLOG_DIR)/descriptor.o: $(BUILD)/obj/target/runtimes/gprolog/descriptor.o
 	install -D -m 644 $< $@
 

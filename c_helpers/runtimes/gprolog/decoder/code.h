@@ -31,6 +31,7 @@ typedef enum gp_operation {
     GP_OP_LOAD_X,
     GP_OP_STORE_X,
     GP_OP_STORE_Y,
+    GP_OP_STORE_GLOBAL, /* at the last constant + value */
     GP_OP_ADDRESS_X,
     GP_OP_ADDRESS_Y,
     GP_OP_CONTINUATION, /* loads the address that the next instruction stores in CP */
@@ -64,6 +65,12 @@ bool gp_code_has(vmg_session *s, gp_range range, const char *pattern);
 bool gp_code_sets_tr(vmg_session *s, gp_range range);
 /* What the 32-bit displacement that ends at an address refers to; 0 if it is not in code. */
 vmg_word gp_displacement(vmg_session *s, vmg_word end);
+/* The function that the instruction before `end` calls, or 0. */
+vmg_word gp_called_before(vmg_session *s, vmg_word end);
+/* The body of a C function that ma2asm has made; 0 for any other. */
+vmg_word gp_after_prologue(vmg_session *s, vmg_word function);
+/* Runs up to the next C call. Returns the address after it, or 0. */
+vmg_word gp_next_call(vmg_session *s, vmg_word at, vmg_word arguments[GP_ARGUMENT_REGISTERS]);
 
 /* ---- points.c ---- */
 

@@ -1,8 +1,7 @@
 /* The callbacks. */
 #include "frames.h"
+#include "unprepared.h"
 #include "writer.h"
-
-#define SUPPORTED_VERSION "1.4.5"
 
 _Static_assert(sizeof(gp_frames_state) <= VMG_STATE_SIZE, "the state must fit in a query");
 
@@ -20,14 +19,11 @@ static void prepare_memos(vmg_session *s) {
 
 static bool start(vmg_session *s) {
     gp_state *state = gp_state_of(s);
-    char version[16];
-    vmg_text text = VMG_TEXT(version);
     vmg_reader data = vmg_reading(s, "the variables of GNU Prolog");
-    if (!vmg_get_string(&data, vmg_constant(s, GP_VERSION), &text))
-        return vmg_refuse(s, "The version of GNU Prolog in this program cannot be read.");
-    if (!vmg_same(version, SUPPORTED_VERSION))
-        return vmg_refuse(s, "GNU Prolog %s is not supported: only version %s is.", version,
-                          SUPPORTED_VERSION);
+    if (!gp_check_version(s))
+        return false;
+    if (!vmg_constant(s, GP_BANK_VARIABLE))
+        return vmg_refuse(s, "This is an unfamiliar build of GNU Prolog, which needs its symbols.");
     if (vmg_word_size(s) != GP_WORD || vmg_is_big_endian(s))
         return vmg_refuse(s, "GNU Prolog is supported on x86-64 only.");
     state->bank = vmg_get_word(&data, vmg_constant(s, GP_BANK_VARIABLE));
@@ -41,7 +37,7 @@ static bool start(vmg_session *s) {
 }
 
 static void summary(vmg_session *s, vmg_text *text) {
-    vmg_print(text, "GNU Prolog %s", SUPPORTED_VERSION);
+    gp_print_version(s, text);
     if (!gp_the_engine(s)->is_known)
         vmg_print(text, ", an unfamiliar build: backtraces end at the newest call from C");
 }
@@ -103,6 +99,7 @@ static const vmg_decoder decoder = {
     .value = gp_value,
     .encode = gp_encode,
     .unwind = gp_unwind,
+    .locate = gp_locate,
     .skim = gp_skim,
 };
 

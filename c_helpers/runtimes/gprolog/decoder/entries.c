@@ -19,23 +19,27 @@ enum {
 enum { COMPILED_RETURN = 0x36, CALL_NEXT_LENGTH = 0xe0, EXIT_LENGTH = 0x30 };
 enum { INITIALISER_FRAME = 0x100 };
 
-static bool is_expected_build(vmg_session *s, vmg_word call_next) {
-    return gp_code_is(s, vmg_constant(s, GP_CALL_PROLOG),
+static vmg_word call_next_of(vmg_session *s, vmg_word call_prolog) {
+    return gp_displacement(s, call_prolog + 0x39);
+}
+
+bool gp_is_known_build(vmg_session *s, vmg_word call_prolog, vmg_word call_compiled) {
+    return gp_code_is(s, call_prolog,
                       "55 48 8d 05 .. .. .. .. 53 4c 89 f3 48 83 ec 18 49 8b 94 24 08 08 00 00 "
                       "49 8b 6e f8 49 89 46 f8 48 8d 05 .. .. .. .. 49 89 84 24 08 08 00 00 "
                       "48 89 54 24 08 e8") &&
-           gp_code_is(s, call_next,
+           gp_code_is(s, call_next_of(s, call_prolog),
                       "53 66 49 0f 6e cc 66 49 0f 6e c6 be 01 00 00 00 48 81 ec 30 01 00 00 "
                       "48 8b 05 .. .. .. .. 4c 89 6c 24 08 4c 89 7c 24 10 48 89 44 24 18") &&
-           gp_code_is(s, vmg_constant(s, GP_CALL_COMPILED), "55 48 89 e5 48 81 ec 10 20 00 00") &&
-           gp_code_is(s, vmg_constant(s, GP_CALL_COMPILED) + COMPILED_RETURN - 2, "ff d2");
+           gp_code_is(s, call_compiled, "55 48 89 e5 48 81 ec 10 20 00 00") &&
+           gp_code_is(s, call_compiled + COMPILED_RETURN - 2, "ff d2");
 }
 
 static void find_engine(vmg_session *s, gp_engine *engine) {
     vmg_word call_prolog = vmg_constant(s, GP_CALL_PROLOG);
-    vmg_word call_next = gp_displacement(s, call_prolog + 0x39);
+    vmg_word call_next = call_next_of(s, call_prolog);
     vmg_word resume = vmg_constant(s, GP_EMULATOR_RESUME);
-    if (!is_expected_build(s, call_next))
+    if (!gp_is_known_build(s, call_prolog, vmg_constant(s, GP_CALL_COMPILED)))
         return;
     engine->is_known = true;
     engine->call_next = call_next;

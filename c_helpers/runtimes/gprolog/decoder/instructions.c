@@ -94,6 +94,8 @@ static bool decode_wide(const unsigned char *bytes, gp_instruction *instruction)
     case 0x8d:
         return decode_address(found, instruction);
     case 0x89:
+        if (found.base == R10)
+            return is(instruction, GP_OP_STORE_GLOBAL, found.offset);
         return is_slot(instruction, found, GP_OP_STORE_X, GP_OP_STORE_Y);
     case 0xc7:
         instruction->next += 4;
@@ -307,4 +309,22 @@ bool gp_code_sets_tr(vmg_session *s, gp_range range) {
 vmg_word gp_displacement(vmg_session *s, vmg_word end) {
     unsigned char bytes[4];
     return get_code(s, end - 4, bytes, 4) == 4 ? end + signed32(bytes) : 0;
+}
+
+vmg_word gp_called_before(vmg_session *s, vmg_word end) {
+    return gp_code_is(s, end - 5, "e8") ? gp_unwrap(s, gp_displacement(s, end)) : 0;
+}
+
+vmg_word gp_after_prologue(vmg_session *s, vmg_word function) {
+    return gp_code_is(s, function, "53 48 81 ec 00 01 00 00") ? function + 8 : 0;
+}
+
+vmg_word gp_next_call(vmg_session *s, vmg_word at, vmg_word arguments[GP_ARGUMENT_REGISTERS]) {
+    gp_instruction now;
+    for (int i = 0; i < 16 && gp_decode(s, at, 0, &now); i++, at = now.next) {
+        if (now.operation == GP_OP_CALL)
+            return now.next;
+        gp_track_arguments(s, &now, arguments);
+    }
+    return 0;
 }

@@ -4,9 +4,6 @@
 
 enum { LONGEST_FAMILY = 0x1000, EARLY = 128, LONGEST_PUSH = 96, UNTRAIL_LENGTH = 0x150 };
 
-static const char allocate_code[] =
-    "49 8b 94 24 10 08 00 00 4d 8d 46 18 49 8b 8c 24 08 08 00 00 48 63 ff 48 8d 42 18 49 39 d6 "
-    "49 0f 43 c0 48 8d 04 f8 49 89 84 24 10 08 00 00";
 enum { ALLOCATE_HAS_SET_E = 0x2e, ALLOCATE_RETURN = 0x42, DEALLOCATE_RETURN = 0x2c };
 
 /* A C frame below a position, found by going down from it as far as the code that was stopped. */
@@ -62,11 +59,17 @@ static void finish_instruction(vmg_session *s, gp_position *position) {
     position->in_call = false;
 }
 
+bool gp_is_known_allocate(vmg_session *s, vmg_word function) {
+    return gp_code_is(s, function,
+                      "49 8b 94 24 10 08 00 00 4d 8d 46 18 49 8b 8c 24 08 08 00 00 48 63 ff "
+                      "48 8d 42 18 49 39 d6 49 0f 43 c0 48 8d 04 f8 49 89 84 24 10 08 00 00");
+}
+
 /* Pl_Allocate sets E before the links, and this is where a stack overflow faults. */
 static void inside_allocate(vmg_session *s, const inner *at, gp_position *position) {
     vmg_word start = vmg_constant(s, GP_ALLOCATE), offset = at->frame.pc - start;
     const gp_point *point = gp_point_of(s, position->pc, position->bytecode, position->in_call);
-    if (!gp_code_is(s, start, allocate_code)) {
+    if (!gp_is_known_allocate(s, start)) {
         position->is_guess = true;
     } else if (offset == ALLOCATE_RETURN) {
         finish_instruction(s, position);
@@ -115,14 +118,9 @@ static bool is_bytecode(vmg_session *s, vmg_word address) {
     return address && gp_point_of(s, 0, address, false);
 }
 
-/* The function that the instruction before `end` calls, or 0. */
-static vmg_word called_before(vmg_session *s, vmg_word end) {
-    return gp_code_is(s, end - 5, "e8") ? gp_unwrap(s, gp_displacement(s, end)) : 0;
-}
-
 static bool has_just_called(vmg_session *s, vmg_word pc, unsigned function) {
     for (vmg_word end = pc - 4; end <= pc; end += 4)
-        if (called_before(s, end) == vmg_constant(s, function))
+        if (gp_called_before(s, end) == vmg_constant(s, function))
             return true;
     return false;
 }
@@ -186,7 +184,7 @@ static bool is_returning_failure(vmg_session *s, const inner *at) {
 
 static bool has_called_restore(vmg_session *s, gp_range code) {
     for (vmg_word end = code.start + 5; end <= code.end; end++)
-        if (is_between(s, GP_UPDATE_CHOICE, GP_UNDO, called_before(s, end)))
+        if (is_between(s, GP_UPDATE_CHOICE, GP_UNDO, gp_called_before(s, end)))
             return true;
     return false;
 }

@@ -4,21 +4,6 @@
 
 enum { ALIGNMENT = 16, LONGEST_STUB = 8192 };
 
-/* How ma2asm starts a C function. */
-static const char prologue[] = "53 48 81 ec 00 01 00 00";
-enum { PROLOGUE_LENGTH = 8 };
-
-/* Runs up to the next C call. Returns the address after it, or 0. */
-static vmg_word next_call(vmg_session *s, vmg_word at, vmg_word arguments[GP_ARGUMENT_REGISTERS]) {
-    gp_instruction now;
-    for (int i = 0; i < 16 && gp_decode(s, at, 0, &now); i++, at = now.next) {
-        if (now.operation == GP_OP_CALL)
-            return now.next;
-        gp_track_arguments(s, &now, arguments);
-    }
-    return 0;
-}
-
 /* An object's constructor follows its Prolog code. Returns it, or 0. */
 static vmg_word end_of_object(vmg_session *s, vmg_word address) {
     vmg_reader table = vmg_reading(s, "the program's constructors");
@@ -28,16 +13,16 @@ static vmg_word end_of_object(vmg_session *s, vmg_word address) {
         if (constructor > address && (!nearest || constructor < nearest))
             nearest = constructor;
     }
-    return nearest && gp_code_is(s, nearest, prologue) ? nearest : 0;
+    return nearest && gp_after_prologue(s, nearest) ? nearest : 0;
 }
 
 /* `runner` is a row of calls to Pl_Execute_Directive(file, line, is_system, code). */
 static void nearest_directive(vmg_session *s, vmg_word runner, vmg_word address,
                               gp_procedure *found) {
     vmg_word arguments[GP_ARGUMENT_REGISTERS] = {0};
-    vmg_word at = gp_code_is(s, runner, prologue) ? runner + PROLOGUE_LENGTH : 0;
+    vmg_word at = gp_after_prologue(s, runner);
     while (at) {
-        at = next_call(s, at, arguments);
+        at = gp_next_call(s, at, arguments);
         if (at && arguments[3] <= address && arguments[3] > found->entry) {
             found->entry = arguments[3];
             found->predicate = (gp_predicate){.file = arguments[0], .line = (unsigned)arguments[1]};
@@ -48,7 +33,7 @@ static void nearest_directive(vmg_session *s, vmg_word runner, vmg_word address,
 static bool find_directive(vmg_session *s, vmg_word address, vmg_word end, gp_procedure *found) {
     vmg_word functions[GP_ARGUMENT_REGISTERS] = {0};
     *found = (gp_procedure){.is_directive = true, .limit = end};
-    if (!next_call(s, end + PROLOGUE_LENGTH, functions))
+    if (!gp_next_call(s, gp_after_prologue(s, end), functions))
         return false;
     nearest_directive(s, functions[1], address, found);
     nearest_directive(s, functions[2], address, found);

@@ -27,6 +27,7 @@ typedef struct gp_entry {
     bool is_running;      /* it has got as far as Pl_Call_Compiled */
 } gp_entry;
 
+bool gp_is_known_build(vmg_session *s, vmg_word call_prolog, vmg_word call_compiled);
 const gp_engine *gp_the_engine(vmg_session *s);
 vmg_word gp_newest_entry(vmg_session *s);
 bool gp_read_entry(vmg_session *s, vmg_word address, gp_entry *entry);
@@ -77,6 +78,7 @@ bool gp_newest_alternative(vmg_session *s, vmg_word *alternative);
 
 /* ---- interrupted.c ---- */
 
+bool gp_is_known_allocate(vmg_session *s, vmg_word function);
 /* Allows for what the C functions that a position has called have done so far. */
 void gp_look_inside(vmg_session *s, bool is_newest, gp_position *position);
 /* Whether the newest choice point is still being written; if so, gives the one before it. */
