@@ -100,13 +100,18 @@ def choose(name: str, arguments: Arguments, condition: str) -> Break:
     events, call = arguments.options.get("event", ""), arguments.number("call", 0)
     if "call" in arguments and not call:
         raise Error("Calls are numbered from 1.")
+    if recorder.awaits_preload():
+        return on_events(name, events, call, condition)
     labels = candidates(name) if name else []
     if labels and not events and not call and all(label["machine_code"] for label in labels):
         return on_machine_code(name, labels)
     info = recorder.quietly("info")
     reports_calls = info["recorders"] and recorder.emitted_kinds() & recordings.CALL_EVENTS
     if info["runtimes"] and not reports_calls and not events and not call:
-        needs = "Other code needs hooks that report calls, which this program lacks."
+        needs = (
+            "Other code needs hooks that report calls, which this program lacks. "
+            "See `vmglass flags RUNTIME --hooks`."
+        )
         started = "" if native.has_process() else " It may be known once the program has started."
         if not labels:
             raise Error(f'No procedure in machine code is named "{name}".{started} {needs}')

@@ -70,6 +70,14 @@ def find() -> Optional[Recorder]:
     return Recorder(int(address, 16)) if address else None
 
 
+def awaits_preload() -> bool:
+    """A profile shows a runtime before it runs, but not the hooks that `run` will preload."""
+    if native.has_process():
+        return False
+    launch = f"{gdb.parameter('exec-wrapper')}\n{gdb.execute('show environment', to_string=True)}"
+    return "LD_PRELOAD=" in launch and all(each["profile"] for each in quietly("info")["runtimes"])
+
+
 def emitted_kinds() -> int:
     """The events that the hooks report, or all if that cannot be known yet."""
     recorder = find()
@@ -145,7 +153,7 @@ class Wishes:
         if native.is_core():
             require_live()
         recorder = find()
-        info = quietly("info") if not recorder else {}
+        info = quietly("info") if not recorder and not awaits_preload() else {}
         if info.get("runtimes") and not info["recorders"]:
             raise Error(NO_HOOKS)
         self.actions.pop(key, None)
