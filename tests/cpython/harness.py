@@ -1,4 +1,4 @@
-"""Runs the programs under GDB with the adapter preloaded, and compares with their oracle."""
+"""Runs the programs under GDB with the adapter or nothing preloaded, and compares with their oracle."""
 
 import json
 from pathlib import Path
@@ -7,6 +7,8 @@ from support import flags
 from support.debugger import Gdb
 
 PYTHON = "/usr/bin/python3.11"
+INCLUDE = "/usr/include/python3.11"
+NOTHING = "''"  # to preload
 PROGRAMS = Path(__file__).parent / "programs"
 NO_DEBUG_INFO = ("-iex", "set debug-file-directory /nonexistent", "-iex", "set auto-load off")
 UNLIMITED = ("set print elements unlimited", "set print max-depth unlimited")
@@ -17,22 +19,26 @@ def library():
     return path
 
 
+def read_oracle(folder):
+    return json.loads((folder / "oracle.json").read_text())
+
+
 class Python(Gdb):
     """A GDB that has run a program to its first stop, in `folder`."""
 
     def __init__(self, folder, *arguments, python=PYTHON, preload=None, options=NO_DEBUG_INFO):
         super().__init__(*options, "--args", python, *arguments, cwd=folder)
-        self.folder = folder
+        self.folder, self.python = folder, python
         self.stop = self(
             f"set exec-wrapper env LD_PRELOAD={preload or library()} PYTHONDONTWRITEBYTECODE=1",
             "run",
         )
 
     def oracle(self):
-        return json.loads((self.folder / "oracle.json").read_text())
+        return read_oracle(self.folder)
 
     def open_core(self):
-        return Gdb(*NO_DEBUG_INFO, PYTHON, self.core(self.folder / "core"))
+        return Gdb(*NO_DEBUG_INFO, self.python, self.core(self.folder / "core"))
 
 
 def frames(gdb, options=""):

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from cpython.harness import PROGRAMS, PYTHON, Python, library, sites
+from cpython.harness import NOTHING, PROGRAMS, PYTHON, Python, library, sites
 from support import run
 
 
@@ -40,5 +40,5 @@ def test_a_stripped_library(tmp_path):
 
 def test_the_library_may_be_loaded_late(tmp_path):
     program = f"import ctypes, signal; ctypes.CDLL('{library()}'); signal.raise_signal(5)"
-    with Python(tmp_path, "-c", program, preload="''") as gdb:
+    with Python(tmp_path, "-c", program, preload=NOTHING) as gdb:
         assert sites(gdb) == [["<module>", "<string>", 1]]

@@ -2,7 +2,10 @@
 
 import json
 
-from cpython.harness import PROGRAMS, Python
+import pytest
+
+from cpython.builds import interpreter
+from cpython.harness import NOTHING, PROGRAMS, Python
 
 # Runs in GDB, since thousands of steps through a pipe would be slow.
 STEPPER = """
@@ -32,7 +35,8 @@ def without_repeats(items):
     return [item for item, before in zip(items, [None, *items]) if item != before]
 
 
-def test_every_instruction_shows_the_caller_or_the_callee(tmp_path):
+@pytest.mark.parametrize("form", ["stock", "stripped"])
+def test_every_instruction_shows_the_caller_or_the_callee(tmp_path, form):
     (tmp_path / "stepper.py").write_text(STEPPER)
     calls = [
         ("direct", "callee", 1),
@@ -41,7 +45,10 @@ def test_every_instruction_shows_the_caller_or_the_callee(tmp_path):
         ("in_generator", "callee", 1),
         ("across_chunks", "large", 1),
     ]
-    with Python(tmp_path, PROGRAMS / "pushes.py") as gdb:
+    if form == "stripped":  # it differs only in how the interpreter's entry is known
+        del calls[2:]
+    python = interpreter(form)
+    with Python(tmp_path, PROGRAMS / "pushes.py", python=python, preload=NOTHING) as gdb:
         gdb("source stepper.py", "set suppress-cli-notifications on")
         for caller, callee, entries in calls:
             for _ in ("unspecialised", "specialised"):

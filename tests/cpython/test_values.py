@@ -2,7 +2,7 @@
 
 import pytest
 
-from cpython.harness import PROGRAMS, UNLIMITED, Python, select, variables
+from cpython.harness import INCLUDE, PROGRAMS, UNLIMITED, Python, select, variables
 from support import run
 
 
@@ -59,7 +59,7 @@ def test_print_limits(gdb):
 
 def test_pyobject_printer(tmp_path):
     extension = tmp_path / "extension.so"
-    include = "-I/usr/include/python3.11"
+    include = f"-I{INCLUDE}"
     run("cc", "-g", "-shared", "-fPIC", include, PROGRAMS / "extension.c", "-o", extension)
     program = (
         "import ctypes, signal; signal.raise_signal(signal.SIGTRAP); "
@@ -74,7 +74,7 @@ def test_pyobject_printer(tmp_path):
 
 
 def test_legacy_strings_subtypes_and_unfilled_containers(tmp_path):
-    include = "-I/usr/include/python3.11"
+    include = f"-I{INCLUDE}"
     run("cc", "-shared", "-fPIC", include, PROGRAMS / "subtypes.c", "-o", tmp_path / "subtypes.so")
     with Python(tmp_path, PROGRAMS / "forms.py") as gdb:
         for count in (113, 10):

@@ -4,8 +4,7 @@ CPYTHON_INCLUDE ?= /usr/include/python3.11
 CPYTHON_DIR := $(RUNTIMES_DIR)/cpython
 CPYTHON_DESCRIPTOR := $(call target_objects,c_helpers/runtimes/cpython/descriptor.c)
 
-TEST_PACKAGES += python3.11 libpython3.11-dev
-BENCH_PACKAGES += python3.11-dbg
+TEST_PACKAGES += python3.11 python3.11-dbg libpython3.11-dev libexpat1-dev zlib1g-dev
 
 ifneq ($(wildcard $(CPYTHON_INCLUDE)/internal/pycore_frame.h),)
 PRODUCTS += $(CPYTHON_DIR)/libvmglass-cpython.so $(CPYTHON_DIR)/flags

@@ -3,21 +3,11 @@
  * like a link. Such a record is passed over: the registers are moved back to its caller. */
 #include "callbacks.h"
 #include "code.h"
+#include "threads.h"
 
-#define PROLOGUE_SIZE 512
 #define HANDLER_CALLS 16 /* that are searched for the signal that interrupted a prologue */
 #define SMALLEST_PAGE 4096
 #define GREATEST_C_STACK (1ULL << 32)
-
-/* Finds a native frame among the first `count` that was interrupted there. */
-static bool find_prologue(vmg_session *s, unsigned count, unsigned *level) {
-    vmg_native_frame native;
-    for (*level = 0; *level < count && vmg_native_frame_at(s, *level, &native); ++*level)
-        if ((native.interrupted || !*level) &&
-            native.pc - vmg_constant(s, CPY_EVAL_FUNCTION) < PROLOGUE_SIZE)
-            return true;
-    return false;
-}
 
 static bool is_in_use(vmg_reader *r, vmg_word thread, const vmg_frame *frame) {
     if (frame->data[CPY_DATA_GENERATOR])
@@ -234,7 +224,7 @@ void cpy_registers(vmg_session *s) {
         return;
     unsigned level;
     if (!is_settled(s, thread, cframe) &&
-        find_prologue(s, is_filled(s, thread, cframe, 2) ? 1 : HANDLER_CALLS, &level))
+        cpy_find_prologue(s, cframe, is_filled(s, thread, cframe, 2) ? 1 : HANDLER_CALLS, &level))
         skip_unfilled_cframe(&r, thread, cframe, level);
     if (vmg_register_word(s, "cframe", &cframe) && vmg_register_word(s, "frame", &frame))
         skip_unlinked_frame(s, thread, cframe, frame);

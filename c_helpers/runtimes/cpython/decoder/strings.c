@@ -74,12 +74,9 @@ void cpy_append_string(vmg_reader *r, vmg_text *text, vmg_word object) {
 
 void cpy_copy_string(vmg_reader *r, char *buffer, size_t size, vmg_word object) {
     vmg_reader own = vmg_reading(r->session, r->what);
-    vmg_text text = vmg_text_over(buffer, size - 3);
+    vmg_text text = vmg_text_over(buffer, size);
     cpy_append_string(&own, &text, object);
-    if (text.cut) {
-        vmg_text tail = vmg_text_over(buffer + text.length, size - text.length);
-        vmg_print(&tail, "...");
-    }
+    vmg_mark_cut(&text);
     if (own.failed) {
         buffer[0] = '\0';
         *r = own;

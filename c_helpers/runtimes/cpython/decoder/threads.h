@@ -44,6 +44,11 @@ vmg_word cpy_next_nested(vmg_reader *r, cpy_nesting *nesting, vmg_word thread, v
 vmg_word cpy_active_threads(vmg_session *s, vmg_word interpreter);
 void cpy_name_thread(vmg_session *s, vmg_word active_threads, vmg_engine *engine);
 
+/* ---- prologue.c ---- */
+
+/* Finds a native frame, among the first `count`, that was interrupted while it set up `cframe`. */
+bool cpy_find_prologue(vmg_session *s, vmg_word cframe, unsigned count, unsigned *level);
+
 /* ---- changes.c ---- */
 
 /* Whether any object can be halfway through a change: only the GIL's holder makes them. */
