@@ -10,7 +10,7 @@ WALKER_SOURCES := $(call sources_of,$(WALKER_LAYERS))
 TARGET_SOURCES := $(WALKER_SOURCES) $(call sources_of,process recorders)
 DECODER_SOURCES := $(wildcard c_helpers/runtimes/*/decoder/*.c)
 HOST_SOURCES := $(WALKER_SOURCES) $(DECODER_SOURCES) $(call sources_of,host)
-CLI_SOURCES := $(call sources_of,cli)
+CLI_SOURCES := $(call sources_of,cli cli/dump)
 PROFILES := $(wildcard c_helpers/runtimes/*/*.profile)
 HEADERS := $(wildcard c_helpers/include/*.h)
 

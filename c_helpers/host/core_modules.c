@@ -166,7 +166,9 @@ static bool read_data_file(vmg_program *p, const mapping *mapped, vmg_word addre
     return got > 0;
 }
 
-static bool read_left_out(vmg_program *p, vmg_word address, char *buffer, size_t size) {
+/* A long read is the walker's reading ahead, which is no reason to open a file and say so. */
+static bool read_left_out(vmg_program *p, vmg_word address, char *buffer, size_t size,
+                          bool is_long) {
     const core_segment *segment = vmg_core_segment(p->core, address);
     const loaded_module *module = vmg_module_holding(p, address);
     const mapping *mapped = vmg_mapping_at(p, address);
@@ -174,7 +176,7 @@ static bool read_left_out(vmg_program *p, vmg_word address, char *buffer, size_t
         return false; /* cut off */
     if (module)
         return read_module(p, module, address, buffer, size);
-    return mapped && *mapped->path == '/' && !p->core->lacks_private_memory &&
+    return mapped && !is_long && *mapped->path == '/' && !p->core->lacks_private_memory &&
            !strstr(lbasename(mapped->path), ".so") &&
            read_data_file(p, mapped, address, buffer, size);
 }
@@ -182,10 +184,11 @@ static bool read_left_out(vmg_program *p, vmg_word address, char *buffer, size_t
 static bool read_with_files(vmg_program *p, vmg_word address, void *buffer, size_t size) {
     if (p->read_own(p, address, buffer, size))
         return true;
+    bool is_long = size > VMG_PAGE_SIZE;
     for (char *next = buffer; size;) {
         size_t part = VMG_PAGE_SIZE - (size_t)(address % VMG_PAGE_SIZE);
         part = part < size ? part : size;
-        if (!p->read_own(p, address, next, part) && !read_left_out(p, address, next, part))
+        if (!p->read_own(p, address, next, part) && !read_left_out(p, address, next, part, is_long))
             return false;
         address += part;
         next += part;

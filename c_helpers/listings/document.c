@@ -18,7 +18,7 @@ void vmg_end_list(vmg_session *s) {
         vmg_json_close(s, "]");
 }
 
-static void list_problem(vmg_session *s, const char *message, vmg_word address) {
+void vmg_list_problem(vmg_session *s, const char *message, vmg_word address) {
     if (vmg_json(s)) {
         vmg_json_open(s, NULL, "{");
         vmg_json_string(s, "message", message);
@@ -29,16 +29,18 @@ static void list_problem(vmg_session *s, const char *message, vmg_word address) 
     }
 }
 
+void vmg_list_note(vmg_session *s, const char *note) {
+    if (vmg_json(s))
+        vmg_json_string(s, NULL, note);
+    else
+        vmg_line(s, "Note: %s.", note);
+}
+
 static void list_notes(vmg_session *s) {
     const findings *f = &s->found;
     vmg_begin_list(s, "notes");
-    for (unsigned i = 0; i < f->notes_seen && i <= MAX_NOTES; i++) {
-        const char *note = i < MAX_NOTES ? f->notes[i].message : "more notes are not listed";
-        if (vmg_json(s))
-            vmg_json_string(s, NULL, note);
-        else
-            vmg_line(s, "Note: %s.", note);
-    }
+    for (unsigned i = 0; i < f->notes_seen && i <= MAX_NOTES; i++)
+        vmg_list_note(s, i < MAX_NOTES ? f->notes[i].message : MORE_NOTES);
     vmg_end_list(s);
 }
 
@@ -46,15 +48,15 @@ static void list_problems(vmg_session *s) {
     const findings *f = &s->found;
     vmg_begin_list(s, "problems");
     for (unsigned i = 0; i < f->problem_count; i++)
-        list_problem(s, f->problems[i].message, f->problems[i].address);
+        vmg_list_problem(s, f->problems[i].message, f->problems[i].address);
     if (f->problems_seen > f->problem_count) {
         char message[64];
         vmg_text text = VMG_TEXT(message);
-        vmg_print(&text, "%llu more problems are not listed", f->problems_seen - f->problem_count);
-        list_problem(s, message, 0);
+        vmg_print(&text, MORE_PROBLEMS, f->problems_seen - f->problem_count);
+        vmg_list_problem(s, message, 0);
     }
     if (s->refused)
-        list_problem(s, f->refusal, 0);
+        vmg_list_problem(s, f->refusal, 0);
     vmg_end_list(s);
 }
 

@@ -25,9 +25,13 @@ static void close_fold(fold_plan *plan) {
     clear(&plan->open);
 }
 
+vmg_word vmg_fold_key(const vmg_frame *frame) {
+    return (frame->pc * 0x9e3779b97f4a7c15ULL ^ frame->identity) * 0xff51afd7ed558ccdULL +
+           (vmg_word)frame->layout * 64 + (vmg_word)frame->kind * 8 + frame->flags;
+}
+
 void vmg_plan_frame(fold_plan *plan, const vmg_frame *frame) {
-    vmg_word key = (frame->pc * 0x9e3779b97f4a7c15ULL ^ frame->identity) * 0xff51afd7ed558ccdULL +
-                   (vmg_word)frame->layout * 64 + (vmg_word)frame->kind * 8 + frame->flags;
+    vmg_word key = vmg_fold_key(frame);
     vmg_word index = plan->total++;
     for (unsigned period = 1; period <= MAX_PERIOD; period++) {
         bool repeats = index >= period && plan->keys[(index - period) % MAX_PERIOD] == key;

@@ -80,11 +80,8 @@ static void list_runtime(vmg_session *s, const record *entry, unsigned index) {
     }
     if (vmg_json(s))
         vmg_json_close(s, "}");
-    if (s->refused) {
-        size_t length = vmg_length(s->found.refusal);
-        vmg_problem(s, 0, "%.*s", (int)(length - (length && s->found.refusal[length - 1] == '.')),
-                    s->found.refusal);
-    }
+    if (s->refused)
+        vmg_problem(s, 0, "%s", vmg_refusal_as_clause(s));
     s->refused = false;
 }
 

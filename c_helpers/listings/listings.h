@@ -33,11 +33,17 @@ void vmg_pad_to(vmg_session *s, size_t column);
 size_t vmg_width_of(const char *text);
 void vmg_put_bar(vmg_session *s, vmg_word part, vmg_word whole, unsigned width);
 void vmg_flush(vmg_session *s);
+/* Appends the character at `bytes` as it is inside a JSON string, and returns its length. */
+size_t vmg_escape_for_json(vmg_text *text, const char *bytes, size_t available);
 
 /* document.c. These do nothing in text. A listing refuses before it begins, or not at all. */
 void vmg_begin_list(vmg_session *s, const char *key);
 void vmg_end_list(vmg_session *s);
 void vmg_begin_document(vmg_session *s);
+#define MORE_NOTES "more notes are not listed"
+#define MORE_PROBLEMS "%llu more problems are not listed"
+void vmg_list_note(vmg_session *s, const char *note);
+void vmg_list_problem(vmg_session *s, const char *message, vmg_word address);
 /* Ends any listing with its problems. */
 vmg_status vmg_finish(vmg_session *s);
 
@@ -89,6 +95,8 @@ typedef struct fold_plan {
     vmg_word matches[MAX_PERIOD + 1];
     span open;
 } fold_plan;
+/* Equal for frames that look alike. */
+vmg_word vmg_fold_key(const vmg_frame *frame);
 void vmg_plan_frame(fold_plan *plan, const vmg_frame *frame);
 void vmg_finish_plan(fold_plan *plan);
 /* The run of hidden frames that starts at `index`, if its count is not 0. */
@@ -118,6 +126,10 @@ void vmg_list_checks(vmg_session *s);
 void vmg_list_assignment(vmg_session *s);
 void vmg_list_unwinding(vmg_session *s);
 
+/* stacks.c */
+void vmg_list_calls_as(vmg_session *s, const char *key);
+/* The C frames of the session's thread. It needs no runtime. */
+void vmg_list_c_calls(vmg_session *s);
 /* zones.c */
 void vmg_describe_segment(vmg_session *s, vmg_text *text, const zone *area,
                           const vmg_segment *segment);

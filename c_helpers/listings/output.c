@@ -71,13 +71,18 @@ static bool moves_the_cursor(uint32_t c) {
            (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
 }
 
-static void escape_for_json(vmg_text *text, uint32_t c) {
-    if (c == '"' || c == '\\')
-        vmg_print(text, "\\%c", (char)c);
+size_t vmg_escape_for_json(vmg_text *text, const char *bytes, size_t available) {
+    uint32_t c = 0;
+    size_t length = decode((const unsigned char *)bytes, available, &c);
+    if (!length)
+        vmg_print(text, "\\\\x%02x", (unsigned char)*bytes);
+    else if (c >= ' ' && c <= '~')
+        vmg_print(text, c == '"' || c == '\\' ? "\\%c" : "%c", (char)c);
     else if (c > 0xffff)
         vmg_print(text, "\\u%04x\\u%04x", 0xd800 + ((c - 0x10000) >> 10), 0xdc00 + (c & 0x3ff));
     else
         vmg_print(text, "\\u%04x", c);
+    return length ? length : 1;
 }
 
 static size_t put_special(vmg_session *s, const char *bytes, size_t available) {
@@ -85,10 +90,10 @@ static size_t put_special(vmg_session *s, const char *bytes, size_t available) {
     vmg_text escape = VMG_TEXT(buffer);
     uint32_t c = 0;
     size_t length = decode((const unsigned char *)bytes, available, &c);
-    if (!length) {
-        vmg_print(&escape, vmg_json(s) ? "\\\\x%02x" : "\\x%02x", (unsigned char)*bytes);
-    } else if (vmg_json(s)) {
-        escape_for_json(&escape, c);
+    if (vmg_json(s)) {
+        vmg_escape_for_json(&escape, bytes, available);
+    } else if (!length) {
+        vmg_print(&escape, "\\x%02x", (unsigned char)*bytes);
     } else if (c == '\n' || c == '\t') {
         vmg_add(&escape, c == '\n' ? "\\n" : "\\t");
     } else if (moves_the_cursor(c)) {

@@ -2,7 +2,8 @@
 #include "listings/listings.h"
 
 typedef struct listing {
-    const stack *chain;
+    enum { ONE_STACK, REQUESTED_CALLS, C_CALLS } subject;
+    const stack *chain; /* for ONE_STACK */
     const char *noun;
     detail level;
     mixed_walk frames;
@@ -12,12 +13,12 @@ typedef struct listing {
 } listing;
 
 static bool restart(vmg_session *s, listing *l) {
-    bool calls = !l->chain;
+    bool calls = l->subject == REQUESTED_CALLS;
     if (!calls)
         vmg_start_walk(s, &l->frames.vm, l->chain, &l->seen);
     else if (!vmg_start_requested_walk(s, &l->frames.vm, &l->seen))
         return false;
-    l->frames.mixes = calls && vmg_wants(s, VMG_MIXED);
+    l->frames.mixes = l->subject == C_CALLS || (calls && vmg_wants(s, VMG_MIXED));
     if (l->frames.mixes)
         vmg_start_mixing(s, &l->frames);
     return true;
@@ -104,17 +105,14 @@ static void list_frames(vmg_session *s, listing *l) {
         vmg_line(s, "No %ss.", l->noun);
 }
 
-/* A null `chain` is the requested call chain. */
-static void list(vmg_session *s, const stack *chain, const char *key, const char *noun,
-                 detail level) {
-    listing l = {.chain = chain, .noun = noun, .level = level};
-    if (!restart(s, &l))
+static void list(vmg_session *s, listing *l, const char *key) {
+    if (!restart(s, l))
         return;
-    plan_listing(s, &l);
-    if (vmg_halted(s) || !restart(s, &l))
+    plan_listing(s, l);
+    if (vmg_halted(s) || !restart(s, l))
         return;
     vmg_begin_list(s, key);
-    list_frames(s, &l);
+    list_frames(s, l);
     vmg_end_list(s);
 }
 
@@ -124,15 +122,20 @@ static bool has_stack(vmg_session *s, unsigned role) {
                       role == VMG_CALLS ? "call stack" : "choice points");
 }
 
-static void list_selected_calls(vmg_session *s) {
-    list(s, NULL, "frames", "frame", vmg_wants(s, VMG_FULL) ? EVERY_SLOT : BRIEF);
+void vmg_list_calls_as(vmg_session *s, const char *key) {
+    detail level = vmg_wants(s, VMG_FULL) ? EVERY_SLOT : BRIEF;
+    list(s, &(listing){.subject = REQUESTED_CALLS, .noun = "frame", .level = level}, key);
+}
+
+void vmg_list_c_calls(vmg_session *s) {
+    list(s, &(listing){.subject = C_CALLS, .noun = "frame"}, "frames");
 }
 
 void vmg_list_calls(vmg_session *s) {
     if (!has_stack(s, VMG_CALLS))
         return;
     if (!vmg_wants(s, VMG_EVERY_ENGINE)) {
-        list_selected_calls(s);
+        vmg_list_calls_as(s, "frames");
         return;
     }
     vmg_begin_list(s, "engines");
@@ -145,7 +148,7 @@ void vmg_list_calls(vmg_session *s) {
             s->output->column = 0;
             vmg_show_engine(s);
         }
-        list_selected_calls(s);
+        vmg_list_calls_as(s, "frames");
         if (vmg_json(s))
             vmg_json_close(s, "}");
     }
@@ -158,7 +161,11 @@ static detail slots_detail(const vmg_session *s) {
 
 void vmg_list_choices(vmg_session *s) {
     if (has_stack(s, VMG_CHOICES))
-        list(s, vmg_stack_with_role(s, VMG_CHOICES), "choices", "choice point", slots_detail(s));
+        list(s,
+             &(listing){.chain = vmg_stack_with_role(s, VMG_CHOICES),
+                        .noun = "choice point",
+                        .level = slots_detail(s)},
+             "choices");
 }
 
 void vmg_list_stack(vmg_session *s) {
@@ -167,7 +174,8 @@ void vmg_list_stack(vmg_session *s) {
     for (const stack *chain = s->described->stacks;
          chain < s->described->stacks + s->described->stack_count; chain++) {
         if (vmg_same(chain->item->name, s->request->name)) {
-            list(s, chain, "frames", "frame", slots_detail(s));
+            list(s, &(listing){.chain = chain, .noun = "frame", .level = slots_detail(s)},
+                 "frames");
             return;
         }
         vmg_print(&text, "%s%s", text.length ? ", " : "", chain->item->name);

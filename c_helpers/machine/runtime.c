@@ -100,7 +100,7 @@ bool vmg_require_decoder(vmg_session *s) {
     return vmg_refuse(s,
                       "Runtime %s needs the decoder \"%s\", which GDB does not have. Use the "
                       "program's own copy with `set vm helpers target`, or load one with "
-                      "`vm decoder FILE`.",
+                      "`vm decoder FILE`; in a dump, with --decoder.",
                       s->described->record->name, name);
 }
 

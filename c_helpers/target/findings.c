@@ -114,6 +114,13 @@ void vmg_settle_findings(vmg_session *s) {
         add_cause(f, &f->notes[0]);
 }
 
+const char *vmg_refusal_as_clause(vmg_session *s) {
+    size_t length = vmg_length(s->found.refusal);
+    if (length && s->found.refusal[length - 1] == '.')
+        s->found.refusal[length - 1] = '\0';
+    return s->found.refusal;
+}
+
 void vmg_forget_findings(vmg_session *s) {
     clear_until(&s->found, problems);
     s->found.refusal[0] = '\0';

@@ -95,6 +95,8 @@ bool vmg_missed(vmg_session *s, vmg_word address);
 bool vmg_cannot_read(vmg_session *s, vmg_word address, const char *format, ...) VMG_PRINTF_(3);
 /* Reports a missed read, and adds to a refusal what may have caused it. */
 void vmg_settle_findings(vmg_session *s);
+/* Takes the full stop from the refusal, so that it can be listed as a problem is. */
+const char *vmg_refusal_as_clause(vmg_session *s);
 void vmg_forget_findings(vmg_session *s);
 /* Whether anything but the files is wrong, so that an empty result proves nothing. */
 bool vmg_met_damage(const vmg_session *s);

@@ -1,0 +1,26 @@
+/* The pages of a program that have been read, kept so that it can run on while they are reported.
+ */
+#ifndef VMG_SNAPSHOT_H
+#define VMG_SNAPSHOT_H
+
+#include "host/program.h"
+
+enum { LARGEST_SNAPSHOT = 1 << 30 };
+
+typedef struct snapshot {
+    vmg_program *program;
+    bool is_sealed;  /* the program has run on */
+    bool overflowed; /* so the rest was read, but not kept */
+    size_t count;
+    size_t capacity;
+    struct kept_page *pages;
+    char *room;
+    size_t room_left;
+    ARRAY_OF(struct page_block) blocks;
+} snapshot;
+
+bool vmg_snapshot_read(snapshot *kept, vmg_word address, void *buffer, size_t size);
+/* Leaves it empty, and of the same program. */
+void vmg_clear_snapshot(snapshot *kept);
+
+#endif
