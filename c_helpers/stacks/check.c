@@ -183,6 +183,11 @@ static unsigned skim(vmg_session *s, checker *c, walk *w) {
     return passed;
 }
 
+/* It stands for frames that cannot be known, so nothing of it can be checked. */
+static bool is_placeholder(const vmg_frame *frame) {
+    return frame->kind == VMG_TRANSITION && frame->flags & VMG_FRAME_IS_PARTIAL && !frame->address;
+}
+
 /* Chains share their older frames, so each is followed only until it joins one that was checked. */
 static void check_calls(vmg_session *s, checker *c, walk *w) {
     while (vmg_walk_next(s, w)) {
@@ -191,7 +196,7 @@ static void check_calls(vmg_session *s, checker *c, walk *w) {
             frame->address && frame->kind != VMG_INLINED && frame->kind != VMG_TRANSITION;
         if (has_record && vmg_visit(&c->calls, frame->address) && w->cursor.choice)
             return;
-        c->counts->frames += has_record || !w->cursor.choice;
+        c->counts->frames += has_record || (!w->cursor.choice && !is_placeholder(frame));
         check_frame(s, c, w);
         skim(s, c, w);
     }

@@ -65,6 +65,7 @@ def test_frames_match_the_shadow_stack(stops):
             assert is_raising(stop), where(stop)
             assert stop["bt"]["notes"] == stop["check"]["notes"] == [MID_RAISE]
             assert procedures(stop["bt"]) == [UNKNOWN]
+            assert stop["check"]["checked"]["frames"] == 0
             continue
         assert [int(frame["pc"], 16) for frame in frames] == expected_pcs(stop), where(stop)
         assert not any(frame["guess"] for frame in frames), where(stop)
