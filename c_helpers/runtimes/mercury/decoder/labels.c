@@ -125,7 +125,7 @@ static void write_name(const facts *known, const char *path, vmg_label *label) {
         vmg_print(&text, " <%s>", path);
     if (known->symbol.is_guess)
         vmg_print(&text, " (guess)");
-    mercury_mark_cut(&text);
+    vmg_mark_cut(&text);
 }
 
 static void write_site(const facts *known, vmg_site *site) {

@@ -45,7 +45,7 @@ bool mercury_layout_name(vmg_session *s, vmg_word procedure_layout, mercury_name
     append_part(&reader, id, is_special ? ID_KIND_OR_TYPE : ID_NAME, "/", &text);
     name->is_function = kind == FUNCTION;
     vmg_print(&text, "%lld-%lld", arity - name->is_function, mode);
-    mercury_mark_cut(&text);
+    vmg_mark_cut(&text);
     return !reader.failed;
 }
 

@@ -50,17 +50,6 @@ static inline vmg_word mercury_variable(vmg_session *s, unsigned variable) {
     return mercury_element(&reader, vmg_constant(s, variable), 0);
 }
 
-/* Ends a text in "..." if something did not fit, between two characters. */
-static inline void mercury_mark_cut(vmg_text *text) {
-    if (!text->cut)
-        return;
-    size_t end =
-        text->length < text->capacity - sizeof "..." ? text->length : text->capacity - sizeof "...";
-    while (end > 0 && (text->data[end] & 0xc0) == 0x80)
-        end--;
-    __builtin_memcpy(text->data + end, "...", sizeof "...");
-}
-
 /* The length of a table, or 0 and a problem if that is past its limit. */
 static inline vmg_word mercury_within(vmg_reader *reader, vmg_word address, vmg_word count,
                                       vmg_word limit, const char *what) {

@@ -64,9 +64,9 @@ bool mercury_symbol_at(vmg_session *s, vmg_word address, mercury_symbol *symbol)
     symbol->is_cut = vmg_length(nearest.name) + 1 >= sizeof nearest.name;
     bool is_piece = cut_suffix(nearest.name);
     vmg_text label = VMG_TEXT(symbol->label);
-    vmg_print(&label, "%s", in_module ? vmg_after(nearest.name, ENTRY_PREFIX) : nearest.name);
-    label.cut |= symbol->is_cut;
-    mercury_mark_cut(&label);
+    vmg_print(&label, "%s%s", in_module ? vmg_after(nearest.name, ENTRY_PREFIX) : nearest.name,
+              symbol->is_cut ? "..." : "");
+    vmg_mark_cut(&label);
     symbol->address = is_piece && !symbol->is_cut ? 0 : nearest.address;
     if (in_module && address != nearest.address)
         return claims_its_surroundings(s, nearest.address, &symbol->is_guess);
