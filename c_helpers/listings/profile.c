@@ -104,6 +104,7 @@ static void json_stacks(vmg_session *s) {
         vmg_json_word(s, "id", c.address);
         vmg_json_address(s, "caller_id", c.row.caller);
         vmg_json_string(s, "procedure", vmg_procedure_name(s, c.row.procedure));
+        vmg_json_word(s, "procedure_id", vmg_procedure_key(s, c.row.procedure));
         vmg_json_count(s, "calls", c.row.counts[VMG_CALL_COUNT]);
         vmg_json_close(s, "}");
     }

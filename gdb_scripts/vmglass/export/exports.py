@@ -2,16 +2,19 @@
 
 import json
 from collections import Counter, defaultdict
-from typing import Any, Callable, Iterator
+from typing import Any, Callable, Iterable, Iterator
 
 from .. import Error
 from ..wire.recordings import LEAVING
 from ..wire.text import printable
 from .dot import digraph, quoted
+from .inclusive import Stacks, inclusive_costs
 
 Document = dict[str, Any]
 COUNTS = ("calls", "exits", "fails", "redos", "choices", "frames")
 UNKNOWN_CALLER = "<unknown caller>"
+FROM_STACKS = "Calls follows the recorded stacks; the other events are shared in proportion"
+ESTIMATED = "estimated, as if every call of a procedure cost the same"
 
 
 def thread_slices(events: list[Document], timed: bool) -> Iterator[Document]:
@@ -49,7 +52,7 @@ def chrome(trace: Document) -> str:
 
 
 def callgrind(profile: Document, _one_procedure: bool = False) -> str:
-    """A call's cost is the callee's own counts from that site: no time is recorded."""
+    """The costs are counts of events: no time is recorded."""
     numbers: dict[tuple[str, str], int] = {}
     procedures = {row["id"]: row for row in profile["procedures"]}
     namesakes = Counter((row["procedure"], row["file"]) for row in procedures.values())
@@ -67,20 +70,25 @@ def callgrind(profile: Document, _one_procedure: bool = False) -> str:
             f"{prefix}fn={named('fn', name)}",
         ]
 
-    def costs(line: int, row: Document) -> str:
-        return " ".join(map(str, [line, *(row[name] for name in COUNTS)]))
+    def costs(line: int, counts: Iterable[int]) -> str:
+        return " ".join(map(str, [line, *counts]))
 
-    lines = ["# callgrind format", "version: 1", "creator: vmglass", "positions: line"]
+    sites = [site for site in profile["sites"] if site["calls"] and site["id"] in procedures]
+    recorded = Stacks(profile["stacks"])
+    stacks = recorded if recorded.account_for(sites) else None
+    inclusive = [inclusive_costs(name, profile["procedures"], sites, stacks) for name in COUNTS]
+    lines = ["# callgrind format", "version: 1", "creator: vmglass"]
+    lines += [f"desc: Inclusive costs: {FROM_STACKS if stacks else ESTIMATED}", "positions: line"]
     lines += ["events: " + " ".join(name.capitalize() for name in COUNTS)]
     lines += ["summary: " + " ".join(str(sum(r[n] for r in procedures.values())) for n in COUNTS)]
     for row in procedures.values():
-        lines += ["", *position("", row), costs(row["line"] or 0, row)]
-    for site in (site for site in profile["sites"] if site["calls"] and site["id"] in procedures):
+        lines += ["", *position("", row), costs(row["line"] or 0, (row[name] for name in COUNTS))]
+    for site, counts in zip(sites, zip(*inclusive)):
         unknown = {"procedure": site["caller"] or UNKNOWN_CALLER, "file": None, "line": None}
         caller, callee = procedures.get(site["caller_id"], unknown), procedures[site["id"]]
         lines += ["", *position("", caller), *position("c", callee)]
         lines += [f"calls={site['calls']} {callee['line'] or 0}"]
-        lines += [costs(site["line"] or caller["line"] or 0, site)]
+        lines += [costs(site["line"] or caller["line"] or 0, counts)]
     return "\n".join(lines) + "\n"
 
 
