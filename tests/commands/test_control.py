@@ -52,9 +52,11 @@ def test_break_on_events():
     ]
     with Gdb(twostack(), env=ENVIRONMENT) as gdb:
         gdb("vm break -event redo place", "run queens 4")
-        for expected in redos[:3]:
-            assert last_event(gdb)["sequence"] == expected["sequence"]
+        stops = []
+        while gdb("output $_isvoid($_exitcode)") == "1":
+            stops.append(last_event(gdb)["sequence"])
             gdb("continue")
+    assert stops == [redo["sequence"] for redo in redos] and len(stops) == 15
 
 
 def test_refusals():

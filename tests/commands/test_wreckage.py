@@ -3,55 +3,58 @@
 import json
 import shutil
 import struct
+from contextlib import contextmanager
 
 import pytest
 from support.debugger import Gdb
 from support.examples import example, messages, procedures, stopped, twostack
 
 NOW = "this_engine->now"
+OLDER = "this_engine->context->nondet->older"
 EVERYTHING = [
     f"vm {name}" for name in "info zones regs choices check engines trace profile".split()
 ]
 EVERYTHING += ["vm bt -full -mixed", "vm where 64", "vm graph", "bt"]
+WALKING_BOTH = {"vm check", "vm where 64", "vm graph"}
+CHOICES = {*WALKING_BOTH, "vm choices"}
+CALLS = {*WALKING_BOTH, "vm bt -full -mixed", "bt"}
+ZONES = {*CHOICES, *CALLS, "vm zones", "vm regs", "vm engines"}
+
+
+def saying(gdb, words):
+    return {command for command in EVERYTHING if words in gdb(command)}
 
 
 @pytest.mark.parametrize(
-    "damage, listing, kept, complaint",
+    "damage, telling, kept, complaint",
     [
-        (f"{NOW}.maxfr[0] = (long) {NOW}.maxfr", "choices", 1, "loops back to a newer part"),
-        (f"{NOW}.maxfr[0] = 4096", "choices", 1, "is 0x1000, which is outside zone nondet"),
-        (f"{NOW}.maxfr[0] -= 3", "choices", 1, "misaligned"),
-        (f"{NOW}.maxfr = 4096", "choices", 0, "the frame pointer is 0x1000"),
-        (
-            f"{NOW}.curfr[-3] = 4096",
-            "frames",
-            1,
-            "no kind of frame fits code at <unknown label 0x1000>",
-        ),
-        (f"{NOW}.curfr[-4] = (long) {NOW}.curfr", "frames", 1, "loops back"),
-        ("procedures[2].slots = 1000000000", "frames", 0, "does not fit"),
-        ("procedure_count = 1000000000", "frames", 0, "the limit is"),
-        (
-            "this_engine->context->nondet->older = this_engine->context->nondet",
-            "frames",
-            6,
-            "loops",
-        ),
-        (
-            "this_engine->context->nondet->older = 64",
-            "frames",
-            6,
-            "cannot read the list of segments",
-        ),
+        (f"{NOW}.maxfr[0] = (long) {NOW}.maxfr", CHOICES, 1, "loops back to a newer part"),
+        (f"{NOW}.maxfr[0] = 4096", CHOICES, 1, "is 0x1000, which is outside zone nondet"),
+        (f"{NOW}.maxfr[0] -= 3", CHOICES, 1, "misaligned"),
+        (f"{NOW}.maxfr = 4096", CHOICES, 0, "the frame pointer is 0x1000"),
+        (f"{NOW}.curfr[-3] = 4096", CALLS, 1, "frame fits code at <unknown label 0x1000>"),
+        (f"{NOW}.curfr[-4] = (long) {NOW}.curfr", CALLS, 1, "loops back"),
+        ("procedures[2].slots = 1000000000", CALLS, 0, "does not fit"),
+        ("procedure_count = 1000000000", CALLS | CHOICES | {"vm regs"}, 0, "the limit is"),
+        (f"{OLDER} = this_engine->context->nondet", ZONES, 6, "zone nondet loops"),
+        (f"{OLDER} = 64", ZONES, 6, "cannot read the list of segments"),
     ],
 )
-def test_scribbled_stacks(damage, listing, kept, complaint):
+def test_scribbled_stacks(damage, telling, kept, complaint):
+    command, key = ("vm choices", "choices") if telling == CHOICES else ("vm bt", "frames")
     with stopped(twostack(), "-s 1000 queens 4") as gdb:
+        healthy = {each: gdb(each) for each in EVERYTHING}
+        whole = gdb.json(command)[key]
         gdb(f"set var {damage}")
-        found = gdb.json("vm choices" if listing == "choices" else "vm bt")
-        assert len(found[listing]) == kept and complaint in messages(found)
-        assert gdb.json("vm check")["problems"]
-        gdb(*EVERYTHING)
+        found = gdb.json(command)
+        assert addresses(found[key]) == addresses(whole[:kept]) and complaint in messages(found)
+        assert saying(gdb, complaint) == telling
+        for untouched in {"vm info", "vm choices", "vm bt -full -mixed"} - telling:
+            assert gdb(untouched) == healthy[untouched]
+
+
+def addresses(frames):
+    return [frame["address"] for frame in frames]
 
 
 def test_an_overflowed_zone_is_full_and_a_wild_top_says_nothing():
@@ -88,9 +91,8 @@ def test_scribbled_descriptors(damage, complaint):
     with stopped(twostack(), "queens 4") as gdb:
         address = gdb.json("vm info")["runtimes"][0]["address"]
         gdb(f"set var {damage.replace('record', f'((vmg_record *) {address})')}")
-        assert complaint in gdb("vm info") and complaint in gdb("vm regs")
+        assert saying(gdb, complaint) == set(EVERYTHING)
         assert ("pc    = place/4" in gdb("vm regs")) == damage.startswith("items")
-        gdb(*EVERYTHING)
 
 
 @pytest.mark.parametrize("locale", ["C", "C.UTF-8"])
@@ -126,61 +128,88 @@ def test_cyclic_and_deep_values_end():
 
 def test_before_registration_mid_push_and_after_exit():
     with Gdb(twostack()) as gdb:
-        assert "has no engine" in gdb("starti deep 3", "vm bt") or "not registered" in gdb("vm bt")
+        assert "not registered" in gdb("starti deep 3", "vm bt")
         assert "has no engine" in gdb("tbreak main", "continue", "vm bt")
         gdb("tbreak start", "continue")
+        # A frame of deep/2 is two words. The first counts once the pc is in its code.
+        is_in_deep = f"(unsigned long) {NOW}.pc - (long) deep < sizeof deep"
+        pushed = f"({NOW}.sp - this_engine->context->det->words) / 2"
+        depths = []
         for _ in range(250):
+            depth = int(gdb(f"output {is_in_deep} ? {pushed} : 0"))
             found = gdb.json("vm bt")
-            assert found["problems"] or {f["procedure"] for f in found["frames"]} <= {"deep/2"}
+            assert found["problems"] == []
+            assert [frame["procedure"] for frame in found["frames"]] == ["deep/2"] * depth
+            depths.append(depth)
             gdb("nexti" if "call" in gdb("x/i $pc") and "plt" in gdb("x/i $pc") else "stepi")
+        assert set(depths) == {0, 1, 2}
         assert "not running" in gdb("continue", "vm bt")
 
 
-def kernel_style_core(gdb_core, path):
-    """GDB writes a core's notes last, and the kernel first, where a cut leaves them."""
-    data = gdb_core.read_bytes()
+def program_headers(data):
     offset, size, count = struct.unpack_from("<32xQ14xHH", data)
-    headers = [list(struct.unpack_from("<IIQQQQQQ", data, offset + i * size)) for i in range(count)]
-    body = b""
+    return [list(struct.unpack_from("<IIQQQQQQ", data, offset + i * size)) for i in range(count)]
+
+
+def with_notes_first(data):
+    """GDB writes a core's notes last, and the kernel first, where a cut leaves them."""
+    headers, body = program_headers(data), b""
     for header in headers:
         contents = data[header[2] : header[2] + header[5]]
-        header[2] = 64 + count * size + len(body)
+        header[2] = 64 + len(headers) * 56 + len(body)
         body += contents
     start = data[:32] + struct.pack("<QQ", 64, 0) + data[48:58] + bytes(6)
-    path.write_bytes(start + b"".join(struct.pack("<IIQQQQQQ", *h) for h in headers) + body)
-    return path
+    return start + b"".join(struct.pack("<IIQQQQQQ", *h) for h in headers) + body
 
 
 @pytest.fixture(scope="module")
 def core(tmp_path_factory):
     with stopped(twostack(), "queens 4", env={"VMGLASS": "trace"}) as gdb:
-        return gdb.core(tmp_path_factory.mktemp("core") / "core"), procedures(gdb)
+        data = gdb.core(tmp_path_factory.mktemp("core") / "core").read_bytes()
+        places = {
+            "registry": gdb.json("vm info")["runtimes"][0]["address"],
+            "engines": gdb("output/x (long) engines"),
+            "stack": gdb(f"output/x (long) &{NOW}.curfr[-4]"),
+            "brk": gdb("output/x (long) sbrk(0) - 1"),
+        }
+        return data, {name: int(at, 16) for name, at in places.items()}, gdb.json("vm bt")["frames"]
 
 
-@pytest.mark.parametrize("notes_first", [False, True])
-def test_cores_cut_at_any_point(core, tmp_path, notes_first):
-    whole, frames = core
-    data = (kernel_style_core(whole, tmp_path / "kernel") if notes_first else whole).read_bytes()
-    readable = 0
-    for size in (
-        10,
-        100,
-        3000,
-        9000,
-        20000,
-        40000,
-        100000,
-        *range(200000, len(data) - 5000, len(data) // 6),
-    ):
-        (tmp_path / "cut").write_bytes(data[:size])
-        with Gdb(twostack(), tmp_path / "cut") as gdb:
-            gdb(*EVERYTHING)
-            printed = gdb("vm bt -json")
-            assert "cut off" in printed or "not running" in printed
-            found = json.loads(printed)["frames"] if printed.startswith("{") else []
-            assert all(f["procedure"] in (name, None) for f, name in zip(found, frames))
-            readable += len(found) == len(frames)
-    assert readable or not notes_first
+@contextmanager
+def cut(data, size, folder):
+    (folder / "cut").write_bytes(data[:size])
+    with Gdb(twostack(), folder / "cut") as gdb:
+        yield gdb
+
+
+def test_a_core_that_has_lost_its_notes_is_no_core_to_gdb(core, tmp_path):
+    data = core[0]
+    for damaged, size in ((data, 10), (data, len(data) // 2), (with_notes_first(data), 3000)):
+        with cut(damaged, size, tmp_path) as gdb:
+            assert saying(gdb, "not running") == set(EVERYTHING) - {"vm info", "bt"}
+
+
+@pytest.mark.parametrize(
+    "place, lost",
+    [
+        ("registry", "cannot read the registry"),
+        ("engines", "cannot read the table of engines"),
+        ("stack", "cannot read"),
+        ("brk", None),
+    ],
+)
+def test_a_core_that_is_cut_gives_what_lies_before_the_cut(core, place, lost, tmp_path):
+    data, address, frames = with_notes_first(core[0]), core[1][place], core[2]
+    (size,) = [h[2] + address - h[3] for h in program_headers(data) if 0 <= address - h[3] < h[5]]
+    complaint = f"the core is cut off after {size} of its {len(data)} bytes"
+    with cut(data, size, tmp_path) as gdb:
+        assert saying(gdb, complaint) >= set(EVERYTHING) - {"bt"}
+        printed = gdb("vm bt -json")
+    found = json.loads(printed) if printed.startswith("{") else {"frames": []}
+    if lost:
+        assert lost in printed and found["frames"] == []
+    else:
+        assert (found["frames"], messages(found)) == (frames, complaint)
 
 
 @pytest.mark.parametrize("fault", ["is missing", "is not the one"])
@@ -192,10 +221,10 @@ def test_a_core_without_its_executable(tmp_path, fault):
         ]
     shutil.copy(example("tiered"), program)
     with Gdb(*([program, core] if "not" in fault else ["-c", core])) as gdb:
-        assert f"the executable {fault}" in gdb("vm info") and "twostack" in gdb("vm info")
+        assert saying(gdb, f"the executable {fault}") == set(EVERYTHING)
+        assert gdb.json("vm info")["runtimes"][0]["name"] == "twostack"
         assert gdb("vm print r2").startswith("[3,1,4,2]\nProblem: the executable")
         frames = gdb.json("vm bt")["frames"]
         assert [(f["offset"], f["procedure"]) for f in frames] == [
             (offset, None) for offset in offsets
         ]
-        gdb(*EVERYTHING)
