@@ -15,7 +15,7 @@ def build(tmp_path_factory):
     """`build("calls.ml", "-compact", name="dir/other.ml")` is the path of the executable."""
 
     @functools.cache
-    def built(source, *options, name=None, debug=True):
+    def built(source, *options, name=None, debug=True, prepared=True):
         folder = tmp_path_factory.mktemp("ocaml")
         name = name or source
         (folder / name).parent.mkdir(exist_ok=True)
@@ -23,7 +23,8 @@ def build(tmp_path_factory):
         for shared in ("probe.ml", "stubs.c"):
             shutil.copy(PROGRAMS / shared, folder)
         command = ["ocamlopt", *["-g"] * debug, "-w", "-24", "-I", BUILD / "include", *options]
-        run(*command, "stubs.c", "probe.ml", name, *flags("ocaml"), "-o", "program", cwd=folder)
+        adapter = flags("ocaml") if prepared else ["-ccopt", "-DUNPREPARED"]
+        run(*command, "stubs.c", "probe.ml", name, *adapter, "-o", "program", cwd=folder)
         return folder / "program"
 
     return built

@@ -126,5 +126,5 @@ VMG_RUNTIME("ocaml", items);
 /* The runtime holds no version number, so the decoder's `start` makes the self-checks. */
 VMG_PROFILE_TITLE("OCaml 4.13, native code");
 VMG_RECOGNISED_BY_SYMBOL("caml_start_program");
-VMG_RECOGNISED_BY_SYMBOL("caml_interprete");
+VMG_RECOGNISED_BY_SYMBOL("caml_main");
 VMG_RECOGNISED_BY_TEXT("Fatal error: exception %s");

@@ -3,7 +3,7 @@ vmglass-profile 1
 runtime "ocaml" machine=62 word-size=8 big-endian=0
 title "OCaml 4.13, native code"
 recognised-by-symbol "caml_start_program"
-recognised-by-symbol "caml_interprete"
+recognised-by-symbol "caml_main"
 recognised-by-text "Fatal error: exception %s"
 decoder name="ocaml" steps=2
 constants offset=32

@@ -9,6 +9,7 @@ external record_signal : unit -> unit = "probe_record_signal" [@@noalloc]
 external request_collection : unit -> unit = "probe_request_collection" [@@noalloc]
 external block : unit -> unit = "probe_block"
 external crash : unit -> unit = "probe_crash"
+external use_stack : unit -> unit = "probe_use_stack" [@@noalloc]
 external install_crash_handler : unit -> unit = "probe_install_crash_handler"
 
 let printed = ref 0

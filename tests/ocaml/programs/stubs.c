@@ -10,7 +10,9 @@
 #include <signal.h>
 #include <unistd.h>
 
+#ifndef UNPREPARED
 #include "vmglass.h"
+#endif
 
 value caml_get_current_callstack(value most_frames); /* Printexc.get_callstack */
 
@@ -23,6 +25,7 @@ value probe_record_signal(value unit);
 value probe_request_collection(value unit);
 value probe_block(value unit);
 value probe_crash(value unit);
+value probe_use_stack(value unit);
 value probe_install_crash_handler(value unit);
 
 /* Where the tests put their breakpoint. */
@@ -81,7 +84,16 @@ value probe_crash(value unit) {
     return unit;
 }
 
+/* The runtime turns an overflow into an exception only in OCaml code. */
+value probe_use_stack(value unit) {
+    volatile value room[256];
+    room[0] = unit;
+    return room[0];
+}
+
 value probe_install_crash_handler(value unit) {
+#ifndef UNPREPARED
     vmg_install_crash_handler(STDERR_FILENO);
+#endif
     return unit;
 }

@@ -15,5 +15,5 @@ let () =
   start 2;
   Thread.join (Thread.create ignore ());
   start 4;
-  (try Probe.stop () with Exit -> ());
+  (try if Array.length Sys.argv > 1 then Probe.block () else Probe.stop () with Exit -> ());
   keep ()
