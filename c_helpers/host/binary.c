@@ -103,10 +103,12 @@ void vmg_close_binary(binary *file) {
     elf_end(file->elf);
     if (file->fd >= 0)
         close(file->fd);
-    free(file->exported.symbols);
-    free(file->exported.by_address);
-    free(file->own.symbols);
-    free(file->own.by_address);
+    for (int exported = 0; exported < 2; exported++) {
+        symbol_table *table = exported ? &file->exported : &file->own;
+        free(table->copied);
+        free(table->by_name);
+        free(table->by_address);
+    }
     free(file->segments);
     free(file->image);
     free(file);

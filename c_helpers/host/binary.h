@@ -8,21 +8,25 @@
 #include "base/base.h"
 
 typedef struct elf_symbol {
+    const char *name; /* null if there is no such symbol */
     vmg_word address; /* before the module's bias */
     vmg_word size;
     vmg_word end; /* of what it may name; 0 if it names no address */
-    const char *name;
     unsigned char info;
     bool is_code;
+    bool has_namesake; /* at another address, if it was found by name */
 } elf_symbol;
 
 typedef struct symbol_table {
-    bool is_loaded;
-    elf_symbol *symbols;
+    const struct binary *file; /* null until it is loaded */
+    const Elf64_Sym *entries;
     size_t count;
+    Elf64_Sym *copied; /* the entries, if the file's own cannot be used as they are */
     const char *names;
     size_t names_size;
-    unsigned searches;
+    unsigned name_searches;
+    unsigned address_searches;
+    uint32_t *by_name;
     struct placed_symbol *by_address;
     size_t placed_count;
 } symbol_table;
@@ -73,7 +77,9 @@ binary *vmg_debug_file(binary *file, const char *root);
 /* The table with the most symbols, of the file or of its debug file. */
 symbol_table *vmg_fullest_table(binary *file);
 symbol_table *vmg_symbol_table(binary *file, bool exported);
-const elf_symbol *vmg_symbol_by_name(const symbol_table *table, const char *name);
-const elf_symbol *vmg_symbol_by_address(symbol_table *table, vmg_word address);
+/* Its name is null if the entry defines nothing. */
+elf_symbol vmg_symbol_in_table(const symbol_table *table, size_t index);
+elf_symbol vmg_symbol_by_name(symbol_table *table, const char *name);
+elf_symbol vmg_symbol_by_address(symbol_table *table, vmg_word address);
 
 #endif

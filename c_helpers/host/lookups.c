@@ -9,19 +9,20 @@ typedef struct symbol_search {
     }) matches;
 } symbol_search;
 
-static const elf_symbol *symbol_in(const vmg_program *p, const loaded_module *module,
-                                   const char *name) {
-    const elf_symbol *found = vmg_symbol_by_name(vmg_symbol_table(module->file, true), name);
-    return found ? found : vmg_symbol_by_name(vmg_module_symbols(p, module), name);
+static elf_symbol symbol_in(const vmg_program *p, const loaded_module *module, const char *name) {
+    elf_symbol found = vmg_symbol_by_name(vmg_symbol_table(module->file, true), name);
+    return found.name ? found : vmg_symbol_by_name(vmg_module_symbols(p, module), name);
 }
 
 /* The executable comes first, since its copy of a library's variable is the one in use. */
-const elf_symbol *vmg_find_symbol(const vmg_program *p, const loaded_module *preferred,
-                                  const char *name, const loaded_module **home) {
-    const elf_symbol *found = (*home = vmg_executable(p)) ? symbol_in(p, *home, name) : NULL;
-    if (!found && preferred && preferred != *home)
+elf_symbol vmg_find_symbol(const vmg_program *p, const loaded_module *preferred, const char *name,
+                           const loaded_module **home) {
+    elf_symbol found = {.name = NULL};
+    if ((*home = vmg_executable(p)))
+        found = symbol_in(p, *home, name);
+    if (!found.name && preferred && preferred != *home)
         found = symbol_in(p, *home = preferred, name);
-    for (size_t i = p->modules.count; !found && !preferred && i-- > 0;)
+    for (size_t i = p->modules.count; !found.name && !preferred && i-- > 0;)
         found = symbol_in(p, *home = &p->modules.items[i], name);
     return found;
 }
@@ -41,11 +42,11 @@ static bool thread_local_address(const vmg_program *p, const loaded_module *home
 
 static bool symbol_named(const vmg_program *p, const vmg_question *question, vmg_answer *answer) {
     const loaded_module *home;
-    const elf_symbol *symbol = vmg_find_symbol(p, NULL, question->text, &home);
-    if (!symbol)
+    elf_symbol symbol = vmg_find_symbol(p, NULL, question->text, &home);
+    if (!symbol.name)
         return false;
-    vmg_word address = symbol->address;
-    answer->number[1] = GELF_ST_TYPE(symbol->info) == STT_TLS;
+    vmg_word address = symbol.address;
+    answer->number[1] = GELF_ST_TYPE(symbol.info) == STT_TLS;
     if (answer->number[1] && !thread_local_address(p, home, question->thread, &address))
         return false;
     answer->number[0] = address + (answer->number[1] ? 0 : home->bias);
@@ -54,14 +55,15 @@ static bool symbol_named(const vmg_program *p, const vmg_question *question, vmg
 
 static bool symbol_at(const vmg_program *p, vmg_word address, vmg_answer *answer) {
     const loaded_module *module = vmg_module_holding(p, address);
-    const elf_symbol *symbol =
-        module ? vmg_symbol_by_address(vmg_module_symbols(p, module), address - module->bias)
-               : NULL;
-    answer->number[1] = module != NULL;
-    if (!symbol)
+    if (!module)
         return false;
-    answer->number[0] = symbol->address + module->bias;
-    COPY(answer->text, symbol->name);
+    elf_symbol symbol =
+        vmg_symbol_by_address(vmg_module_symbols(p, module), address - module->bias);
+    answer->number[1] = true;
+    if (!symbol.name)
+        return false;
+    answer->number[0] = symbol.address + module->bias;
+    COPY(answer->text, symbol.name);
     return true;
 }
 
@@ -82,10 +84,12 @@ static bool symbol_matching(vmg_program *p, const char *fragment, vmg_word index
         p->search->fragment = xstrdup(fragment);
         FOR_EACH(module, p->modules) {
             const symbol_table *table = vmg_module_symbols(p, module);
-            for (size_t i = 0; i < table->count; i++)
-                if (table->symbols[i].is_code && strstr(table->symbols[i].name, fragment))
-                    PUSH(p->search->matches) = (struct match){
-                        table->symbols[i].address + module->bias, table->symbols[i].name};
+            for (size_t i = 0; i < table->count; i++) {
+                elf_symbol symbol = vmg_symbol_in_table(table, i);
+                if (symbol.is_code && strstr(symbol.name, fragment))
+                    PUSH(p->search->matches) =
+                        (struct match){symbol.address + module->bias, symbol.name};
+            }
         }
     }
     if (index >= p->search->matches.count)

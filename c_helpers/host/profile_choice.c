@@ -16,17 +16,26 @@ static bool has_text(const binary *file, const char *text) {
     return bytes && bytes->d_buf && memmem(bytes->d_buf, bytes->d_size, text, strlen(text));
 }
 
-/* Debug files are left alone: this is asked of every module of every program. */
-static bool marks(const loaded_module *module, const vmg_clause_ *clause) {
+static bool is_home_of_a_runtime(const vmg_program *p, const loaded_module *module) {
+    FOR_EACH(bound, p->profiles)
+        if ((*bound)->home == module && !*(*bound)->fault)
+            return true;
+    return false;
+}
+
+/* This is asked of every module of every program, so debug files are left alone, and text is
+ * searched only in an executable that nothing else explains. */
+static bool marks(const vmg_program *p, const loaded_module *module, const vmg_clause_ *clause) {
     binary *file = module->file;
     GElf_Shdr section;
     if (clause->kind == VMG_CLAUSE_SYMBOL)
-        return vmg_symbol_by_name(vmg_symbol_table(file, true), clause->text) ||
-               vmg_symbol_by_name(vmg_symbol_table(file, false), clause->text);
+        return vmg_symbol_by_name(vmg_symbol_table(file, true), clause->text).name ||
+               vmg_symbol_by_name(vmg_symbol_table(file, false), clause->text).name;
     if (clause->kind == VMG_CLAUSE_SECTION)
         return vmg_find_section(file, clause->text, &section);
     return clause->kind == VMG_CLAUSE_TEXT && module->is_executable &&
-           !vmg_symbol_table(file, false)->count && has_text(file, clause->text);
+           !vmg_symbol_table(file, false)->count && !is_home_of_a_runtime(p, module) &&
+           has_text(file, clause->text);
 }
 
 /* An executable may hold copies of a few of a library's variables, so the libraries come first. */
@@ -37,7 +46,7 @@ static bool recognise(const vmg_program *p, bound_profile *bound) {
     for (int executable = 0; executable < 2; executable++) {
         FOR_EACH(clause, bound->described->clauses) {
             FOR_EACH(module, p->modules) {
-                if (module->is_executable != executable || !marks(module, clause))
+                if (module->is_executable != executable || !marks(p, module, clause))
                     continue;
                 vmg_text text = VMG_TEXT(bound->identified);
                 vmg_print(&text, "the %s \"%s\" in %s", nouns[clause->kind], clause->text,

@@ -31,24 +31,15 @@ vmg_word vmg_located_symbol(const bound_profile *bound, const char *name) {
     return 0;
 }
 
-static bool has_namesake(const symbol_table *table, const elf_symbol *symbol) {
-    for (size_t i = 0; i < table->count; i++)
-        if (table->symbols[i].address != symbol->address &&
-            strcmp(table->symbols[i].name, symbol->name) == 0)
-            return true;
-    return false;
-}
-
 /* Its address, or 0. `size` is 0 if unknown. */
 static vmg_word resolve(const image_builder *b, const char *name, vmg_word *size) {
     const loaded_module *home;
-    const elf_symbol *symbol = vmg_find_symbol(b->program, b->bound->home, name, &home);
-    *size = symbol ? symbol->size : 0;
-    if (symbol && GELF_ST_BIND(symbol->info) == STB_LOCAL &&
-        has_namesake(vmg_module_symbols(b->program, home), symbol))
+    elf_symbol symbol = vmg_find_symbol(b->program, b->bound->home, name, &home);
+    *size = symbol.size;
+    if (symbol.has_namesake && GELF_ST_BIND(symbol.info) == STB_LOCAL)
         find_fault(b->bound, "the program has several static symbols named %s", name);
-    return symbol && GELF_ST_TYPE(symbol->info) != STT_TLS ? symbol->address + home->bias
-                                                           : vmg_located_symbol(b->bound, name);
+    return symbol.name && GELF_ST_TYPE(symbol.info) != STT_TLS ? symbol.address + home->bias
+                                                               : vmg_located_symbol(b->bound, name);
 }
 
 static void put(const image_builder *b, size_t at, vmg_word value, unsigned size) {

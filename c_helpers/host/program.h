@@ -165,8 +165,8 @@ VMG_API void vmg_forget_sources(vmg_program *p);
 
 /* lookups.c */
 /* The first that has it: `preferred` and the executable, if that is not null; else any module. */
-const elf_symbol *vmg_find_symbol(const vmg_program *p, const loaded_module *preferred,
-                                  const char *name, const loaded_module **home);
+elf_symbol vmg_find_symbol(const vmg_program *p, const loaded_module *preferred, const char *name,
+                           const loaded_module **home);
 bool vmg_answer_from_files(vmg_program *p, const vmg_question *question, vmg_answer *answer);
 void vmg_forget_search(vmg_program *p);
 

@@ -167,9 +167,12 @@ static c_site *describe(c_names *names, vmg_word address) {
     if (!module)
         return site;
     address -= module->bias;
-    const elf_symbol *symbol =
-        vmg_symbol_by_address(vmg_module_symbols(names->program, module), address);
-    set_name(&site->outer, symbol && symbol->is_code ? symbol->name : NULL);
+    elf_symbol symbol = vmg_symbol_by_address(vmg_module_symbols(names->program, module), address);
+    set_name(&site->outer, symbol.is_code ? symbol.name : NULL);
+    /* As its debug info would, whether or not that is read: f.part.0 and f.cold are f. */
+    site->has_debug_info = module->file->debug != NULL;
+    if (site->has_debug_info && !strchr(site->outer.function, '('))
+        site->outer.function[strcspn(site->outer.function, ".")] = '\0';
     Dwarf *dwarf = debug_info_of(names, module);
     Dwarf_Die unit;
     if (dwarf && find_unit(dwarf, address, &unit))

@@ -67,15 +67,17 @@ static void open_decoders(c_stacks *stacks) {
 c_stacks *vmg_new_c_stacks(snapshot *memory) {
     c_stacks *stacks = xcalloc(1, sizeof *stacks);
     const loaded_module *home = vmg_executable(memory->program);
-    const elf_symbol *entry = home ? vmg_find_symbol(memory->program, home, "main", &home) : NULL;
+    elf_symbol entry = {.name = NULL};
+    if (home)
+        entry = vmg_symbol_by_name(vmg_symbol_table(home->file, false), "main");
     stacks->memory = memory;
     stacks->program = memory->program;
     stacks->book = vmg_new_rule_book(memory);
     stacks->request = (vmg_request){.thread = -1, .engine = -1, .choice = -1};
     stacks->at.thread = -1;
-    if (entry)
+    if (entry.name)
         stacks->main_function =
-            (address_range){entry->address + home->bias, entry->address + home->bias + entry->size};
+            (address_range){entry.address + home->bias, entry.address + home->bias + entry.size};
     return stacks;
 }
 

@@ -95,6 +95,8 @@ static void add_c_functions(const view *v, distinct_names *list) {
         else if (depth < C_DEPTH && !vmg_after(library, "libc.") &&
                  !vmg_after(library, "libpthread"))
             add_name(list, name);
+        if (vmg_same(name, "main"))
+            return;
     }
 }
 
