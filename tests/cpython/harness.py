@@ -1,4 +1,4 @@
-"""Runs the programs under GDB with the adapter or nothing preloaded, and compares with their oracle."""
+"""Runs the programs under GDB, preloading the adapter or nothing, and reads their oracle."""
 
 import json
 from pathlib import Path

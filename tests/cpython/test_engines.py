@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from cpython.harness import PROGRAMS, Python, expected_sites, frames, site, sites, variables
+from cpython.harness import PROGRAMS, Python, expected_sites, frames, poke, site, sites, variables
 
 
 @pytest.fixture(scope="module")
@@ -109,3 +109,18 @@ def test_a_collection_is_a_note(tmp_path):
         document = gdb.json("vm check")
         assert document["problems"] == [] and "collector is running" in document["notes"][0]
         assert gdb.json("vm bt")["notes"] == []  # the running engine needs no walk of the heap
+
+
+def test_a_long_chain_of_awaits_is_listed_in_order_and_checked_once(tmp_path):
+    length = 500
+    with Python(tmp_path, PROGRAMS / "chain.py", length) as gdb:
+        gdb("vm engine 1")
+        listed = frames(gdb, "-full")
+        depths = [int(variables(frame)["depth"]) for frame in listed]
+        assert depths == list(reversed(range(length)))
+        # Each engine's innermost and outermost, and the thread's one frame.
+        assert gdb.json("vm check")["checked"]["frames"] == 2 * length
+        poke(gdb, listed[200]["address"], 0)
+        (problem,) = gdb.json("vm check")["problems"]
+        assert problem["message"].endswith("f_func is not a function")
+        assert problem["address"] == listed[200]["address"]

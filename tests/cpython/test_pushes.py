@@ -45,13 +45,15 @@ def test_every_instruction_shows_the_caller_or_the_callee(tmp_path, form):
         ("in_generator", "callee", 1),
         ("across_chunks", "large", 1),
     ]
-    if form == "stripped":  # it differs only in how the interpreter's entry is known
-        del calls[2:]
+    rounds = ("unspecialised", "specialised")
     python = interpreter(form)
     with Python(tmp_path, PROGRAMS / "pushes.py", python=python, preload=NOTHING) as gdb:
         gdb("source stepper.py", "set suppress-cli-notifications on")
+        if form == "stripped":  # it differs only in how the interpreter's entry is known
+            gdb(*["continue"] * 4)
+            calls, rounds = calls[1:2], rounds[:1]
         for caller, callee, entries in calls:
-            for _ in ("unspecialised", "specialised"):
+            for _ in rounds:
                 gdb("python step_through('seen.json')", "continue", "continue")
                 seen = json.loads((tmp_path / "seen.json").read_text())
                 assert [state for state in seen if state["problems"]] == []

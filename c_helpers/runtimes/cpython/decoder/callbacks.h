@@ -15,6 +15,7 @@ vmg_step cpy_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
 void cpy_site(vmg_session *s, const vmg_frame *frame, vmg_site *site);
 bool cpy_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot);
 void cpy_check(vmg_session *s, const vmg_frame *frame);
+unsigned cpy_skim(vmg_session *s, vmg_checker *checker, vmg_cursor *cursor, unsigned most);
 bool cpy_label(vmg_session *s, vmg_word address, vmg_label *label);
 void cpy_labels(vmg_session *s, const char *typed);
 bool cpy_value(vmg_session *s, const vmg_slot *slot, vmg_text *text);

@@ -25,11 +25,21 @@ typedef struct cpy_chain {
     vmg_word length;
 } cpy_chain;
 
+#define CPY_STRETCH 192
+
+/* The members of a chain just above a depth, each at its own depth modulo their number. */
+typedef struct cpy_stretch {
+    vmg_word outermost;
+    vmg_word deepest;
+    vmg_word members[CPY_STRETCH];
+} cpy_stretch;
+
 /* The decoder's vmg_state(). */
 typedef struct cpy_state {
     cpy_code codes[CPY_CACHED_CODES];
     cpy_dict names;  /* what is left of the namespace whose slots were last asked for */
     cpy_chain chain; /* the last that was measured */
+    cpy_stretch stretch;
 } cpy_state;
 _Static_assert(sizeof(cpy_state) <= VMG_STATE_SIZE, "the state is too large");
 

@@ -16,6 +16,7 @@ static const vmg_decoder decoder = {
     .value = cpy_value,
     .encode = cpy_encode,
     .locate = cpy_locate,
+    .skim = cpy_skim,
 };
 
 VMG_DECODER("cpython", decoder);

@@ -1,12 +1,11 @@
 /* Suspended generators and coroutines. The stack of one is the chain of those that it awaits. */
+#include "callbacks.h"
 #include "code.h"
 
 #define GREATEST_CHAIN 4096
-#define STRETCH 64
 
-/* What the cursor's `data` holds. Links lead only inward, so each step seeks from the outside;
- * a landmark, renewed every STRETCH frames, keeps that short. */
-enum { REMAINING, LANDMARK, LANDMARK_DEPTH };
+/* What the cursor's `data` holds. */
+enum { REMAINING, INNERMOST };
 
 static bool is_in_state(vmg_reader *r, vmg_word generator, int state) {
     return cpy_get_signed(r, generator, CPY_GENERATOR_STATE) == state;
@@ -27,10 +26,19 @@ static vmg_word awaited_by(vmg_reader *r, const void *unused, vmg_word generator
                                                                                          : 0;
 }
 
-static vmg_word descend(vmg_reader *r, vmg_word generator, vmg_word levels) {
-    while (levels--)
-        generator = awaited_by(r, NULL, generator);
-    return generator;
+/* Links lead only inward and frames go outward, so the stretch above `depth` is kept. */
+static vmg_word member_at(vmg_reader *r, vmg_word outermost, vmg_word depth) {
+    cpy_stretch *kept = &((cpy_state *)vmg_state(r->session))->stretch;
+    if (kept->outermost != outermost || kept->deepest - depth >= CPY_STRETCH) {
+        vmg_word generator = outermost;
+        for (vmg_word level = 0; level <= depth; level++) {
+            generator = level ? awaited_by(r, NULL, generator) : generator;
+            kept->members[level % CPY_STRETCH] = generator;
+        }
+        kept->outermost = r->failed ? 0 : outermost;
+        kept->deepest = depth;
+    }
+    return kept->members[depth % CPY_STRETCH];
 }
 
 /* Each member of a chain is an engine, and they tend to be listed together, so the last measurement
@@ -55,8 +63,7 @@ static cpy_chain measure_chain(vmg_reader *r, vmg_word outermost) {
 static bool begin_walk(vmg_reader *r, vmg_word outermost, vmg_word *data) {
     cpy_chain chain = measure_chain(r, outermost);
     data[REMAINING] = chain.length;
-    data[LANDMARK] = chain.innermost;
-    data[LANDMARK_DEPTH] = chain.length - 1;
+    data[INNERMOST] = chain.innermost;
     if (chain.length > GREATEST_CHAIN)
         return vmg_problem(r->session, outermost,
                            "the chain of awaits is longer than the limit of %d", GREATEST_CHAIN);
@@ -72,11 +79,7 @@ vmg_step cpy_step_suspended(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame
     if (!data[REMAINING])
         return VMG_STEP_END;
     vmg_word depth = --data[REMAINING];
-    if (depth < data[LANDMARK_DEPTH]) {
-        data[LANDMARK_DEPTH] = depth - depth % STRETCH;
-        data[LANDMARK] = descend(&r, outermost, data[LANDMARK_DEPTH]);
-    }
-    vmg_word generator = descend(&r, data[LANDMARK], depth - data[LANDMARK_DEPTH]);
+    vmg_word generator = cursor->index ? member_at(&r, outermost, depth) : data[INNERMOST];
     vmg_word address = generator + cpy_number(&r, CPY_GENERATOR_FRAME);
     if (!cpy_accept_frame(&r, cursor, address, cpy_read_frame(&r, address, frame)))
         return VMG_STEP_DAMAGED;
@@ -84,6 +87,15 @@ vmg_step cpy_step_suspended(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame
     if (is_in_state(&r, generator, CPY_CREATED))
         frame->note = "not started";
     return r.failed ? VMG_STEP_DAMAGED : VMG_STEP_FRAME;
+}
+
+/* Each member of a chain is checked as the outermost of its own. */
+unsigned cpy_skim(vmg_session *s, vmg_checker *checker, vmg_cursor *cursor, unsigned most) {
+    (void)checker;
+    vmg_word inner = vmg_selected_engine(s)->is_suspended ? cursor->data[REMAINING] : 0;
+    unsigned passed = inner > most ? most : inner ? (unsigned)inner - 1 : 0;
+    cursor->data[REMAINING] -= passed;
+    return passed;
 }
 
 /* The collector tracks a new generator before its frame is copied in, but until then its state is
