@@ -128,7 +128,7 @@ void vmg_scan_for_records(vmg_program *p, vmg_word start, vmg_word end) {
     static const unsigned char magic[] = {VMG_MAGIC_BYTES};
     enum { CHUNK = 1 << 16, MOST_FOUND = 4096 };
     char *chunk = xmalloc(CHUNK);
-    for (start = (start + 7) & ~7ULL; start < end && p->registries.count < MOST_FOUND;
+    for (start = (start + 7) & ~7ULL; start < end && p->registries.count <= MOST_FOUND;
          start += CHUNK) {
         size_t size = end - start < CHUNK ? (size_t)(end - start) : CHUNK;
         if (!p->read_own(p, start, chunk, size))
@@ -138,7 +138,7 @@ void vmg_scan_for_records(vmg_program *p, vmg_word start, vmg_word end) {
                 PUSH(p->registries) =
                     (registry_range){start + at, start + at + sizeof magic, VMG_RANGE_MAY_HOLD};
     }
-    if (p->registries.count >= MOST_FOUND)
+    if (p->registries.count > MOST_FOUND)
         vmg_add_caveat(p, false,
                        "the search for descriptors stopped at the limit of %d likely places",
                        MOST_FOUND);

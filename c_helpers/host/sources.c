@@ -12,6 +12,7 @@ typedef struct source_file {
     struct source_file *next;
     char *name;
     char *text; /* null if it is not to be had */
+    bool is_too_large;
     struct timespec changed;
     ARRAY_OF(size_t) line_starts; /* and the end of the last */
 } source_file;
@@ -23,7 +24,8 @@ static bool load_source(source_file *file, const char *folder) {
     free(path);
     if (fd < 0)
         return false;
-    size_t size = status.st_size <= LARGEST_SOURCE ? (size_t)status.st_size : 0;
+    file->is_too_large = status.st_size > LARGEST_SOURCE;
+    size_t size = file->is_too_large ? 0 : (size_t)status.st_size;
     file->text = xmalloc(size + 1);
     file->changed = status.st_mtim;
     size = read(fd, file->text, size) == (ssize_t)size ? size : 0;
@@ -73,6 +75,9 @@ static bool is_blank(char c) {
 
 bool vmg_source_line(vmg_program *p, const vmg_question *question, vmg_answer *answer) {
     const source_file *file = source_named(p, question->text);
+    answer->number[1] = file->is_too_large ? LARGEST_SOURCE : 0;
+    if (file->is_too_large)
+        return true;
     if (!file->text || !question->a || question->a >= file->line_starts.count)
         return false;
     const char *start = file->text + file->line_starts.items[question->a - 1];

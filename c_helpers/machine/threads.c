@@ -22,7 +22,9 @@ static bool ask_about(vmg_session *s, long long thread, vmg_answer *answer) {
 
 static bool has_thread(vmg_session *s, long long thread) {
     vmg_answer answer;
-    return thread < MAX_THREADS && ask_about(s, thread, &answer);
+    return ask_about(s, thread, &answer) &&
+           (thread < MAX_THREADS ||
+            vmg_problem(s, 0, "threads past the limit of %d were not looked at", MAX_THREADS));
 }
 
 /* 0 if unknown. */

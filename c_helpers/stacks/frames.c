@@ -68,6 +68,9 @@ void vmg_find_source(vmg_session *s, vmg_word pc, named_site *named) {
         vmg_ask(s, VMG_ASK_SOURCE, (vmg_word)named->site.line, pc, named->site.file, &source)) {
         COPY(named->source, source.text);
         named->source_is_newer = source.number[0] != 0;
+        if (source.number[1])
+            vmg_note(s, "%s is not quoted, since it is over the limit of %llu MB", named->site.file,
+                     (vmg_word)source.number[1] >> 20);
     }
 }
 

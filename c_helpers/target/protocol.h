@@ -68,7 +68,7 @@ enum {
     VMG_ASK_SYMBOL_NAMED,  /* thread, text -> address */
     VMG_ASK_SYMBOL_SEARCH, /* text, a: index -> address; text */
     VMG_ASK_DEMANGLE,      /* text -> text */
-    VMG_ASK_SOURCE,        /* text: file, a: line, b: pc -> whether the file is newer; text */
+    VMG_ASK_SOURCE,        /* text: file, a: line, b: pc -> is newer, a size it exceeds; text */
     VMG_ASK_MARK,          /* a: the address of a counter -> its value at the mark */
     VMG_ASK_CAVEAT,        /* a: index -> VMG_CAVEAT_IS_NOTE or 0; text: a fault of the files */
     VMG_ASK_SECTION,       /* text, a: an address in its module, or 0 -> start, end */
