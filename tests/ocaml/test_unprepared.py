@@ -23,9 +23,9 @@ LISTINGS = [
 
 
 def dumped(*arguments):
-    """Each engine of `vmglass dump`."""
-    document = json.loads(run(LAUNCHER, "dump", "--json", *arguments).stdout)
-    return document["runtimes"][0]["engines"]
+    """Each engine's frames in a `vmglass dump` that finds no damage."""
+    document = json.loads(run(LAUNCHER, "dump", "--json", "--all", *arguments).stdout)
+    return stacks(document["runtimes"][0]["engines"])
 
 
 def stacks(engines):
@@ -40,7 +40,7 @@ def stacks_in(gdb):
 
 
 def agrees_with_printexc(program, folder):
-    """Under GDB and from its core, every thread has the frames that it printed."""
+    """Under GDB, from its core and in a dump, every thread has the frames that it printed."""
     with Gdb(program) as gdb:
         expected = sorted(callstacks(gdb("break stopped", "run")))
         assert gdb.json("vm info")["runtimes"][0]["profile"].startswith("ocaml-4.13.profile")
@@ -48,6 +48,7 @@ def agrees_with_printexc(program, folder):
         core = gdb.core(folder / "core")
     with Gdb(program, core) as gdb:
         assert stacks_in(gdb) == expected
+    assert dumped(program, core) == expected
     return expected
 
 
@@ -123,7 +124,7 @@ def test_as_dune_builds_it(profile, tmp_path):
     for name, text in {
         "dune-project": "(lang dune 2.0)",
         "lib/dune": f"(library (name tools) {stubs})",
-        "bin/dune": "(executable (name calls) (libraries tools) (flags :standard -w -a -open Tools))",
+        "bin/dune": "(executable (name calls) (libraries tools) (flags :standard -open Tools))",
     }.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text)
@@ -137,6 +138,7 @@ def test_as_dune_builds_it(profile, tmp_path):
 
 def test_attached(build, stripped):
     with blocked(stripped(build("workers.ml", *THREADS, prepared=False))) as (pid, expected):
+        assert dumped("-p", pid) == expected
         with Gdb("-p", pid) as gdb:
             assert stacks_in(gdb) == expected
 
@@ -145,7 +147,7 @@ def test_a_kernel_core(build, tmp_path):
     program = build("stops.ml", prepared=False)
     core, expected = kernel_core(program, tmp_path, "crash")
     with Gdb(program, core) as gdb:
-        assert expected[0] and stacks_in(gdb) == expected
+        assert expected[0] and stacks_in(gdb) == expected == dumped(core)
 
 
 @pytest.mark.parametrize("options", [(), STATIC], ids=["dynamic", "static"])
@@ -160,13 +162,16 @@ def test_an_overflowed_stack_is_tied_to_its_thread(build, options, victim, name,
         gdb(f"thread {2 if crashed == 1 else 1}")
         threads = {row["name"]: row["thread"] for row in gdb.json("vm engines")["engines"]}
         assert threads[name] == crashed and len(set(threads.values()) - {None}) == len(threads)
-        assert waiting in stacks_in(gdb)
+        assert waiting in stacks_in(gdb) and dumped(program, core) == stacks_in(gdb)
 
 
-def refusal(program):
+def refusal(program, folder):
     with Gdb(program) as gdb:
         reason = messages(gdb.json("vm info"))
         assert gdb("starti", "vm bt").endswith(f"{reason}.\n")
+        core = gdb.core(folder / "core")
+    dump = run(LAUNCHER, "dump", program, core, check=False)
+    assert dump.returncode == 3 and reason in dump.stdout + dump.stderr
     return reason
 
 
@@ -182,16 +187,16 @@ def refusal(program):
 def test_another_release_or_build_is_refused_by_name(later, named, tmp_path):
     option = f"-DLATER={later}" if later else "-ULATER"
     run("gcc", option, PROGRAMS / "other_build.c", "-o", tmp_path / "other")
-    assert named in refusal(tmp_path / "other")
+    assert named in refusal(tmp_path / "other", tmp_path)
 
 
 def test_bytecode_is_refused_by_name(tmp_path):
     (tmp_path / "p.ml").write_text("let () = print_newline ()")
     run("ocamlc", "-custom", "p.ml", "-o", "p", cwd=tmp_path)
     for program in (tmp_path / "p", shutil.which("ocamlrun")):
-        assert "runs OCaml 4.13 as bytecode;" in refusal(program)
+        assert "runs OCaml 4.13 as bytecode;" in refusal(program, tmp_path)
 
 
-def test_a_static_program_without_symbols_is_refused(build, stripped):
+def test_a_static_program_without_symbols_is_refused(build, stripped, tmp_path):
     program = stripped(build("workers.ml", *THREADS, *STATIC, prepared=False))
-    assert "stripped of the runtime's symbols" in refusal(program)
+    assert "stripped of the runtime's symbols" in refusal(program, tmp_path)
