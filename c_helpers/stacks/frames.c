@@ -57,7 +57,8 @@ const named_site *vmg_site_of(vmg_session *s, const vmg_frame *frame) {
     (s->machine->decoder.site ? s->machine->decoder.site : vmg_described_site)(s, frame,
                                                                                &named->site);
     s->found.quiet = quiet;
-    vmg_find_source(s, frame->pc, named);
+    /* An interpreted frame's pc is the interpreter's, whose age says nothing of this source. */
+    vmg_find_source(s, frame->kind == VMG_INTERPRETED ? 0 : frame->pc, named);
     return named;
 }
 
