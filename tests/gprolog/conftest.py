@@ -4,6 +4,7 @@ import functools
 from pathlib import Path
 
 import pytest
+from gprolog.helpers import stripped_copy
 from support import BUILD, flags, run
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -16,10 +17,11 @@ def build(tmp_path_factory):
     run("gplc", "-c", "-C", f"-g -I{BUILD / 'include'}", PROGRAMS / "foreign.c", "-o", foreign)
 
     @functools.cache
-    def build_program(name, *others):
+    def build_program(name, *others, prepared=True):
         sources = [PROGRAMS / f"{source}.pl" for source in (name, *others)]
-        run("gplc", "-o", folder / name, *sources, foreign, *flags("gprolog"))
-        return folder / name
+        program = folder / (name if prepared else f"{name}-plain")
+        run("gplc", "-o", program, *sources, foreign, *(flags("gprolog") if prepared else ()))
+        return program
 
     return build_program
 
@@ -31,8 +33,7 @@ def search(build):
 
 @pytest.fixture(scope="session")
 def stripped(search):
-    run("strip", "-o", f"{search}-stripped", search)
-    return Path(f"{search}-stripped")
+    return stripped_copy(search)
 
 
 @pytest.fixture(scope="session")

@@ -2,24 +2,16 @@
 
 import re
 
-from gprolog.helpers import anonymous, choices, line_of, listing, names, registers, stopped, values
-
-
-def own_view(printed):
-    rows = [line.split("\t") for line in printed.splitlines() if line.startswith("choice\t")]
-    return [(int(offset), name, arguments) for _, offset, name, *arguments in rows]
-
-
-def assert_agrees(gdb, printed):
-    expected, shown = own_view(printed), choices(gdb)
-    assert shown.pop()["offset"] == 8
-    assert [(row["offset"], row["procedure"]) for row in shown] == [row[:2] for row in expected]
-    for row, (_, _, arguments) in zip(shown, expected):
-        ours = [slot["value"] for slot in row["slots"]][: len(arguments)]
-        if any("_L" in value for value in ours):  # writeq moves these variables to the heap
-            ours, arguments = list(map(anonymous, ours)), list(map(anonymous, arguments))
-        assert ours == arguments
-    return shown
+from gprolog.helpers import (
+    assert_agrees,
+    choices,
+    line_of,
+    listing,
+    names,
+    registers,
+    stopped,
+    values,
+)
 
 
 def test_every_stop_of_a_search_agrees_with_prolog(search):

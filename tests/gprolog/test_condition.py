@@ -1,9 +1,7 @@
 """A machine that is between two states is not damaged; one whose data is gone is."""
 
-import json
-
 import pytest
-from gprolog.helpers import FROM_C, PROGRAMS, frames, names, stopped, values
+from gprolog.helpers import FROM_C, frames, names, stopped, survey, symbols, values
 
 WALKS = ("vm bt", "vm choices", "vm stack trail", "vm check")
 BANK, ATOMS, PREDICATES = "save_reg_bank", "pl_atom_tbl", "pl_pred_tbl"
@@ -12,11 +10,6 @@ BANK, ATOMS, PREDICATES = "save_reg_bank", "pl_atom_tbl", "pl_pred_tbl"
 @pytest.fixture(scope="module")
 def unsettled(build):
     return build("unsettled")
-
-
-def survey(gdb, options=""):
-    gdb("delete", f"source {PROGRAMS / 'survey.py'}")
-    return json.loads(gdb(f"python survey('here', {options})", timeout=600).splitlines()[-1])
 
 
 def complaints(gdb, command):
@@ -29,13 +22,13 @@ def complaints(gdb, command):
 )
 def test_no_instruction_is_called_damaged(unsettled, scenario, start):
     with stopped(unsettled, scenario, at=start) as gdb:
-        found = survey(gdb, "['check'], most_steps=1200")
+        found = survey(gdb, symbols(unsettled)["here"], "['check'], most_steps=1200")
     assert found["alarms"] == [] and found["checked"] > 200
 
 
 def test_the_first_choice_point_is_made_with_no_clause_running(unsettled):
     with stopped(unsettled, "error", at="Pl_Create_Choice_Point") as gdb:
-        found = survey(gdb, "most_steps=60")
+        found = survey(gdb, symbols(unsettled)["here"], "most_steps=60")
     assert found["alarms"] == [] and found["checked"] > 50
 
 

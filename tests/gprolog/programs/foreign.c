@@ -5,6 +5,8 @@
 
 #include "vmglass.h"
 
+#pragma weak vmg_dump /* an unprepared build lacks it */
+
 /* The engine's own types, for GDB: their header cannot be included beside gprolog.h. */
 typedef intptr_t WamWord;
 typedef WamWord *WamWordP;

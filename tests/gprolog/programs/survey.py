@@ -12,9 +12,8 @@ def complaints(commands):
             yield f"{command}: {problem['message']}"
 
 
-def survey(until, commands=("check", "bt -full", "engines"), visits_checked=1, most_steps=10**6):
-    """Steps to the function `until`. Library code repeats, so only first visits are checked."""
-    end = int(gdb.parse_and_eval(f"(long) &{until}"))
+def survey(end, commands=("check", "bt -full", "engines"), visits_checked=1, most_steps=10**6):
+    """Steps to the address `end`. Library code repeats, so only first visits are checked."""
     visits, alarms, checked = collections.Counter(), [], 0
     gdb.execute("set suppress-cli-notifications on")
     for _ in range(most_steps):

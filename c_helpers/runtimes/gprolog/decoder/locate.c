@@ -139,7 +139,9 @@ static void find_built_ins(finder *f, vmg_word update) {
     }
     if (keep(f, GP_BYTECODE_RETURN_SYMBOL, resumes)) {
         vmg_word resume = keep(f, "Pl_BC_Emulate_Cont_0", operand(f, resumes, CALL));
-        keep(f, "Pl_BC_Start_Pred_8", neighbour(f, operand(f, resume + 0x1b, CALL), 1));
+        vmg_word emulator = operand(f, resume + 0x1b, CALL);
+        vmg_word after = neighbour(f, emulator, 2); /* its cold part is listed in between */
+        require(f, gp_holds((gp_range){emulator, resume}, keep(f, "Pl_BC_Start_Pred_8", after)));
     }
     if (keep(f, GP_QUERY_ALTERNATIVE_SYMBOL, recovers)) {
         vmg_word retry = neighbour(f, operand(f, recovers, CALL), -10);
