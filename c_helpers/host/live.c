@@ -102,8 +102,10 @@ static bool read_maps(vmg_program *p, bool with_files) {
         end = strtoull(at + 1, &at, 16);
         vmg_word offset = strtoull(at + sizeof " rwxp", &at, 16);
         const char *path = at + strcspn(at, "/[");
-        if (strcmp(path, "[stack]") == 0)
+        if (strcmp(path, "[stack]") == 0) {
             p->below_stack = (address_range){previous_end, start};
+            p->stack_top = end;
+        }
         if (with_files && (*path == '/' || strcmp(path, "[vdso]") == 0))
             PUSH(p->mappings) = (mapping){start, end, offset, xstrdup(path)};
     }
@@ -130,6 +132,22 @@ static bool read_process(vmg_program *p, vmg_word address, void *buffer, size_t 
     struct iovec remote = {(void *)(uintptr_t)address, size};
     return !is_below_stack(p, address, size) &&
            process_vm_readv(p->pid, &local, 1, &remote, 1, 0) == (ssize_t)size;
+}
+
+size_t vmg_read_pages(vmg_program *p, const vmg_word *addresses, char *const *buffers,
+                      size_t count) {
+    struct iovec local[MOST_PAGES_AT_ONCE];
+    struct iovec remote[MOST_PAGES_AT_ONCE];
+    size_t runs = 0;
+    size_t pages = 0;
+    for (; pages < count && !is_below_stack(p, addresses[pages], VMG_PAGE_SIZE); pages++) {
+        local[pages] = (struct iovec){buffers[pages], VMG_PAGE_SIZE};
+        if (!pages || addresses[pages] != addresses[pages - 1] + VMG_PAGE_SIZE)
+            remote[runs++] = (struct iovec){(void *)(uintptr_t)addresses[pages], 0};
+        remote[runs - 1].iov_len += VMG_PAGE_SIZE;
+    }
+    ssize_t size = process_vm_readv(p->pid, local, pages, remote, runs, 0);
+    return size > 0 ? (size_t)size / VMG_PAGE_SIZE : 0;
 }
 
 vmg_reply vmg_process_read(vmg_program *p, vmg_word address, void *buffer, size_t size) {

@@ -70,6 +70,7 @@ typedef struct vmg_program {
     struct core_file *core;
     int pid; /* of a live process: one of its threads */
     address_range below_stack;
+    vmg_word stack_top;
     bool may_reread_maps;
 
     char *root;              /* what its absolute paths are under; "" for our own */
@@ -131,6 +132,10 @@ VMG_API vmg_program *vmg_open_process(int pid);
 /* For GDB: VMG_NO if reading there would grow the stack, and VMG_ABORT to leave it to GDB, which
  * alone knows what lies under its breakpoints. */
 VMG_API vmg_reply vmg_process_read(vmg_program *p, vmg_word address, void *buffer, size_t size);
+/* Reads whole pages in one call, and returns how many of the first were read. */
+enum { MOST_PAGES_AT_ONCE = 1024 };
+size_t vmg_read_pages(vmg_program *p, const vmg_word *addresses, char *const *buffers,
+                      size_t count);
 /* The process may have run since the last query. */
 VMG_API void vmg_process_may_have_run(vmg_program *p);
 /* The number after `key` in a thread's status file; the last, if there are several. -1 if none. */

@@ -1,4 +1,4 @@
-/* vmglass dump: opens each program, and copies what a process's report needs while it is stopped.
+/* vmglass dump: opens a core, or a process and its children.
  */
 #define _GNU_SOURCE
 #include <dirent.h>
@@ -11,7 +11,7 @@
 #include "host/core.h"
 #include "host/profile.h"
 
-enum { PAGES_WORTH_A_PAUSE = 64, NOT_PACKED = 3 };
+enum { NOT_PACKED = 3 };
 
 static bool bind_profiles(vmg_program *p, const dump_options *options) {
     char message[1024];
@@ -24,55 +24,6 @@ static bool bind_profiles(vmg_program *p, const dump_options *options) {
     return true;
 }
 
-/* Tried on the running process, since it only decides what to do in the pause. */
-static bool contexts_are_slow_to_find(view *v) {
-    const vmg_request request = {.thread = -1, .engine = -1, .choice = -1};
-    v->memory = &v->later;
-    vmg_session *s = vmg_host_begin(v->host, &request);
-    for (unsigned index = 0; !s->aborted && vmg_record_of(s, VMG_RECORD_RUNTIME, NULL, index);
-         index++) {
-        v->page_limit = 0;
-        if (vmg_open_runtime(s, index)) {
-            vmg_select_running_engine(s, 0);
-            v->page_limit = v->later.count + PAGES_WORTH_A_PAUSE;
-            vmg_select_engine(s, 0);
-        }
-        s->refused = false;
-    }
-    v->page_limit = 0;
-    v->memory = &v->paused;
-    vmg_clear_snapshot(&v->later);
-    return s->aborted;
-}
-
-typedef struct rehearsal {
-    view *view;
-    const dump_options *options;
-} rehearsal;
-
-/* The report itself says best what it needs: it is made once unseen, and again from the copy. */
-static void rehearse(void *context) {
-    const rehearsal *r = context;
-    vmg_rebind_profiles(r->view->program);
-    r->view->is_muted = true;
-    vmg_report(r->view, r->options);
-    r->view->is_muted = false;
-    r->view->paused.is_sealed = true;
-}
-
-static bool copy_process(view *v, const dump_options *options) {
-    v->reads_contexts_later = !options->hold && contexts_are_slow_to_find(v);
-    if (!vmg_while_paused(v->program, v->pid, rehearse, &(rehearsal){v, options}))
-        return false;
-    if (v->paused.overflowed)
-        vmg_add_caveat(
-            v->program, false,
-            "the stacks are past the limit of %d MB that is copied, so the rest was read "
-            "after the program had resumed; dump a core instead",
-            LARGEST_SNAPSHOT >> 20);
-    return true;
-}
-
 /* Takes over the program. `separator` goes before its report, if there is one. */
 static int dump_program(vmg_program *p, int pid, const dump_options *options,
                         const char *separator) {
@@ -80,10 +31,7 @@ static int dump_program(vmg_program *p, int pid, const dump_options *options,
     if (!*p->error && bind_profiles(p, options)) {
         view v;
         vmg_open_view(&v, p, pid, p->core || options->debug_info);
-        if (p->core || copy_process(&v, options)) {
-            fputs(separator, stdout);
-            status = vmg_report(&v, options);
-        }
+        status = p->core ? vmg_report(&v, options) : vmg_report_on_process(&v, options, separator);
         vmg_close_view(&v);
     }
     if (*p->error)

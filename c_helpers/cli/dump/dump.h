@@ -2,6 +2,8 @@
 #ifndef VMG_DUMP_H
 #define VMG_DUMP_H
 
+#include <stdio.h>
+
 #include "cli/cli.h"
 #include "cli/dump/c_names.h"
 #include "cli/dump/c_stacks.h"
@@ -39,6 +41,8 @@ typedef struct view {
     snapshot *memory;  /* one of those two; null to read the program itself */
     size_t page_limit; /* of that snapshot, past which a query is aborted; 0 for none */
     bool is_muted;     /* a rehearsal, which only reads what the report will need */
+    bool aborts_at_miss;
+    FILE *out;
     vmg_word written;
     c_stacks *stacks;
     c_names *names;
@@ -46,6 +50,8 @@ typedef struct view {
 } view;
 
 void vmg_open_view(view *v, vmg_program *p, int pid, bool uses_debug_files);
+/* Forgets the threads and their stacks, for another pause. */
+void vmg_forget_threads(view *v);
 void vmg_close_view(view *v);
 
 /* signature.c */
@@ -57,5 +63,9 @@ void vmg_find_signature(const view *v, vmg_session *s, char signature[SIGNATURE_
 
 /* report.c: writes it, unless the view is muted, and returns the exit status. JSON is left open. */
 int vmg_report(view *v, const dump_options *options);
+
+/* capture.c: the same for a live process, after `separator`; or EXIT_NO_REPORT, for the reason in
+ * the program's error. */
+int vmg_report_on_process(view *v, const dump_options *options, const char *separator);
 
 #endif

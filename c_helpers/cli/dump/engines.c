@@ -13,8 +13,8 @@ typedef struct roster {
 } roster;
 
 static void select_member(const report *r, const roster *list, size_t index) {
-    list->select(r->session, list->first + (long long)index);
-    vmg_selection(r->session)->number += list->renumbering;
+    if (list->select(r->session, list->first + (long long)index))
+        vmg_selection(r->session)->number += list->renumbering;
 }
 
 static uint64_t stack_flags(const report *r) {
@@ -106,7 +106,7 @@ static void list_as_text(report *r, const roster *list) {
 static void list_members(report *r, roster *list, long long current) {
     while (list->select(r->session, list->first + (long long)list->count))
         list->count++;
-    list->current = current >= list->first ? (size_t)(current - list->first) : list->count;
+    list->current = (size_t)current < list->count ? (size_t)current : list->count;
     vmg_end_section(r);
     (r->options->json ? list_as_json : list_as_text)(r, list);
 }
@@ -139,7 +139,19 @@ static void list_contexts_later(report *r, const roster *running, check_counts *
     read_from(r, &r->view->paused);
 }
 
-static void report_check(report *r, const roster *list, check_counts *counts) {
+/* Its findings are set aside until its section, which comes last. */
+static void check_first(report *r, const roster *list, check_counts *counts, findings *found) {
+    vmg_session *s = r->session;
+    /* A check of a program whose files are wrong must not find it sound. */
+    s->caveats_asked = 0;
+    vmg_ask_caveats(s);
+    check_members(r, list, counts);
+    vmg_settle_findings(s);
+    *found = s->found;
+    vmg_forget_findings(s);
+}
+
+static void list_check(report *r, const check_counts *counts, const findings *found) {
     vmg_session *s = r->session;
     if (s->machine->decoder_missing) {
         if (vmg_json(s))
@@ -148,11 +160,7 @@ static void report_check(report *r, const roster *list, check_counts *counts) {
     }
     if (!vmg_json(s))
         vmg_line(s, "== check");
-    /* A check of a program whose files are wrong must not find it sound. */
-    s->caveats_asked = 0;
-    vmg_ask_caveats(s);
-    check_members(r, list, counts);
-    vmg_settle_findings(s);
+    s->found = *found;
     vmg_list_check_counts(s, counts);
     vmg_end_section(r);
 }
@@ -169,15 +177,17 @@ void vmg_report_engines(report *r) {
     roster list = {.select =
                        v->reads_contexts_later ? vmg_select_running_engine : vmg_select_engine};
     check_counts counts = {.engines = 0};
+    findings found;
     vmg_end_section(r);
     long long current = vmg_select_requested_engine(s, true) ? vmg_selection(s)->number : -1;
     s->refused = false;
     vmg_begin_list(s, "engines");
     list_members(r, &list, current);
-    if (v->reads_contexts_later && !v->is_muted)
+    check_first(r, &list, &counts, &found);
+    if (v->reads_contexts_later && !v->is_muted && !vmg_halted(s))
         list_contexts_later(r, &list, &counts);
     vmg_end_list(s);
-    report_check(r, &list, &counts);
+    list_check(r, &counts, &found);
     bool has_trace = !s->machine->decoder_missing &&
                      vmg_record_of(s, VMG_RECORD_RECORDER, s->described->record->name, 0);
     vmg_section_of(r, "== trace", "events", has_trace ? list_last_events : NULL, 0);

@@ -106,6 +106,13 @@ int vmg_report(view *v, const dump_options *options) {
         vmg_report_thread(&r, 0);
     bool has_runtime = report_runtimes(&r);
     vmg_report_threads(&r);
+    if (v->paused.overflowed && !v->program->core)
+        vmg_problem(s, 0,
+                    "the stacks are past the limit of %d MB that is copied, so the rest was read "
+                    "after the program had resumed; dump a core instead",
+                    LARGEST_SNAPSHOT >> 20);
+    else if (v->paused.has_missed)
+        vmg_note(s, "some memory was read after the program had resumed");
     vmg_end_section(&r);
     if (vmg_json(s))
         vmg_json_count(s, "omitted", s->output->omitted);

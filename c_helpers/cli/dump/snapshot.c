@@ -7,8 +7,9 @@
 enum { PAGE = VMG_PAGE_SIZE, FIRST_BLOCK = 64 * PAGE, LARGEST_BLOCK = 512 * PAGE };
 
 typedef struct kept_page {
-    vmg_word key;      /* its number, plus one */
-    const char *bytes; /* null if it is unreadable */
+    vmg_word key; /* its number, plus one */
+    char *bytes;
+    bool is_readable;
 } kept_page;
 
 typedef struct page_block {
@@ -29,8 +30,9 @@ static const kept_page *find_page(const snapshot *kept, vmg_word page) {
     return found && found->key ? found : NULL;
 }
 
-static void keep_page(snapshot *kept, vmg_word page, const char *bytes) {
-    if (2 * kept->count >= kept->capacity) {
+/* It takes the next page of the room. */
+static void keep_page(snapshot *kept, vmg_word page, bool is_readable) {
+    if (2 * kept->addresses.count >= kept->capacity) {
         kept_page *old = kept->pages;
         size_t old_capacity = kept->capacity;
         kept->capacity = old_capacity ? 4 * old_capacity : 256;
@@ -40,17 +42,19 @@ static void keep_page(snapshot *kept, vmg_word page, const char *bytes) {
                 *slot_for(kept, old[i].key - 1) = old[i];
         free(old);
     }
-    *slot_for(kept, page) = (kept_page){page + 1, bytes};
-    kept->count++;
+    *slot_for(kept, page) = (kept_page){page + 1, kept->room, is_readable};
+    PUSH(kept->addresses) = page * PAGE;
+    kept->room += PAGE;
+    kept->room_left -= PAGE;
 }
 
 /* Filling a block's page table at once is several times quicker than a fault for each page. */
 static bool make_room(snapshot *kept) {
-    size_t size = FIRST_BLOCK + kept->count * PAGE / 4 / FIRST_BLOCK * FIRST_BLOCK;
+    size_t size = FIRST_BLOCK + kept->addresses.count * PAGE / 4 / FIRST_BLOCK * FIRST_BLOCK;
     if (kept->room_left)
         return true;
     size = size < LARGEST_BLOCK ? size : LARGEST_BLOCK;
-    void *memory = kept->count >= LARGEST_SNAPSHOT / PAGE
+    void *memory = kept->addresses.count >= LARGEST_SNAPSHOT / PAGE
                        ? MAP_FAILED
                        : mmap(NULL, size, PROT_READ | PROT_WRITE,
                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
@@ -69,13 +73,35 @@ static void fetch_pages(snapshot *kept, vmg_word first, vmg_word last) {
     while (first + count <= last && (count + 1) * PAGE <= kept->room_left &&
            !find_page(kept, first + count))
         count++;
-    if (!vmg_program_read(kept->program, first * PAGE, kept->room, count * PAGE)) {
-        if (count == 1)
-            keep_page(kept, first, NULL);
-        return;
+    bool is_readable = vmg_program_read(kept->program, first * PAGE, kept->room, count * PAGE);
+    for (size_t i = 0; i < count && (is_readable || count == 1); i++)
+        keep_page(kept, first + i, is_readable);
+}
+
+void vmg_plan_page(snapshot *kept, vmg_word address) {
+    if (!find_page(kept, address / PAGE) && make_room(kept))
+        keep_page(kept, address / PAGE, false);
+}
+
+void vmg_refresh_snapshot(snapshot *kept) {
+    char *buffers[MOST_PAGES_AT_ONCE];
+    size_t batch = MOST_PAGES_AT_ONCE;
+    for (size_t done = 0; done < kept->addresses.count;) {
+        const vmg_word *next = kept->addresses.items + done;
+        size_t count = kept->addresses.count - done < batch ? kept->addresses.count - done : batch;
+        for (size_t i = 0; i < count; i++) {
+            kept_page *page = slot_for(kept, next[i] / PAGE);
+            page->is_readable = true;
+            buffers[i] = page->bytes;
+        }
+        size_t got = vmg_read_pages(kept->program, next, buffers, count);
+        /* The page that it stopped at may be a profile's. */
+        if (got < count)
+            slot_for(kept, next[got] / PAGE)->is_readable =
+                vmg_program_read(kept->program, next[got], buffers[got], PAGE);
+        done += got + (got < count);
+        batch = 2 * got + 16 < MOST_PAGES_AT_ONCE ? 2 * got + 16 : MOST_PAGES_AT_ONCE;
     }
-    for (size_t i = 0; i < count; i++, kept->room += PAGE, kept->room_left -= PAGE)
-        keep_page(kept, first + i, kept->room);
 }
 
 bool vmg_snapshot_read(snapshot *kept, vmg_word address, void *buffer, size_t size) {
@@ -88,12 +114,13 @@ bool vmg_snapshot_read(snapshot *kept, vmg_word address, void *buffer, size_t si
         size_t part = size < PAGE - offset ? size : PAGE - offset;
         const kept_page *page = find_page(kept, address / PAGE);
         if (!page && may_fetch) {
+            kept->has_missed |= kept->is_sealed && !vmg_touches_code(kept->program, address, 1);
             if (!make_room(kept))
                 return vmg_program_read(kept->program, address, next, size);
             fetch_pages(kept, address / PAGE, (address + size - 1) / PAGE);
             page = find_page(kept, address / PAGE);
         }
-        if (page && page->bytes)
+        if (page && page->is_readable)
             memcpy(next, page->bytes + offset, part);
         /* A core may be cut inside a page. */
         else if (!kept->program->core || !vmg_program_read(kept->program, address, next, part))
@@ -110,5 +137,6 @@ void vmg_clear_snapshot(snapshot *kept) {
         munmap(block->memory, block->size);
     free(kept->blocks.items);
     free(kept->pages);
+    free(kept->addresses.items);
     *kept = (snapshot){.program = kept->program};
 }

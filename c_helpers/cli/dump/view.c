@@ -1,6 +1,4 @@
 /* Serves the walker from a program's snapshots, C stacks and files. */
-#include <stdio.h>
-
 #include "cli/dump/dump.h"
 
 /* A snapshot is a cache already, and fresh memory costs more than a copy does. */
@@ -8,7 +6,8 @@ enum { PAGES_BESIDE_A_SNAPSHOT = 64 };
 
 static vmg_reply read_view(void *context, vmg_word address, void *buffer, size_t size) {
     view *v = context;
-    if (v->page_limit && v->memory->count > v->page_limit)
+    if ((v->page_limit && v->memory->addresses.count > v->page_limit) ||
+        (v->aborts_at_miss && v->paused.has_missed))
         return VMG_ABORT;
     return (v->memory ? vmg_snapshot_read(v->memory, address, buffer, size)
                       : vmg_program_read(v->program, address, buffer, size))
@@ -117,11 +116,11 @@ static vmg_reply ask_view(void *context, const vmg_question *question, vmg_answe
 static vmg_reply write_view(void *context, const char *text, size_t size) {
     view *v = context;
     v->written += size;
-    return v->is_muted || fwrite(text, 1, size, stdout) == size ? VMG_YES : VMG_ABORT;
+    return v->is_muted || fwrite(text, 1, size, v->out) == size ? VMG_YES : VMG_ABORT;
 }
 
 void vmg_open_view(view *v, vmg_program *p, int pid, bool uses_debug_files) {
-    *v = (view){.program = p, .pid = pid, .paused.program = p, .later.program = p};
+    *v = (view){.program = p, .pid = pid, .paused.program = p, .later.program = p, .out = stdout};
     v->memory = p->core ? NULL : &v->paused;
     v->stacks = vmg_new_c_stacks(&v->paused);
     v->names = vmg_new_c_names(p, uses_debug_files);
@@ -130,6 +129,12 @@ void vmg_open_view(view *v, vmg_program *p, int pid, bool uses_debug_files) {
                                               .ask = ask_view,
                                               .write = write_view,
                                               .page_count = p->core ? 0 : PAGES_BESIDE_A_SNAPSHOT});
+}
+
+void vmg_forget_threads(view *v) {
+    vmg_free_c_stacks(v->stacks);
+    v->program->threads.count = 0;
+    v->stacks = vmg_new_c_stacks(&v->paused);
 }
 
 void vmg_close_view(view *v) {
