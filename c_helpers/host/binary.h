@@ -25,10 +25,10 @@ typedef struct symbol_table {
     const char *names;
     size_t names_size;
     unsigned name_searches;
-    unsigned address_searches;
+    /* Chains of entries: `count` words that each start one, and as many that go on with them. */
     uint32_t *by_name;
-    struct placed_symbol *by_address;
-    size_t placed_count;
+    uint32_t *by_address;
+    unsigned address_shift;
 } symbol_table;
 
 typedef struct binary {

@@ -7,8 +7,7 @@
 
 /* host.c: room for one query at a time, with scratch memory and the host's decoders. */
 typedef struct vmg_host vmg_host;
-/* Of `target`, only the context, the three callbacks and the number of pages count. `write` may be
- * null, and that number 0 for the most. */
+/* Of `target`, only the context and its callbacks count. `write` may be null. */
 vmg_host *vmg_new_host(const vmg_environment *target);
 /* Ends the last query, and begins a session that lasts until the next. */
 vmg_session *vmg_host_begin(vmg_host *host, const vmg_request *request);

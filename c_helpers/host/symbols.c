@@ -10,13 +10,8 @@
 
 #include "host/memory.h"
 
-/* A short dump looks up too little to repay an index. */
-enum { SEARCHES_BEFORE_HASHING = 12, SEARCHES_BEFORE_SORTING = 128 };
-
-typedef struct placed_symbol {
-    vmg_word address;
-    const Elf64_Sym *entry;
-} placed_symbol;
+/* Most modules are asked for too few names to repay an index. */
+enum { SEARCHES_BEFORE_HASHING = 12 };
 
 /* Without a section table, a symbol's segment stands for its section. */
 static bool section_of(const binary *file, const GElf_Sym *symbol, GElf_Shdr *section) {
@@ -139,7 +134,6 @@ static void consider_name(const symbol_table *table, size_t index, elf_symbol *f
     found->has_namesake = next.has_namesake;
 }
 
-/* The first half of the index starts a chain for each hash, and the second half goes on with it. */
 static uint32_t *chain_of(const symbol_table *table, const char *name) {
     return &table->by_name[htab_hash_string(name) % table->count];
 }
@@ -180,55 +174,51 @@ elf_symbol vmg_symbol_by_name(symbol_table *table, const char *name) {
 }
 
 /* Nearer, then with a size, then global, then earlier in the table. */
-static int by_preference(const void *one, const void *other) {
-    const Elf64_Sym *a = ((const placed_symbol *)one)->entry;
-    const Elf64_Sym *b = ((const placed_symbol *)other)->entry;
+static bool is_preferred(const Elf64_Sym *a, const Elf64_Sym *b) {
     if (a->st_value != b->st_value)
-        return a->st_value < b->st_value ? -1 : 1;
+        return a->st_value > b->st_value;
     if (!a->st_size != !b->st_size)
-        return a->st_size ? 1 : -1;
-    int global =
-        (GELF_ST_BIND(a->st_info) == STB_GLOBAL) - (GELF_ST_BIND(b->st_info) == STB_GLOBAL);
-    return global ? global : (a < b) - (a > b);
+        return a->st_size;
+    bool is_global = GELF_ST_BIND(a->st_info) == STB_GLOBAL;
+    return is_global != (GELF_ST_BIND(b->st_info) == STB_GLOBAL) ? is_global : a < b;
 }
 
-static void sort_by_address(symbol_table *table) {
-    table->by_address = xmalloc(table->count * sizeof *table->by_address);
-    for (size_t i = 1; i < table->count; i++)
-        if (vmg_symbol_in_table(table, i).end)
-            table->by_address[table->placed_count++] =
-                (placed_symbol){table->entries[i].st_value, &table->entries[i]};
-    qsort(table->by_address, table->placed_count, sizeof *table->by_address, by_preference);
+static size_t stretch_of(const symbol_table *table, vmg_word start, vmg_word address) {
+    vmg_word stretch = address < start ? 0 : (address - start) >> table->address_shift;
+    return stretch < table->count ? (size_t)stretch : table->count - 1;
 }
 
-static placed_symbol scan_for_address(const symbol_table *table, vmg_word address) {
-    placed_symbol best = {0, NULL};
-    vmg_word distance = address;
-    for (const Elf64_Sym *entry = table->entries, *end = entry + table->count; entry < end;
-         entry++) {
-        if (address - entry->st_value > distance)
-            continue;
-        placed_symbol next = {entry->st_value, entry};
-        if ((!best.entry || by_preference(&next, &best) > 0) &&
-            vmg_symbol_in_table(table, (size_t)(entry - table->entries)).end) {
-            best = next;
-            distance = address - next.address;
-        }
+/* A chain for each equal stretch of the file takes one pass, where a sort would outlast a dump. */
+static void chain_addresses(symbol_table *table, vmg_word start) {
+    vmg_word size = vmg_binary_end(table->file) - start;
+    while (size >> table->address_shift >= table->count)
+        table->address_shift++;
+    table->by_address = xcalloc(2 * table->count, sizeof *table->by_address);
+    for (size_t i = 1; i < table->count; i++) {
+        uint32_t *first = &table->by_address[stretch_of(table, start, table->entries[i].st_value)];
+        table->by_address[table->count + i] = *first;
+        *first = (uint32_t)i;
     }
-    return best;
 }
 
 elf_symbol vmg_symbol_by_address(symbol_table *table, vmg_word address) {
-    placed_symbol best = {0, NULL};
-    if (table->count && !table->by_address && table->address_searches++ == SEARCHES_BEFORE_SORTING)
-        sort_by_address(table);
-    size_t below = vmg_count_up_to(table->by_address, table->placed_count, sizeof best, address);
-    if (below)
-        best = table->by_address[below - 1];
-    else if (table->count && !table->by_address)
-        best = scan_for_address(table, address);
-    elf_symbol found = best.entry
-                           ? vmg_symbol_in_table(table, (size_t)(best.entry - table->entries))
-                           : (elf_symbol){.name = NULL};
-    return address < found.end ? found : (elf_symbol){.name = NULL};
+    const elf_symbol none = {.name = NULL};
+    elf_symbol found = none;
+    const Elf64_Sym *best = NULL;
+    if (!table->count)
+        return none;
+    vmg_word start = vmg_binary_start(table->file);
+    if (!table->by_address)
+        chain_addresses(table, start);
+    for (size_t stretch = stretch_of(table, start, address) + 1; !best && stretch-- > 0;) {
+        for (size_t i = table->by_address[stretch]; i; i = table->by_address[table->count + i]) {
+            const Elf64_Sym *entry = &table->entries[i];
+            if (entry->st_value > address || (best && !is_preferred(entry, best)))
+                continue;
+            elf_symbol next = vmg_symbol_in_table(table, i);
+            best = next.end ? entry : best;
+            found = next.end ? next : found;
+        }
+    }
+    return address < found.end ? found : none;
 }

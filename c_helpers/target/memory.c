@@ -102,11 +102,18 @@ static unsigned slot_of(vmg_session *s, vmg_word page) {
     return load(s, page);
 }
 
+static const unsigned char *cached_page(vmg_session *s, vmg_word page) {
+    unsigned slot = slot_of(s, page);
+    return s->cache.run[slot] ? s->environment->pages + (size_t)slot * VMG_PAGE_SIZE : NULL;
+}
+
 static bool move_window(vmg_session *s, vmg_word address) {
-    unsigned slot = slot_of(s, address / VMG_PAGE_SIZE);
-    if (!s->cache.run[slot])
+    const vmg_environment *host = s->environment;
+    const unsigned char *page = host->page_at ? host->page_at(host->context, address)
+                                              : cached_page(s, address / VMG_PAGE_SIZE);
+    if (!page)
         return false;
-    s->cache.window = s->environment->pages + (size_t)slot * VMG_PAGE_SIZE;
+    s->cache.window = page;
     s->cache.window_start = address - address % VMG_PAGE_SIZE;
     s->cache.window_size = VMG_PAGE_SIZE;
     return true;
@@ -139,16 +146,30 @@ vmg_word vmg_unpack(const vmg_session *s, const unsigned char *bytes, unsigned s
     return value;
 }
 
+/* Eight bytes must be there, whatever the size. */
+static inline vmg_word unpack_from_page(const vmg_session *s, const unsigned char *bytes,
+                                        unsigned size) {
+    vmg_word word;
+    if (!s->native_words || !size)
+        return vmg_unpack(s, bytes, size);
+    copy_bytes(&word, bytes, 8);
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? word >> (64 - 8 * size)
+                                                  : word & ~0ULL >> (64 - 8 * size);
+}
+
 static __attribute__((noinline)) bool read_slowly(vmg_session *s, vmg_word address, unsigned size,
                                                   vmg_word *value) {
     unsigned char bytes[8];
     *value = 0;
-    if (size > sizeof bytes || !vmg_read(s, address, bytes, size))
+    if (size > sizeof bytes)
         return false;
-    if (size == 8 && s->native_words)
-        copy_bytes(value, bytes, 8);
-    else
+    if (address % VMG_PAGE_SIZE <= VMG_PAGE_SIZE - 8 && address <= s->word_mask &&
+        move_window(s, address))
+        *value = unpack_from_page(s, s->cache.window + address % VMG_PAGE_SIZE, size);
+    else if (vmg_read(s, address, bytes, size))
         *value = vmg_unpack(s, bytes, size);
+    else
+        return false;
     return true;
 }
 
@@ -156,10 +177,7 @@ bool vmg_read_unsigned(vmg_session *s, vmg_word address, unsigned size, vmg_word
     vmg_word offset = address - s->cache.window_start;
     if (offset >= s->cache.window_size || offset > VMG_PAGE_SIZE - 8 || size > 8)
         return read_slowly(s, address, size, value);
-    if (size == 8 && s->native_words)
-        copy_bytes(value, s->cache.window + offset, 8);
-    else
-        *value = vmg_unpack(s, s->cache.window + offset, size);
+    *value = unpack_from_page(s, s->cache.window + offset, size);
     return true;
 }
 

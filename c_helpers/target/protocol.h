@@ -105,6 +105,8 @@ typedef struct vmg_environment {
     /* Null in the target, whose own decoders are used. */
     const vmg_decoder *(*find_decoder)(void *context, const char *name);
     bool may_call_printers;
+    /* Optional, in place of the cache: the page at an address, or null if it is unreadable. */
+    const unsigned char *(*page_at)(void *context, vmg_word address);
     unsigned char *pages; /* room for the memory cache */
     unsigned page_count;  /* 2 to VMG_MAX_PAGES */
 } vmg_environment;

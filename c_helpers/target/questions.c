@@ -3,9 +3,15 @@
 
 bool vmg_ask_thread(vmg_session *s, long long thread, unsigned kind, vmg_word a, vmg_word b,
                     const char *text, vmg_answer *answer) {
-    vmg_question question = {.kind = kind, .thread = thread, .a = a, .b = b};
-    COPY(question.text, text ? text : "");
-    clear(answer);
+    vmg_question question;
+    question.kind = kind;
+    question.thread = thread;
+    question.a = a;
+    question.b = b;
+    question.text[0] = answer->text[0] = '\0';
+    if (text)
+        COPY(question.text, text);
+    clear(&answer->number);
     if (s->aborted)
         return false;
     vmg_reply reply = s->environment->ask(s->environment->context, &question, answer);
@@ -68,7 +74,7 @@ bool vmg_symbol_named(vmg_session *s, const char *name, vmg_word *address) {
 
 static bool ask_about_level(vmg_session *s, unsigned kind, unsigned level, unsigned number,
                             vmg_answer *answer) {
-    clear(answer);
+    clear(&answer->number);
     if (s->thread < 0 || !vmg_ask_thread(s, s->thread, kind, level, number, NULL, answer))
         return false;
     return level < MAX_NATIVE_FRAMES ||

@@ -4,7 +4,7 @@
 #include "cli/dump/frame_rules.h"
 #include "host/host.h"
 
-enum { DECODER_PAGES = 16, MOST_SIGNAL_FRAMES = 1 << 16 };
+enum { MOST_SIGNAL_FRAMES = 1 << 16 };
 
 typedef struct c_stack {
     ARRAY_OF(vmg_native_frame) frames;
@@ -42,6 +42,10 @@ static vmg_reply read_for_decoder(void *memory, vmg_word address, void *buffer, 
     return vmg_snapshot_read(memory, address, buffer, size) ? VMG_YES : VMG_NO;
 }
 
+static const unsigned char *page_for_decoder(void *memory, vmg_word address) {
+    return vmg_snapshot_page(memory, address);
+}
+
 static vmg_reply answer_decoder(void *memory, const vmg_question *question, vmg_answer *answer) {
     return vmg_program_ask(((snapshot *)memory)->program, question, answer) ? VMG_YES : VMG_NO;
 }
@@ -51,7 +55,7 @@ static void open_decoders(c_stacks *stacks) {
     const vmg_environment target = {.context = stacks->memory,
                                     .read = read_for_decoder,
                                     .ask = answer_decoder,
-                                    .page_count = DECODER_PAGES};
+                                    .page_at = page_for_decoder};
     stacks->has_sought_decoders = true;
     for (unsigned index = 0, more = true; more; index++) {
         vmg_host *host = vmg_new_host(&target);

@@ -161,6 +161,8 @@ static void list_check(report *r, const check_counts *counts, const findings *fo
     if (!vmg_json(s))
         vmg_line(s, "== check");
     s->found = *found;
+    if (r->saw_torn_context)
+        vmg_note(s, TORN_CONTEXTS);
     vmg_list_check_counts(s, counts);
     vmg_end_section(r);
 }

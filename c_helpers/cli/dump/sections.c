@@ -67,11 +67,10 @@ static void keep_note(report *r, const char *message, bool shows) {
 
 /* What is read while the program runs may be torn, which cannot be told from damage. */
 static void keep_problem(report *r, const char *message, vmg_word address, bool shows) {
-    if (r->view->memory == &r->view->later)
-        keep_note(r,
-                  "some suspended contexts changed while they were read, or are damaged; --hold "
-                  "tells which",
-                  shows);
+    bool is_late = r->view->memory == &r->view->later;
+    r->saw_torn_context |= is_late;
+    if (is_late)
+        keep_note(r, TORN_CONTEXTS, shows);
     else
         keep(r, (finding){.message = xstrdup(message), .address = address}, shows);
 }

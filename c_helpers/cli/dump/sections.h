@@ -4,6 +4,9 @@
 
 #include "cli/dump/dump.h"
 
+#define TORN_CONTEXTS                                                                              \
+    "some suspended contexts changed while they were read, or are damaged; --hold tells which"
+
 typedef struct finding {
     char *message;
     vmg_word address;
@@ -18,6 +21,7 @@ typedef struct report {
     vmg_session *session;
     bool *thread_was_shown;
     bool has_problems;
+    bool saw_torn_context;
     ARRAY_OF(finding *) findings; /* distinct, and in order */
     struct htab *known_findings;
 } report;

@@ -4,12 +4,18 @@
 
 #include <sys/mman.h>
 
-enum { PAGE = VMG_PAGE_SIZE, FIRST_BLOCK = 64 * PAGE, LARGEST_BLOCK = 512 * PAGE };
+enum {
+    PAGE = VMG_PAGE_SIZE,
+    FIRST_BLOCK = 64 * PAGE,
+    LARGEST_BLOCK = 512 * PAGE,
+    LONGEST_RUN = 16
+};
 
 typedef struct kept_page {
     vmg_word key; /* its number, plus one */
     char *bytes;
     bool is_readable;
+    unsigned char run; /* how many pages were fetched with it */
 } kept_page;
 
 typedef struct page_block {
@@ -31,7 +37,7 @@ static const kept_page *find_page(const snapshot *kept, vmg_word page) {
 }
 
 /* It takes the next page of the room. */
-static void keep_page(snapshot *kept, vmg_word page, bool is_readable) {
+static void keep_page(snapshot *kept, vmg_word page, bool is_readable, size_t run) {
     if (2 * kept->addresses.count >= kept->capacity) {
         kept_page *old = kept->pages;
         size_t old_capacity = kept->capacity;
@@ -42,7 +48,7 @@ static void keep_page(snapshot *kept, vmg_word page, bool is_readable) {
                 *slot_for(kept, old[i].key - 1) = old[i];
         free(old);
     }
-    *slot_for(kept, page) = (kept_page){page + 1, kept->room, is_readable};
+    *slot_for(kept, page) = (kept_page){page + 1, kept->room, is_readable, (unsigned char)run};
     PUSH(kept->addresses) = page * PAGE;
     kept->room += PAGE;
     kept->room_left -= PAGE;
@@ -67,20 +73,44 @@ static bool make_room(snapshot *kept) {
     return true;
 }
 
-/* Fetches the pages that are missing from `first` on, as far as `last`, in one read. */
-static void fetch_pages(snapshot *kept, vmg_word first, vmg_word last) {
+static size_t run_at(const snapshot *kept, vmg_word page) {
+    const kept_page *found = find_page(kept, page);
+    return found && found->is_readable ? found->run : 0;
+}
+
+/* Next to pages that were fetched, it fetches more than those, which follows a scan either way. */
+static void fetch_page(snapshot *kept, vmg_word page) {
+    size_t above = run_at(kept, page + 1);
+    size_t wanted = kept->is_sealed ? 1 : 1 + (above ? above : run_at(kept, page - 1));
     size_t count = 1;
-    while (first + count <= last && (count + 1) * PAGE <= kept->room_left &&
-           !find_page(kept, first + count))
+    while (count < wanted && count < LONGEST_RUN && count <= page &&
+           (count + 1) * PAGE <= kept->room_left &&
+           !find_page(kept, above ? page - count : page + count))
         count++;
-    bool is_readable = vmg_program_read(kept->program, first * PAGE, kept->room, count * PAGE);
-    for (size_t i = 0; i < count && (is_readable || count == 1); i++)
-        keep_page(kept, first + i, is_readable);
+    vmg_word first = above ? page + 1 - count : page;
+    if (count > 1 && vmg_program_read(kept->program, first * PAGE, kept->room, count * PAGE))
+        for (size_t i = 0; i < count; i++)
+            keep_page(kept, first + i, true, count);
+    else
+        keep_page(kept, page, vmg_program_read(kept->program, page * PAGE, kept->room, PAGE), 1);
+}
+
+static __attribute__((noinline)) const kept_page *add_page(snapshot *kept, vmg_word address) {
+    kept->has_missed |= kept->is_sealed && !vmg_touches_code(kept->program, address, 1);
+    if (make_room(kept))
+        fetch_page(kept, address / PAGE);
+    return find_page(kept, address / PAGE);
+}
+
+const unsigned char *vmg_snapshot_page(snapshot *kept, vmg_word address) {
+    const kept_page *page = find_page(kept, address / PAGE);
+    page = page ? page : add_page(kept, address);
+    return page && page->is_readable ? (const unsigned char *)page->bytes : NULL;
 }
 
 void vmg_plan_page(snapshot *kept, vmg_word address) {
     if (!find_page(kept, address / PAGE) && make_room(kept))
-        keep_page(kept, address / PAGE, false);
+        keep_page(kept, address / PAGE, false, 0);
 }
 
 void vmg_refresh_snapshot(snapshot *kept) {
@@ -105,31 +135,18 @@ void vmg_refresh_snapshot(snapshot *kept) {
 }
 
 bool vmg_snapshot_read(snapshot *kept, vmg_word address, void *buffer, size_t size) {
-    /* Only the walker's reading ahead asks for more than a page, and it can do with less. */
-    bool may_fetch = !kept->is_sealed || size <= PAGE || kept->overflowed;
-    if (address + size < address)
-        return false;
-    for (char *next = buffer; size;) {
-        size_t offset = (size_t)(address % PAGE);
-        size_t part = size < PAGE - offset ? size : PAGE - offset;
-        const kept_page *page = find_page(kept, address / PAGE);
-        if (!page && may_fetch) {
-            kept->has_missed |= kept->is_sealed && !vmg_touches_code(kept->program, address, 1);
-            if (!make_room(kept))
-                return vmg_program_read(kept->program, address, next, size);
-            fetch_pages(kept, address / PAGE, (address + size - 1) / PAGE);
-            page = find_page(kept, address / PAGE);
-        }
-        if (page && page->is_readable)
-            memcpy(next, page->bytes + offset, part);
-        /* A core may be cut inside a page. */
-        else if (!kept->program->core || !vmg_program_read(kept->program, address, next, part))
-            return false;
-        address += part;
-        next += part;
-        size -= part;
+    const unsigned char *page =
+        address % PAGE + size <= PAGE ? vmg_snapshot_page(kept, address) : NULL;
+    if (page)
+        return memcpy(buffer, page + address % PAGE, size);
+    if (address % PAGE + size > PAGE) {
+        size_t part = PAGE - (size_t)(address % PAGE);
+        return address + part && vmg_snapshot_read(kept, address, buffer, part) &&
+               vmg_snapshot_read(kept, address + part, (char *)buffer + part, size - part);
     }
-    return true;
+    /* A core may be cut inside a page. */
+    return (kept->program->core || kept->overflowed) &&
+           vmg_program_read(kept->program, address, buffer, size);
 }
 
 void vmg_clear_snapshot(snapshot *kept) {

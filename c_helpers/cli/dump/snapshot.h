@@ -20,6 +20,9 @@ typedef struct snapshot {
     ARRAY_OF(struct page_block) blocks;
 } snapshot;
 
+/* Null if it is unreadable, or past the limit. */
+const unsigned char *vmg_snapshot_page(snapshot *kept, vmg_word address);
+/* At most a page. */
 bool vmg_snapshot_read(snapshot *kept, vmg_word address, void *buffer, size_t size);
 /* Adds a page for the next refresh to read. */
 void vmg_plan_page(snapshot *kept, vmg_word address);

@@ -1,13 +1,19 @@
 /* Serves the walker from a program's snapshots, C stacks and files. */
 #include "cli/dump/dump.h"
 
-/* A snapshot is a cache already, and fresh memory costs more than a copy does. */
-enum { PAGES_BESIDE_A_SNAPSHOT = 64 };
+static bool must_abort(const view *v) {
+    return (v->page_limit && v->memory->addresses.count > v->page_limit) ||
+           (v->aborts_at_miss && v->paused.has_missed);
+}
+
+static const unsigned char *page_of_view(void *context, vmg_word address) {
+    view *v = context;
+    return must_abort(v) ? NULL : vmg_snapshot_page(v->memory, address);
+}
 
 static vmg_reply read_view(void *context, vmg_word address, void *buffer, size_t size) {
     view *v = context;
-    if ((v->page_limit && v->memory->addresses.count > v->page_limit) ||
-        (v->aborts_at_miss && v->paused.has_missed))
+    if (must_abort(v))
         return VMG_ABORT;
     return (v->memory ? vmg_snapshot_read(v->memory, address, buffer, size)
                       : vmg_program_read(v->program, address, buffer, size))
@@ -128,7 +134,7 @@ void vmg_open_view(view *v, vmg_program *p, int pid, bool uses_debug_files) {
                                               .read = read_view,
                                               .ask = ask_view,
                                               .write = write_view,
-                                              .page_count = p->core ? 0 : PAGES_BESIDE_A_SNAPSHOT});
+                                              .page_at = p->core ? NULL : page_of_view});
 }
 
 void vmg_forget_threads(view *v) {
