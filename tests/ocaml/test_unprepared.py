@@ -15,6 +15,7 @@ from support.debugger import Gdb
 
 PROGRAMS = Path(__file__).parent / "programs"
 STATIC = ("-ccopt", "-static")
+UNEXPORTED = ("-cclib", "-Wl,--no-export-dynamic")
 LISTINGS = [
     *(f"vm {name}" for name in ("engines", "zones", "regs", "choices -full", "check", "graph")),
     *("vm bt -full -all", "vm bt -all -choice 1", "vm label Calls.leaf", "vm where $sp + 64"),
@@ -136,15 +137,40 @@ def test_as_dune_builds_it(profile, tmp_path):
     assert expected[0].startswith("inlined|Dune__exe__Calls.innermost|bin/calls.ml|5|")
 
 
-def test_attached(build, stripped):
-    with blocked(stripped(build("workers.ml", *THREADS, prepared=False))) as (pid, expected):
+@pytest.mark.parametrize("options", [(), STATIC, UNEXPORTED], ids=["usual", "static", "unexported"])
+def test_attached_to_a_stripped_program(build, stripped, options):
+    program = stripped(build("workers.ml", *THREADS, *options, prepared=False))
+    assert (" caml_start_program" in run("nm", "-D", program).stdout) == (not options)
+    with blocked(program) as (pid, expected):
         assert dumped("-p", pid) == expected
         with Gdb("-p", pid) as gdb:
             assert stacks_in(gdb) == expected
 
 
-def test_a_kernel_core(build, tmp_path):
-    program = build("stops.ml", prepared=False)
+def test_a_program_with_no_symbols_reads_as_it_did_with_them(build, stripped, tmp_path):
+    def facts(gdb):
+        keys = ("kind", "address", "pc", "line", "guess", "note")
+        frames = gdb.json("vm bt -full -all")["frames"] + gdb.json("vm choices -all")["choices"]
+        return (
+            [
+                [frame[key] for key in keys] + [s["word"] for s in frame["slots"]]
+                for frame in frames
+            ],
+            [register["word"] for register in gdb.json("vm regs")["registers"]],
+            [gdb.json(f"vm {name}") for name in ("zones", "check")],
+        )
+
+    program = build("runtime.ml", *THREADS, *STATIC, prepared=False)
+    for stop in ("stopped", "caml_final_invert_finalisable_values", "*caml_raise_exn + 17"):
+        with Gdb(program) as gdb:
+            assert "Breakpoint 1, " in gdb(f"break {stop}", "run")
+            expected, core = facts(gdb), gdb.core(tmp_path / "core")
+        with Gdb(stripped(program), core) as gdb:
+            assert facts(gdb) == expected
+
+
+def test_a_kernel_core(build, stripped, tmp_path):
+    program = stripped(build("stops.ml", *STATIC, prepared=False))
     core, expected = kernel_core(program, tmp_path, "crash")
     with Gdb(program, core) as gdb:
         assert expected[0] and stacks_in(gdb) == expected == dumped(core)
@@ -197,6 +223,6 @@ def test_bytecode_is_refused_by_name(tmp_path):
         assert "runs OCaml 4.13 as bytecode;" in refusal(program, tmp_path)
 
 
-def test_a_static_program_without_symbols_is_refused(build, stripped, tmp_path):
-    program = stripped(build("workers.ml", *THREADS, *STATIC, prepared=False))
+def test_another_compilation_of_the_runtime_is_refused_without_symbols(build, stripped, tmp_path):
+    program = stripped(build("calls.ml", *STATIC, "-runtime-variant", "d", prepared=False))
     assert "stripped of the runtime's symbols" in refusal(program, tmp_path)

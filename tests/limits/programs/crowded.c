@@ -57,7 +57,7 @@ static int plan(unsigned block_count, unsigned edge_count) {
     for (unsigned i = 0; i < block_count; i++)
         blocks[i] = (vmg_block){.start = i + 1, .end = i + 2};
     for (unsigned i = 0; i < edge_count; i++)
-        edges[i] = (vmg_edge){.from = VMG_OUTSIDE, .to = i % block_count};
+        edges[i] = (vmg_edge){.from = VMG_OUTSIDE, .to = i < block_count ? i : 0};
     return !vmg_plan_counters(1, blocks, block_count, edges, edge_count);
 }
 

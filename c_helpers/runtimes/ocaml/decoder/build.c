@@ -2,11 +2,24 @@
 #include "ocaml.h"
 
 enum { SUPPORTED_RELEASE = 413 };
-#define SUPPORTED "vmglass reads only the native code of OCaml 4.13 for x86-64."
+#define SUPPORTED "vmglass reads only OCaml 4.13 for x86-64, in native code."
 
-/* Where caml_call_gc begins to save registers. A frame pointer would be set between these two. */
-enum { FIRST_PUSH_AT = 41 };
+/* In caml_call_gc. A frame pointer would be set between the pushes, and 4.13 moved young_ptr. */
+enum { FIRST_PUSH_AT = 41, STORE_AT = 67 };
 #define PUSH_RBP_AND_R11 "\x55\x41\x53"
+#define STORE_YOUNG_PTR "\x4d\x89\x7e\x08" /* mov %r15, 8(%r14) */
+
+bool ocaml_lacks_symbols(vmg_session *s) {
+    return !vmg_constant(s, OCAML_CALL_GC) && !vmg_constant(s, OCAML_ATOMS) &&
+           !vmg_constant(s, OCAML_SINCE_5);
+}
+
+static bool is_since_4_13(vmg_session *s) {
+    vmg_reader probe = vmg_probing(s);
+    return vmg_constant(s, OCAML_SINCE_4_13) ||
+           (vmg_is_profile(s) &&
+            ocaml_code_is(&probe, vmg_constant(s, OCAML_CALL_GC) + STORE_AT, STORE_YOUNG_PTR));
+}
 
 /* The program may have been compiled by another ocamlopt than the description was built for. */
 static const char *other_linked_release(vmg_session *s) {
@@ -14,7 +27,7 @@ static const char *other_linked_release(vmg_session *s) {
         return "5";
     if (vmg_constant(s, OCAML_SINCE_4_14))
         return "4.14";
-    return vmg_constant(s, OCAML_SINCE_4_13) ? NULL : "4.12 or older";
+    return is_since_4_13(s) ? NULL : "4.12 or older";
 }
 
 static bool has_all(vmg_session *s, unsigned first, unsigned last) {
@@ -25,8 +38,9 @@ static bool has_all(vmg_session *s, unsigned first, unsigned last) {
 }
 
 static bool refuse_as_stripped(vmg_session *s) {
-    return vmg_refuse(s, "This OCaml program was stripped of the runtime's symbols, which it does "
-                         "not export. Use an unstripped copy, or its debug file.");
+    return vmg_refuse(s,
+                      "This OCaml program was stripped of the runtime's symbols, and its code is "
+                      "not that of Debian's 4.13. Use an unstripped copy, or its debug file.");
 }
 
 /* A profile was not compiled with the program's headers, so the runtime's own code must tell. */
@@ -51,7 +65,7 @@ bool ocaml_accept_build(vmg_session *s) {
                           "This program's descriptor was built for OCaml %llu.%02llu; " SUPPORTED,
                           release / 100, release % 100);
     bool is_native = vmg_constant(s, OCAML_CALL_GC);
-    if (!is_native && !vmg_constant(s, OCAML_ATOMS) && !vmg_constant(s, OCAML_SINCE_5))
+    if (ocaml_lacks_symbols(s))
         return refuse_as_stripped(s);
     if (other || !is_native)
         return vmg_refuse(s, "This program runs OCaml %s%s; " SUPPORTED, other ? other : "4.13",

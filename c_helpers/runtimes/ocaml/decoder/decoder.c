@@ -23,6 +23,7 @@ static const vmg_decoder decoder = {
     .value = ocaml_print_value,
     .encode = ocaml_encode,
     .unwind = ocaml_unwind,
+    .locate = ocaml_locate,
 };
 
 VMG_DECODER("ocaml", decoder);

@@ -12,8 +12,11 @@
 #define OCAML_FUNCTION_ALIGNMENT 16ULL
 #define OCAML_ITS_STATE "the runtime's state"
 
-/* ---- build.c ---- */
+/* ---- build.c and locate.c ---- */
 
+/* Whether the program has none of the symbols that every release does. */
+bool ocaml_lacks_symbols(vmg_session *s);
+void ocaml_locate(vmg_session *s);
 bool ocaml_accept_build(vmg_session *s);
 void ocaml_summary(vmg_session *s, vmg_text *text);
 
@@ -45,6 +48,7 @@ typedef struct ocaml_symbol {
     char name[256]; /* as it is written in a path; empty for a unit's top level */
 } ocaml_symbol;
 
+int ocaml_hex_digit(char c); /* -1 if it is none */
 bool ocaml_split_symbol(const char *symbol, ocaml_symbol *parts);
 bool ocaml_is_generic_function(const char *name);
 bool ocaml_is_function_symbol(const char *name);

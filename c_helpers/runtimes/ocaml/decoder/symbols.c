@@ -15,7 +15,7 @@ static bool is_plain(char c) {
     return is_digit(c) || is_upper(c) || (c >= 'a' && c <= 'z') || c == '_';
 }
 
-static int hex_digit(char c) {
+int ocaml_hex_digit(char c) {
     return is_digit(c) ? c - '0' : c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
 }
 
@@ -32,8 +32,9 @@ bool ocaml_is_generic_function(const char *name) {
 static void unescape(const char *from, const char *end, vmg_text *text) {
     for (; from < end; from++) {
         char c = *from;
-        if (c == '$' && end - from > 2 && hex_digit(from[1]) >= 0 && hex_digit(from[2]) >= 0) {
-            c = (char)(hex_digit(from[1]) * 16 + hex_digit(from[2]));
+        if (c == '$' && end - from > 2 && ocaml_hex_digit(from[1]) >= 0 &&
+            ocaml_hex_digit(from[2]) >= 0) {
+            c = (char)(ocaml_hex_digit(from[1]) * 16 + ocaml_hex_digit(from[2]));
             from += 2;
         }
         vmg_append(text, &c, 1);
