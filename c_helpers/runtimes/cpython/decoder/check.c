@@ -2,15 +2,33 @@
 #include "callbacks.h"
 #include "code.h"
 
-static void check_code(vmg_session *s, const vmg_frame *frame, const cpy_code *code) {
+static bool has_plain_variables(vmg_session *s, const cpy_code *code) {
+    vmg_reader r = vmg_probing(s); /* check_variables reports what is not */
+    vmg_word names = cpy_get(&r, code->address, CPY_CODE_VARIABLE_NAMES);
+    cpy_require(&r, cpy_get(&r, code->address, CPY_CODE_FLAGS) & CPY_HAS_FAST_LOCALS);
+    for (unsigned i = 0; i < code->variables && !r.failed; i++) {
+        char name[sizeof((vmg_slot *)0)->name];
+        cpy_copy_string(&r, name, sizeof name, cpy_tuple_item(&r, names, i));
+        cpy_require(&r, !(cpy_variable_kind(&r, code, i) & (CPY_IS_CELL | CPY_IS_FREE)));
+    }
+    return !r.failed;
+}
+
+static void check_code(vmg_session *s, const vmg_frame *frame, cpy_code *code) {
     vmg_reader r = vmg_reading(s, "a code object");
+    unsigned unit = (frame->pc - code->start) / CPY_UNIT;
+    if (unit < code->sound_units)
+        return;
     vmg_site site = {0};
     cpy_describe_site(&r, code, frame->pc, &site);
     if (code->variables) {
         vmg_word names = cpy_get(&r, code->address, CPY_CODE_VARIABLE_NAMES);
         cpy_tuple_item(&r, names, code->variables - 1);
     }
-    cpy_complain(&r, code->address, "a code object's names or lines are damaged");
+    if (cpy_complain(&r, code->address, "a code object's names or lines are damaged")) {
+        code->sound_units = unit + 1;
+        code->has_plain_variables = has_plain_variables(s, code);
+    }
 }
 
 static void check_fields(vmg_session *s, const vmg_frame *frame, const cpy_code *code) {
@@ -22,6 +40,16 @@ static void check_fields(vmg_session *s, const vmg_frame *frame, const cpy_code 
         vmg_problem(s, frame->address, "f_func is not a function");
     if (!cpy_is_instance(&r, cpy_get(&r, frame->address, CPY_FRAME_GLOBALS), CPY_DICT))
         vmg_problem(s, frame->address, "f_globals is not a dict");
+}
+
+static bool holds_only_objects(vmg_session *s, const vmg_frame *frame, const cpy_code *code) {
+    vmg_reader r = vmg_probing(s);
+    vmg_word slots = frame->address + cpy_number(&r, CPY_FRAME_SLOTS);
+    for (unsigned i = 0; i < code->variables && !r.failed; i++) {
+        vmg_word word = vmg_get_word(&r, slots + cpy_words(&r, i));
+        cpy_require(&r, !word || cpy_is_object(&r, word));
+    }
+    return !r.failed;
 }
 
 static void check_variables(vmg_session *s, const vmg_frame *frame) {
@@ -41,12 +69,13 @@ static void check_variables(vmg_session *s, const vmg_frame *frame) {
 }
 
 void cpy_check(vmg_session *s, const vmg_frame *frame) {
-    const cpy_code *code = cpy_code_of(s, frame);
+    cpy_code *code = cpy_code_of(s, frame);
     if (!code)
         return;
     check_code(s, frame, code);
     if (frame->flags & VMG_FRAME_IS_PARTIAL)
         return;
     check_fields(s, frame, code);
-    check_variables(s, frame);
+    if (!code->has_plain_variables || !holds_only_objects(s, frame, code))
+        check_variables(s, frame);
 }

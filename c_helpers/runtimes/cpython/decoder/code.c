@@ -14,7 +14,7 @@ static bool read_code(vmg_reader *r, vmg_word address, cpy_code *code) {
     if (!cpy_require(r, units && units <= INT32_MAX && prologue <= units &&
                             variables + stack_size < GREATEST_FRAME_WORDS))
         return false;
-    code->address = address;
+    *code = (cpy_code){.address = address};
     code->start = address + cpy_number(r, CPY_CODE_BYTECODE);
     code->body = code->start + prologue * CPY_UNIT;
     code->end = code->start + units * CPY_UNIT;
@@ -24,13 +24,13 @@ static bool read_code(vmg_reader *r, vmg_word address, cpy_code *code) {
     return true;
 }
 
-const cpy_code *cpy_code_at(vmg_reader *r, vmg_word address) {
+cpy_code *cpy_code_at(vmg_reader *r, vmg_word address) {
     cpy_code *cache = ((cpy_state *)vmg_state(r->session))->codes;
     cpy_code *code = &cache[(address >> 4 ^ address >> 11) % CPY_CACHED_CODES];
     return address && (code->address == address || read_code(r, address, code)) ? code : NULL;
 }
 
-const cpy_code *cpy_code_of(vmg_session *s, const vmg_frame *frame) {
+cpy_code *cpy_code_of(vmg_session *s, const vmg_frame *frame) {
     vmg_reader r = vmg_reading(s, "a code object");
     return cpy_code_at(&r, frame->identity);
 }
@@ -41,6 +41,14 @@ const cpy_code *cpy_known_code_around(vmg_session *s, vmg_word address) {
         if (address >= cache[i].address && address < cache[i].end)
             return &cache[i];
     return NULL;
+}
+
+unsigned cpy_variable_kind(vmg_reader *r, const cpy_code *code, unsigned index) {
+    vmg_word kinds = cpy_get(r, code->address, CPY_CODE_VARIABLE_KINDS);
+    if (!cpy_require(r, cpy_is_exactly(r, kinds, CPY_BYTES)) ||
+        !cpy_require(r, index < cpy_get_count(r, kinds, CPY_OBJECT_SIZE)))
+        return 0;
+    return vmg_get_unsigned(r, kinds + cpy_number(r, CPY_BYTES_DATA) + index, 1);
 }
 
 /* Six bits a byte, lowest first, with the sign in the lowest bit of all. */

@@ -11,9 +11,12 @@ typedef struct cpy_code {
     vmg_word start; /* of its bytecode */
     vmg_word body;  /* the first instruction after those that build the frame */
     vmg_word end;
-    vmg_word frame_size; /* in bytes */
+    unsigned frame_size; /* in bytes */
     unsigned variables;
     unsigned stack_size;
+    /* What `vm check` has found, since many frames run one code object. */
+    unsigned sound_units : 31;    /* how many have sound lines, if its names are sound too */
+    bool has_plain_variables : 1; /* with sound names, and none in a cell or a dict */
 } cpy_code;
 
 #define CPY_CACHED_CODES 128
@@ -44,11 +47,13 @@ typedef struct cpy_state {
 _Static_assert(sizeof(cpy_state) <= VMG_STATE_SIZE, "the state is too large");
 
 /* A live code object, or null. It is valid until the next call. */
-const cpy_code *cpy_code_at(vmg_reader *r, vmg_word address);
+cpy_code *cpy_code_at(vmg_reader *r, vmg_word address);
 /* The same for a frame that has been read; null for any other record. */
-const cpy_code *cpy_code_of(vmg_session *s, const vmg_frame *frame);
+cpy_code *cpy_code_of(vmg_session *s, const vmg_frame *frame);
 /* A code object that this query has already met and that holds `address`, or null. */
 const cpy_code *cpy_known_code_around(vmg_session *s, vmg_word address);
+/* Its CO_FAST_ bits. */
+unsigned cpy_variable_kind(vmg_reader *r, const cpy_code *code, unsigned index);
 /* The line of an instruction: 0 if it has none, and with the reader failed if it is damaged. */
 long long cpy_line_at(vmg_reader *r, const cpy_code *code, vmg_word instruction);
 /* Fills what it can, and fails the reader if that is not all. */

@@ -137,7 +137,7 @@
     ADDRESS(ELLIPSIS, _Py_EllipsisObject) \
     ADDRESS(NOT_IMPLEMENTED, _Py_NotImplementedStruct) \
     ADDRESS(SET_DUMMY_POINTER, _PySet_Dummy) \
-    ADDRESS(EXCEPTION_POINTER, PyExc_BaseException) \
+    ADDRESS(EXCEPTION_POINTER, PyExc_BaseException) /* for older decoders */ \
     ADDRESS(TYPE, PyType_Type) \
     ADDRESS(INT, PyLong_Type) \
     ADDRESS(FLOAT, PyFloat_Type) \

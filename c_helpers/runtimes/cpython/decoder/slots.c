@@ -21,14 +21,6 @@ static unsigned argument_count(vmg_reader *r, const cpy_code *code) {
            ((flags & CPY_HAS_STAR_ARGUMENT) != 0) + ((flags & CPY_HAS_KEYWORDS_ARGUMENT) != 0);
 }
 
-static unsigned variable_kind(vmg_reader *r, const cpy_code *code, unsigned index) {
-    vmg_word kinds = cpy_get(r, code->address, CPY_CODE_VARIABLE_KINDS);
-    if (!cpy_require(r, cpy_is_exactly(r, kinds, CPY_BYTES)) ||
-        !cpy_require(r, index < cpy_get_count(r, kinds, CPY_OBJECT_SIZE)))
-        return 0;
-    return vmg_get_unsigned(r, kinds + cpy_number(r, CPY_BYTES_DATA) + index, 1);
-}
-
 /* The instruction of the prologue that puts a variable into its cell, or 0. */
 static vmg_word cell_maker(vmg_reader *r, const cpy_code *code, unsigned index) {
     vmg_word argument = 0;
@@ -103,7 +95,7 @@ static void load_variable(vmg_reader *r, const vmg_frame *frame, const cpy_code 
     name_variable(r->session, code, index, slot);
     slot->role = index < argument_count(r, code) ? VMG_ARGUMENT : VMG_PLAIN;
     load_reference(r, slot, slot_address(r, frame, index));
-    unsigned kind = variable_kind(r, code, index);
+    unsigned kind = cpy_variable_kind(r, code, index);
     if (!slot->missing && !slot->word && kind & CPY_IS_FREE && frame->flags & VMG_FRAME_IS_PARTIAL)
         slot->word = uncopied_cell(r, frame, code, index);
     if (!slot->missing && kind & (CPY_IS_CELL | CPY_IS_FREE) &&
