@@ -1,15 +1,17 @@
 """Interpreters with nothing preloaded, which are read through the profile."""
 
+import json
 import re
 import resource
 import signal
 import subprocess
+from contextlib import contextmanager
 
 import pytest
 
 from cpython.builds import interpreter
 from cpython.harness import INCLUDE, NO_DEBUG_INFO, NOTHING, PROGRAMS, PYTHON, UNLIMITED, Python
-from cpython.harness import expected_sites, library, read_oracle, select, sites, variables
+from cpython.harness import expected_sites, library, read_oracle, select, site, sites, variables
 from support import LAUNCHER, ROOT, run
 from support.debugger import Gdb
 
@@ -23,16 +25,12 @@ def unprepared(folder, form, *arguments, **options):
 def assert_sees_threads(gdb, oracle):
     """Every thread and suspended generator of threads.py."""
     listed = gdb.json("vm bt -engines -all")
-    stacks = {
-        engine["context"]
-        or engine["name"]: [[f["procedure"], f["file"], f["line"]] for f in engine["frames"]]
-        for engine in listed["engines"]
-    }
+    stacks = {each["context"] or each["name"]: each["frames"] for each in listed["engines"]}
     expected = {each["name"]: each["frames"] for each in oracle["threads"].values()}
     expected |= oracle["contexts"]
     assert len(expected) == 8
     for key, frames in expected.items():
-        assert stacks[key] == expected_sites(frames)
+        assert [site(frame) for frame in stacks[key]] == expected_sites(frames)
     assert listed["problems"] == gdb.json("vm check")["problems"] == []
 
 
@@ -83,23 +81,28 @@ def test_the_adapter_gives_the_same_listings_and_wins(tmp_path):
         assert [gdb(f"vm {command}") for command in commands] + [gdb("bt")] == before
 
 
-@pytest.mark.parametrize("form", ["stock", "shared", "stripped"])
-def test_attached_and_in_the_kernels_core(tmp_path, form):
+@contextmanager
+def waiting(folder, form):
+    """A process and the sites of its frames. Afterwards the kernel writes its core."""
+
     def allow_cores():
         resource.setrlimit(resource.RLIMIT_CORE, (resource.getrlimit(resource.RLIMIT_CORE)[1],) * 2)
 
-    python = interpreter(form)
-    command = [python, "-B", PROGRAMS / "waiting.py"]
+    command = [interpreter(form), "-B", PROGRAMS / "waiting.py"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen(command, cwd=tmp_path, preexec_fn=allow_cores, **pipes) as process:
+    with subprocess.Popen(command, cwd=folder, preexec_fn=allow_cores, **pipes) as process:
         assert process.stdout.readline() == b"ready\n"
-        expected = expected_sites(read_oracle(tmp_path)["frames"])
-        with Gdb(*NO_DEBUG_INFO, "-p", process.pid) as gdb:
-            assert sites(gdb) == expected
+        yield process, expected_sites(read_oracle(folder)["frames"])
         process.send_signal(signal.SIGABRT)
         process.wait()
-    (core,) = tmp_path.glob("core*")
-    with Gdb(*NO_DEBUG_INFO, python, core) as gdb:
+
+
+@pytest.mark.parametrize("form", ["stock", "shared", "stripped"])
+def test_attached_and_in_the_kernels_core(tmp_path, form):
+    with waiting(tmp_path, form) as (process, expected):
+        with Gdb(*NO_DEBUG_INFO, "-p", process.pid) as gdb:
+            assert sites(gdb) == expected
+    with Gdb(*NO_DEBUG_INFO, interpreter(form), *tmp_path.glob("core*")) as gdb:
         assert sites(gdb) == expected
 
 
@@ -150,3 +153,14 @@ def test_commands_that_need_hooks_say_how_to_get_them(tmp_path):
     with unprepared(tmp_path, "stock", PROGRAMS / "deep.py", 3) as gdb:
         for command in ("trace", "profile", "allocs", "break descend", "step"):
             assert "--hooks" in gdb(f"vm {command}"), command
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_the_dump_of_a_process_and_of_its_core(tmp_path, form):
+    def dumped(*arguments):
+        (runtime,) = json.loads(run(LAUNCHER, "dump", "--json", *arguments).stdout)["runtimes"]
+        return [site(frame) for frame in runtime["engines"][0]["frames"]]
+
+    with waiting(tmp_path, form) as (process, expected):
+        assert dumped("-p", process.pid) == expected
+    assert dumped(*tmp_path.glob("core*")) == expected
