@@ -1,7 +1,7 @@
 ## make demo          stop an N-queens search in GDB, and show its stacks
 ## make test          run the tests; PYTEST_FLAGS selects among them
 ## make test-matrix   run the slow tests: gdbserver, other architectures, optimisations and GDB 18
-## make fuzz          fuzz the walker and decoders for FUZZ_SECONDS
+## make fuzz          fuzz the walker, the decoders and the reading of files, FUZZ_SECONDS each
 ## make bench         measure speed against peers
 ## make lint          check the format, warnings and types of all code
 ##
@@ -51,10 +51,17 @@ run-test-matrix: all $(NEW_GDB)
 run-fuzz: all
 	VMGLASS_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tests/fuzz/fuzz.py $(FUZZ_SECONDS)
 
-run-bench: all
+# The peers that Debian lacks.
+PEERS ?= $(BUILD)/peers
+$(BUILD)/peers:
+	@command -v micromamba >/dev/null || { echo 'Set PEERS to a prefix with py-spy and pystack, or install micromamba.'; exit 1; }
+	micromamba create -q -y -p $(abspath $@) -c conda-forge py-spy pystack
+
+run-bench: all | $(PEERS)
 	@for benchmark in $(or $(BENCHMARKS),$(sort $(wildcard tests/bench/bench_*.py))); do \
 		echo "== $$benchmark"; \
-		VMGLASS_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) $$benchmark || exit; done
+		PATH="$$PATH:$(abspath $(PEERS))/bin" VMGLASS_BUILD=$(BUILD) PYTHONPATH=tests \
+			$(PYTHON) $$benchmark || exit; done
 
 C_FILES = $(sort $(shell find c_helpers tests -name '*.[ch]'))
 TIDY_FILES = $(filter-out $(LINT_NO_TIDY),$(filter %.c,$(C_FILES)))

@@ -16,12 +16,18 @@ void vmg_start_mixing(vmg_session *s, mixed_walk *m) {
     next_native(s, m);
 }
 
+static bool caller_is_lost(vmg_session *s, const mixed_walk *m) {
+    vmg_answer answer;
+    return vmg_ask_thread(s, s->thread, VMG_ASK_NATIVE_FRAME, m->level - 1, 1, NULL, &answer) &&
+           answer.number[2] & VMG_NATIVE_CALLER_IS_LOST;
+}
+
 /* A signal handler may run on another stack, so a frame's extent ends only at a sane caller. */
-static bool runs_in_native_frame(const mixed_walk *m) {
+static bool runs_in_native_frame(vmg_session *s, const mixed_walk *m) {
     if (!m->anchor || m->native.is_signal)
         return false;
     if (!m->has_caller)
-        return m->anchor >= m->native.sp;
+        return m->anchor >= m->native.sp && !caller_is_lost(s, m);
     return m->anchor >= m->native.sp && m->anchor < m->caller.sp;
 }
 
@@ -31,7 +37,7 @@ const vmg_frame *vmg_next_mixed(vmg_session *s, mixed_walk *m) {
         m->anchor = m->has_vm_frame && m->vm.frame.anchor ? m->vm.frame.anchor : m->anchor;
         m->vm_frame_given = false;
     }
-    while (m->has_native_frame && !(m->has_vm_frame && runs_in_native_frame(m))) {
+    while (m->has_native_frame && !(m->has_vm_frame && runs_in_native_frame(s, m))) {
         bool replaced = m->stood_in;
         m->native_frame = (vmg_frame){.kind = VMG_NATIVE,
                                       .layout = NATIVE_LAYOUT,

@@ -59,7 +59,8 @@ enum {
     VMG_ASK_REGISTRY =
         1,          /* a: index -> start, end of memory that may hold records, VMG_RANGE_... */
     VMG_ASK_THREAD, /* a: index -> thread id, handle, the number that users know it by */
-    VMG_ASK_NATIVE_FRAME,  /* thread, a: level -> pc, sp, VMG_NATIVE_ flags */
+    VMG_ASK_NATIVE_FRAME,  /* thread, a: level, b: also try its caller -> pc, sp, VMG_NATIVE_ flags
+                            */
     VMG_ASK_NATIVE_SITE,   /* thread, a: level -> line; text: lines of function, file and detail */
     VMG_ASK_REGISTER,      /* thread, a: level, b: DWARF number -> value */
     VMG_ASK_REGISTER_NAME, /* a: DWARF number -> text */
@@ -76,7 +77,7 @@ enum {
 };
 enum { VMG_RANGE_MAY_HOLD, VMG_RANGE_IS_REGISTRY, VMG_RANGE_IS_PROFILE };
 enum { VMG_CAVEAT_IS_NOTE = 1 };
-enum { VMG_NATIVE_INTERRUPTED = 1, VMG_NATIVE_SIGNAL = 2 };
+enum { VMG_NATIVE_INTERRUPTED = 1, VMG_NATIVE_SIGNAL = 2, VMG_NATIVE_CALLER_IS_LOST = 4 };
 
 typedef struct vmg_question {
     uint64_t kind;

@@ -1,4 +1,5 @@
-"""fuzz.py SECONDS: fuzzes the walker and the decoders on snapshots of every runtime.
+"""fuzz.py SECONDS: fuzzes the walker and the decoders on snapshots of every runtime, and then
+the reading of cores, executables and profiles, for that long each.
 
 The seed is FUZZ_SEED, or 1. Inputs that fail are kept in build/fuzz/.
 """
@@ -10,8 +11,9 @@ import sys
 from pathlib import Path
 
 import specimens
-from support import BUILD
-from support.examples import SNAPSHOT_READER, sanitized_walker, workspace
+from support import BUILD, LAUNCHER, ROOT, run
+from support.cores import crash_core
+from support.examples import EXAMPLES, SNAPSHOT_READER, compiled, sanitized_walker, workspace
 
 HERE = Path(__file__).parent
 SEED = int(os.environ.get("FUZZ_SEED", "1"))
@@ -37,5 +39,29 @@ def fuzz_queries(seconds):
     return fuzz(fuzzer, corpus, seconds, "-max_len=256", SNAPSHOTS=":".join(map(str, paths)))
 
 
+def fuzz_files(seconds):
+    helpers = ROOT / "c_helpers"
+    host = sorted({*helpers.glob("host/*.c")} - {helpers / "host/decoders.c"})
+    dump = sorted(helpers.glob("cli/dump/*.c"))
+    options = ["-fsanitize=fuzzer", '-DVMG_VERSION="fuzzed"', "-ldw", "-lelf", "-lmd"]
+    fuzzer = sanitized_walker(
+        HERE / "files.c", *host, *dump, helpers / "cli/installation.c", *options
+    )
+    folder = workspace() / "files"
+    (folder / "corpus").mkdir(parents=True)
+    # It crashes where it would print its answer.
+    crashing = ["-no-pie", "-Wl,--defsym=printf=0", "-Wl,-z,noseparate-code"]
+    program = compiled(EXAMPLES / "tutorial/machine.c", *crashing, library=None)
+    profile = folder / "tiny.profile"
+    profile.write_text(run(LAUNCHER, "make-profile", EXAMPLES / "tutorial/describe.c").stdout)
+    core = crash_core(folder, program)
+    assert "solve/0" in run(LAUNCHER, "dump", "--profile", profile, core).stdout
+    generator = random.Random(SEED)
+    for index in range(500):
+        (folder / "corpus" / str(index)).write_bytes(generator.randbytes(14 + index % 60))
+    files = {"CORE": core, "EXECUTABLE": program, "PROFILE": profile}
+    return fuzz(fuzzer, folder / "corpus", seconds, "-max_len=256", **files)
+
+
 if __name__ == "__main__":
-    sys.exit(fuzz_queries(int(sys.argv[1])))
+    sys.exit(fuzz_queries(int(sys.argv[1])) or fuzz_files(int(sys.argv[1])))

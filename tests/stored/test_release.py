@@ -4,17 +4,21 @@ The release is built from git history, so that no runtime's memory or code is ke
 """
 
 import json
+import re
 from typing import NamedTuple
 
 import pytest
 from support import LAUNCHER, ROOT, SCRIPT, run
+from support.cores import crash_core
 from support.debugger import Gdb
-from support.examples import HELPERS
+from support.examples import HELPERS, compiled
 
 RELEASE = "1f84d8e27e7a36980045ebb626acd67caaf0f8e8"
 LISTINGS = ["vm zones", "vm regs", "vm engines", "vm bt -full -engines", "vm bt -mixed -all"]
 LISTINGS += ["vm choices", "vm bt -choice 1", "vm frame 1", "vm locals -all", "vm check"]
 RECORDINGS = ["vm trace -all -full", "vm allocs -all", "vm profile -all"]
+# The release called this a problem, though a healthy program can give it.
+UNPLACED = "the last frames could not be placed"
 SMALL_STACKS = dict.fromkeys(("LOCALSZ", "GLOBALSZ", "TRAILSZ", "CSTRSZ"), "512")
 
 PROLOG = """
@@ -43,6 +47,15 @@ let rec f n l =
       else f (n - 1) ((n, 1.5, "s") :: l) + List.length l
   with Not_found -> 0
 let _ = f 3 []
+"""
+C_CRASH = """
+#include <stdlib.h>
+#define APART __attribute__((noinline))
+static APART int inner__step(int *at, int by) { return at[by] + rand(); }
+static APART int Outer_1(int *at, int by) { return inner__step(at, by) + 1; }
+__attribute__((cold)) APART int rare_2(int n) { return Outer_1((int *)(long)n, 3) + 1; }
+APART int usual(int n) { return n == 1 ? rare_2(n) + rand() : rand() + 1; }
+int main(int count, char **words) { (void)words; return usual(count) + 1; }
 """
 
 
@@ -128,8 +141,9 @@ def listings(stored, script, *first):
         for command in first:
             assert gdb(command).startswith("Loaded decoder")
         for command in LISTINGS + RECORDINGS * name.endswith("recorded"):
-            found[command] = gdb(command)
+            found[command] = gdb(command).replace(f"Problem: {UNPLACED}", f"Note: {UNPLACED}")
             as_json = gdb(f"{command} -json")
+            as_json = re.sub(rf'{{"message": "{UNPLACED}[^}}]*}}', "", as_json)
             found[f"{command} -json"] = json.loads(as_json) if as_json[0] == "{" else as_json
     assert len(found["vm bt -full -engines -json"]["engines"][0]["frames"]) > 1
     return found
@@ -160,6 +174,22 @@ def test_reports_and_signatures_are_the_same(release, stored):
     )
     assert new.returncode == old.returncode == 0
     assert_same(json.loads(old.stdout), json.loads(new.stdout))
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "g++", "clang"])
+@pytest.mark.parametrize("debug_info", ["-g", "-g0", "-s"])
+@pytest.mark.parametrize("caller", ["Outer_1", "inner__step"])
+def test_signatures_name_c_functions_alike(release, tmp_path, compiler, debug_info, caller):
+    (tmp_path / "crash.c").write_text(C_CRASH.replace("return Outer_1(", f"return {caller}("))
+    options = ["-O2", "-Wno-unused", debug_info, tmp_path / "crash.c"]
+    program = compiled(*options, compiler=compiler, library=None)
+    core = crash_core(tmp_path, program)
+    old, new = (
+        run(launcher, "dump", program, core, check=False)
+        for launcher in (release.launcher, LAUNCHER)
+    )
+    assert new.returncode == old.returncode == 3
+    assert new.stdout.split("\n")[0] == old.stdout.split("\n")[0], new.stdout
 
 
 @pytest.mark.parametrize("stored", [gprolog, cpython, ocaml, mercury], indirect=True)

@@ -30,13 +30,16 @@ static bool answer_thread(const vmg_program *p, vmg_word index, vmg_answer *answ
     return true;
 }
 
-static bool answer_frame(const vmg_native_frame *frame, vmg_answer *answer) {
+static bool answer_frame(c_stacks *stacks, const vmg_question *question, vmg_answer *answer) {
+    bool is_broken = question->b && vmg_c_stack_break(stacks, question->thread, question->a);
+    const vmg_native_frame *frame = vmg_c_frame(stacks, question->thread, question->a);
     if (!frame)
         return false;
     answer->number[0] = frame->pc;
     answer->number[1] = frame->sp;
     answer->number[2] = (frame->interrupted ? VMG_NATIVE_INTERRUPTED : 0) |
-                        (frame->is_signal ? VMG_NATIVE_SIGNAL : 0);
+                        (frame->is_signal ? VMG_NATIVE_SIGNAL : 0) |
+                        (is_broken ? VMG_NATIVE_CALLER_IS_LOST : 0);
     return true;
 }
 
@@ -95,7 +98,7 @@ static bool answer_question(view *v, const vmg_question *question, vmg_answer *a
     case VMG_ASK_THREAD:
         return answer_thread(v->program, question->a, answer);
     case VMG_ASK_NATIVE_FRAME:
-        return answer_frame(vmg_c_frame(v->stacks, question->thread, question->a), answer);
+        return answer_frame(v->stacks, question, answer);
     case VMG_ASK_NATIVE_SITE:
         return answer_site(v, question, answer);
     case VMG_ASK_REGISTER:

@@ -1,10 +1,11 @@
-"""`vmglass dump`."""
+"""`vmglass dump` on a prepared program, and the launcher's arguments."""
 
 import json
 import subprocess
 
 import pytest
 from support import LAUNCHER, ROOT, run
+from support.cores import dump
 from support.debugger import Gdb
 from support.examples import twostack
 
@@ -13,10 +14,6 @@ def crash(folder, arguments, *damage):
     with Gdb(twostack(), env={"VMGLASS": "trace"}) as gdb:
         gdb("set disable-randomization off", f"run {arguments}", *damage)
         return gdb.core(folder / arguments.replace(" ", ""))
-
-
-def dump(*arguments):
-    return run(LAUNCHER, "dump", *arguments, check=False)
 
 
 def test_a_report_of_every_engine(tmp_path):
@@ -57,6 +54,11 @@ def test_exit_codes(tmp_path):
         [twostack(), "/no/core"],
         [twostack(), __file__],
         ["-p", "0"],
+        ["-p"],
+        ["--nonsense", core],
+        ["--children", core],
+        ["--sysroot", "/no/root", core],
+        ["--decoder", "/no/decoder", core],
     ):
         refused = dump(*arguments)
         assert (
