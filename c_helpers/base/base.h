@@ -66,10 +66,15 @@ typedef struct visited {
     visited_block *blocks;
     size_t capacity;
     size_t used;
+    vmg_word first_dense; /* the keys from this one have their bits in a plain row */
+    size_t dense_count;
+    uint64_t (*dense)[8];
     visited_block own[64];
 } visited;
 
 void vmg_init_visited(visited *set, const allocator *memory);
+/* Only for speed: most addresses will be in this range. It takes effect once. */
+void vmg_expect_visits(visited *set, vmg_word start, vmg_word end);
 /* Adds an address; true if it was there. Once full, and without memory, it forgets new ones. */
 bool vmg_visit(visited *set, vmg_word address);
 bool vmg_was_visited(const visited *set, vmg_word address);

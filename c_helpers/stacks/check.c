@@ -10,6 +10,8 @@ typedef struct stretch {
 typedef struct vmg_checker {
     check_counts *counts;
     visited calls;
+    vmg_word frames_before; /* of other engines */
+    bool is_deep;
     /* Layout n's slots that can be wrong are those from first[n] to first[n + 1]. */
     checked_slot *first[MAX_LAYOUTS + 1];
     stretch stretches[MAX_LAYOUTS];
@@ -179,6 +181,12 @@ static unsigned skim(vmg_session *s, checker *c, walk *w) {
     if (!s->machine->decoder.skim || w->cursor.choice)
         return 0;
     unsigned passed = s->machine->decoder.skim(s, c, &w->cursor, 4096);
+    vmg_segment deep;
+    if (!c->is_deep && c->counts->frames - c->frames_before > 4096 &&
+        vmg_segment_at(s, NULL, w->frame.address, &deep)) {
+        c->is_deep = true;
+        vmg_expect_visits(&c->calls, deep.start, deep.end);
+    }
     w->cursor.index += passed;
     return passed;
 }
@@ -239,6 +247,8 @@ void vmg_check_engine(vmg_session *s, check_counts *counts) {
     segment_cursor newest;
     checker c;
     c.counts = counts;
+    c.frames_before = counts->frames;
+    c.is_deep = false;
     counts->engines++;
     list_checked_slots(s, &c);
     vmg_init_visited(&c.calls, &s->environment->scratch);

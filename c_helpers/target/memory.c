@@ -4,7 +4,7 @@
  * page fetches twice that page's run, which follows any number of scans in either direction. */
 #include "target/session.h"
 
-enum { MAX_RUN = 64 };
+enum { MAX_RUN = 64, LARGE_READ = 32 * VMG_PAGE_SIZE };
 #define NOT_CACHED VMG_MAX_PAGES
 
 void vmg_set_format(vmg_session *s, unsigned word_size, bool big_endian) {
@@ -122,6 +122,9 @@ static bool move_window(vmg_session *s, vmg_word address) {
 bool vmg_read(vmg_session *s, vmg_word address, void *buffer, size_t size) {
     if (size && (address > s->word_mask || size - 1 > s->word_mask - address))
         return false;
+    /* So much would only push everything else out of the cache. */
+    if (size >= LARGE_READ && read_from_host(s, address, buffer, size))
+        return true;
     unsigned char *next = buffer;
     while (size) {
         size_t offset = (size_t)(address % VMG_PAGE_SIZE);

@@ -15,9 +15,9 @@ FROM_C = "<called from C>"
 
 
 @contextlib.contextmanager
-def stopped(program, *arguments, at="here"):
+def stopped(program, *arguments, at="here", env=None):
     """A GDB at the program's first stop; `gdb.printed` is the output so far."""
-    with Gdb(program, env={**SMALL, "LD_BIND_NOW": "1"}) as gdb:
+    with Gdb(program, env={**SMALL, "LD_BIND_NOW": "1", **(env or {})}) as gdb:
         if at:
             gdb(f"break {at}")
         gdb.printed = gdb(f"run {' '.join(map(str, arguments))} </dev/null")

@@ -88,9 +88,14 @@ enum { GP_VIEW_WORDS = 272 }; /* enough for a choice point with every argument *
 typedef struct gp_view {
     vmg_word low;
     vmg_word high;
-    vmg_word words[GP_VIEW_WORDS];
+    vmg_word *words; /* one of these two */
+    vmg_word *wide;
+    vmg_word narrow[GP_VIEW_WORDS];
+    vmg_word floor; /* of the zone that a wide view is moving down; else 0 */
 } gp_view;
 
+/* For a walk that will go on to the bottom of a zone: lets the view take much more at a time. */
+void gp_widen_view(vmg_session *s, gp_view *view, gp_range zone);
 const vmg_word *gp_move_view(vmg_session *s, gp_view *view, vmg_word low, vmg_word high,
                              const char *what);
 
@@ -101,7 +106,8 @@ static inline const vmg_word *gp_in_view(const gp_view *view, vmg_word low, vmg_
     return (const vmg_word *)((const char *)view->words + (high - view->low));
 }
 
-/* The same for at most GP_VIEW_WORDS, moving the view if need be. Null comes with a problem. */
+/* The same for at most GP_VIEW_WORDS, moving the view if need be. Null comes with a problem,
+ * unless `what` is null. */
 static inline const vmg_word *gp_words_below(vmg_session *s, gp_view *view, vmg_word high,
                                              unsigned count, const char *what) {
     vmg_word low = high - count * GP_WORD;

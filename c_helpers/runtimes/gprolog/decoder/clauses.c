@@ -20,8 +20,7 @@ void gp_describe(vmg_session *s, const gp_procedure *procedure, vmg_site *site) 
         vmg_print(&name, "<directive>");
     else
         gp_print_functor(s, &name, procedure->predicate.functor);
-    for (size_t i = 1; name.cut && i <= sizeof "..." - 1; i++)
-        name.data[name.length - i] = '.';
+    vmg_mark_cut(&name);
     gp_print_name(s, &file, procedure->predicate.file);
     site->line = file.length ? procedure->predicate.line : 0;
     site->line_is_of_procedure = true;

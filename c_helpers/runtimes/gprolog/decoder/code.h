@@ -125,6 +125,7 @@ typedef struct gp_restore {
 
 /* False unless the code at an address, after loading constants, restores a choice point. */
 bool gp_restore_at(vmg_session *s, vmg_word address, gp_restore *restore);
+enum { GP_FAMILY_SIZE = GP_UPDATE_CHOICE - GP_CREATE_CHOICE };
 /* Which function of a family such as GP_CREATE_CHOICE starts at an address, or -1. */
 int gp_family_member(const vmg_session *s, unsigned family, vmg_word address);
 

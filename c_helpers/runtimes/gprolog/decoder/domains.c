@@ -20,7 +20,11 @@ static bool is_in_stacks(vmg_session *s, vmg_word start, vmg_word size) {
 static void print_members(vmg_reader *reader, vmg_text *text, vmg_word vector) {
     vmg_session *s = reader->session;
     vmg_word size = vmg_constant(s, GP_FD_VECTOR_WORDS), bits = 0;
-    vmg_word words = size ? vmg_get_unsigned(reader, size, 4) : 0;
+    if (!size) {
+        vmg_print(text, "<unknown>");
+        return;
+    }
+    vmg_word words = vmg_get_unsigned(reader, size, 4);
     unsigned allowed = vmg_value_limits(s).elements, runs = 0;
     long long low = -1;
     if (!is_in_stacks(s, vector, words * GP_WORD)) {

@@ -86,7 +86,7 @@ static void inside_allocate(vmg_session *s, const inner *at, gp_position *positi
 
 /* The functions that delete a choice point pop it before they copy its arguments back. */
 static void inside_delete(vmg_session *s, const inner *at, gp_position *position) {
-    gp_range code = executed(s, GP_DELETE_CHOICE, 6, at->frame.pc);
+    gp_range code = executed(s, GP_DELETE_CHOICE, GP_FAMILY_SIZE, at->frame.pc);
     if (!has_set_b(s, code))
         gp_retry(s, position);
     else
@@ -276,7 +276,8 @@ void gp_look_inside(vmg_session *s, bool is_newest, gp_position *position) {
 /* The functions that create a choice point set B early, and keep the old one in rcx. */
 static bool is_creating(vmg_session *s, const inner *at, vmg_word *older) {
     vmg_word pc = at->frame.pc, open = vmg_constant(s, GP_OPEN_UNDOABLE);
-    gp_range code = pc >= open ? (gp_range){open, pc} : executed(s, GP_CREATE_CHOICE, 6, pc);
+    gp_range code =
+        pc >= open ? (gp_range){open, pc} : executed(s, GP_CREATE_CHOICE, GP_FAMILY_SIZE, pc);
     if (!is_between(s, GP_CREATE_CHOICE, GP_UNTRAIL, pc) || !has_set_b(s, code) ||
         is_returning(s, at))
         return false;

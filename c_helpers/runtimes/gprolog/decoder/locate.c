@@ -10,7 +10,7 @@
 #define LOAD "48 8b .."
 #define STORE "48 89 05"
 
-enum { FAMILY_SIZE = 6, MOST_FOUND = 64 };
+enum { MOST_FOUND = 64 };
 
 typedef struct finder {
     vmg_session *s;
@@ -57,7 +57,7 @@ static bool calls(const finder *f, vmg_word function, vmg_word callee) {
 
 /* Returns the function after the family. */
 static vmg_word keep_family(finder *f, const char *name, vmg_word function, vmg_word each_calls) {
-    for (int i = 0; i < FAMILY_SIZE; i++, function = neighbour(f, function, 1)) {
+    for (int i = 0; i < GP_FAMILY_SIZE; i++, function = neighbour(f, function, 1)) {
         f->found[f->count].suffix = (char)(i ? '0' + i - 1 : 0);
         keep(f, name, function);
         require(f, !each_calls || calls(f, function, each_calls));

@@ -4,8 +4,6 @@
  * blocks: indexing code, then one block a clause. Reading a block from its start is exact. */
 #include "code.h"
 
-enum { FAMILY_SIZE = 6 };
-
 typedef struct block {
     vmg_word start;
     vmg_word end;
@@ -20,7 +18,7 @@ typedef struct reader {
 } reader;
 
 int gp_family_member(const vmg_session *s, unsigned family, vmg_word address) {
-    for (int i = 0; i < FAMILY_SIZE; i++)
+    for (int i = 0; i < GP_FAMILY_SIZE; i++)
         if (vmg_constant(s, family + i) == address)
             return i;
     return -1;

@@ -88,7 +88,7 @@ unsigned gp_skim_trail(vmg_session *s, vmg_cursor *cursor, unsigned most) {
     vmg_word top = cursor->data[TOP];
     unsigned count = 0;
     for (; count < most && top > state->trail.start; count++, top -= GP_WORD) {
-        const vmg_word *words = gp_words_below(s, &state->choices, top, 1, "a trail entry");
+        const vmg_word *words = gp_words_below(s, &state->choices, top, 1, NULL);
         if (!words || words[-1] % GP_WORD || !gp_may_be_term(state, words[-1]))
             break;
     }
