@@ -74,7 +74,8 @@ static void spell_as_ada(char *name) {
         vmg_append(&text, is_separator ? "." : name + i, 1);
         i += is_separator;
     }
-    vmg_print(&text, is_word ? "[%s]" : "", is_word ? suffix + 1 : "");
+    if (is_word)
+        vmg_print(&text, "[%s]", suffix + 1);
     vmg_copy(name, NAME_SIZE, spelt);
 }
 
