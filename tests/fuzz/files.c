@@ -9,6 +9,12 @@
 #include "host/profile.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+const char *__lsan_default_suppressions(void);
+
+/* elfutils loses a buffer on some damaged files. What we hold of a file would still be seen. */
+const char *__lsan_default_suppressions(void) {
+    return "leak:libelf\nleak:libdw\n";
+}
 
 enum { CORE, EXECUTABLE, PROFILE, FILES, END_SIZE = 4096 };
 

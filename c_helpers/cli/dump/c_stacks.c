@@ -167,8 +167,9 @@ static bool step_to_caller(c_stacks *stacks, c_stack *own) {
         return end_stack(own, NULL);
     /* A handler may have a stack of its own, and a function need not use any until it calls. */
     vmg_word sp = caller.value[stacks->program->machine->stack_pointer];
-    if (frame.is_signal ? ++at->signal_frames > MOST_SIGNAL_FRAMES
-                        : sp < frame.sp || (sp == frame.sp && !at->interrupted))
+    if (frame.is_signal && ++at->signal_frames > MOST_SIGNAL_FRAMES)
+        return end_stack(own, "handlers are nested past the limit of 65,536");
+    if (!frame.is_signal && (sp < frame.sp || (sp == frame.sp && !at->interrupted)))
         return end_stack(own, "its caller would be newer than itself");
     at->registers = caller;
     at->interrupted = frame.is_signal;

@@ -69,7 +69,8 @@ static bool answer_site(view *v, const vmg_question *question, vmg_answer *answe
     if (!frame || v->is_muted)
         return false;
     if (frame->is_signal) {
-        vmg_add(&text, "<signal handler called>");
+        vmg_print(&text, "<signal handler called>\n\n%s%s", broken ? "callers unknown: " : "",
+                  broken ? broken : "");
         return true;
     }
     const c_site *site = vmg_c_site(v->names, vmg_address_in_call(frame));
