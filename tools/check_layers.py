@@ -25,7 +25,7 @@ MAY_CALL = {
     # Through the public headers, which the sources' includes are held to.
     "runtimes": [*WALKER, *SIBLINGS, "process", "recorders"],
 }
-MAY_IMPORT = {
+MAY_IMPORT: dict[str, list[str]] = {
     "wire": [],
     "export": ["wire"],
     "cli": ["wire", "export"],
@@ -102,7 +102,7 @@ def imported_folders(path: Path) -> Iterator[str]:
 
 def upward_imports(package: Path) -> Iterator[str]:
     for path in sorted(package.glob("*/*.py")):
-        allowed = [path.parent.name, *MAY_IMPORT[path.parent.name]]
+        allowed = [path.parent.name] + MAY_IMPORT[path.parent.name]
         for folder in imported_folders(path):
             if folder in (*MAY_IMPORT, "gdb") and folder not in allowed:
                 yield f"{path} imports {folder}, which is not below it"

@@ -18,7 +18,9 @@ def late(module: str, function: str) -> Any:
 
 def has_descriptors() -> bool:
     """Cheap enough to ask for every value and frame of a program that has none."""
-    return state.loaded("has descriptors", lambda: late("session.loaded", "may_have_runtime")())
+    return state.loaded(
+        "has descriptors", lambda: bool(late("session.loaded", "may_have_runtime")())
+    )
 
 
 class Prefix(gdb.Command):

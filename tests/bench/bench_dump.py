@@ -1,7 +1,7 @@
 """`vmglass dump -p` against `py-spy dump` and `pystack remote`, on stock Python processes.
 
 Each figure is the median of whole commands, run in turn on one process. The pause is the longest
-that a C thread of the target, which wakes every 30 µs, was kept waiting. It is taken in a second
+that a C thread of the target, which wakes every 30 µs, was held by a stop. It is taken in a second
 process, so that the thread does not disturb the times.
 """
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-import resource
 import signal
 import subprocess
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from cpython.builds import interpreter
 from cpython.harness import INCLUDE, NO_DEBUG_INFO, NOTHING, PROGRAMS, PYTHON, UNLIMITED, Python
 from cpython.harness import expected_sites, library, read_oracle, select, site, sites, variables
 from support import LAUNCHER, ROOT, run
+from support.cores import allow_cores
 from support.debugger import Gdb
 
 FORMS = ["stock", "debug", "shared", "static", "stripped"]
@@ -84,9 +84,6 @@ def test_the_adapter_gives_the_same_listings_and_wins(tmp_path):
 @contextmanager
 def waiting(folder, form):
     """A process and the sites of its frames. Afterwards the kernel writes its core."""
-
-    def allow_cores():
-        resource.setrlimit(resource.RLIMIT_CORE, (resource.getrlimit(resource.RLIMIT_CORE)[1],) * 2)
 
     command = [interpreter(form), "-B", PROGRAMS / "waiting.py"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

@@ -5,7 +5,6 @@ import json
 import os
 import random
 import re
-import resource
 import shutil
 import signal
 import subprocess
@@ -28,6 +27,7 @@ from gprolog.helpers import (
     values,
 )
 from support import LAUNCHER, ROOT, run
+from support.cores import allow_cores
 from support.debugger import Gdb
 
 PROFILE = ROOT / "c_helpers/runtimes/gprolog/gprolog-1.4.5.profile"
@@ -159,10 +159,6 @@ def test_a_stripped_build_that_differs_is_refused(tmp_path, function):
     with Gdb(stripped_copy(program)) as gdb:
         gdb("starti")
         assert "unfamiliar build of GNU Prolog" in gdb("vm choices")
-
-
-def allow_cores():
-    resource.setrlimit(resource.RLIMIT_CORE, (resource.getrlimit(resource.RLIMIT_CORE)[1],) * 2)
 
 
 def dumped(*arguments):

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from ocaml.oracle import ENTRY, THREADS, callstacks, messages, procedures, rows
 from support import LAUNCHER, run
+from support.cores import allow_cores
 from support.debugger import Gdb
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -55,7 +56,7 @@ def agrees_with_printexc(program, folder):
 
 def kernel_core(program, folder, *arguments):
     def set_limits():
-        resource.setrlimit(resource.RLIMIT_CORE, (resource.getrlimit(resource.RLIMIT_CORE)[1],) * 2)
+        allow_cores()
         resource.setrlimit(resource.RLIMIT_STACK, (256 << 10,) * 2)
 
     result = run(program, *arguments, cwd=folder, preexec_fn=set_limits, check=False)

@@ -2,13 +2,13 @@
 
 import os
 import re
-import resource
 import signal
 import subprocess
 from pathlib import Path
 
 import pytest
 from support import BUILD, run
+from support.cores import allow_cores
 from support.debugger import Gdb
 from support.examples import compiled, example, procedures, sources, stopped, twostack
 
@@ -58,9 +58,6 @@ def test_the_finer_dumps():
     "how, killer", [("fault", "SIGSEGV"), ("abort", "SIGABRT"), ("overflow", "SIGSEGV")]
 )
 def test_the_handler_dumps_and_lets_the_core_be_written(how, killer, tmp_path):
-    def allow_cores():
-        resource.setrlimit(resource.RLIMIT_CORE, (resource.getrlimit(resource.RLIMIT_CORE)[1],) * 2)
-
     program = compiled(CRASHES)
     process = subprocess.Popen(
         [program, how], cwd=tmp_path, stderr=subprocess.PIPE, preexec_fn=allow_cores

@@ -8,6 +8,7 @@
 #include <elf.h>
 #include <errno.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/ptrace.h>
@@ -135,6 +136,7 @@ bool vmg_while_paused(vmg_program *p, int pid, void (*work)(void *context), void
         vmg_fail_program(p, "cannot start a thread: %s", strerror(error));
     else
         pthread_join(thread, NULL);
+    sched_yield(); /* a thread that has woken on this processor goes before the report */
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     free(t.tried.items);
     return !*p->error;

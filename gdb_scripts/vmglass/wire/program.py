@@ -144,7 +144,7 @@ class Listed(Program):
                 return NO
 
         self.callback = READ(on_read)
-        rows = (ListedSection * len(sections))(*map(tuple, sections))
+        rows = (ListedSection * len(sections))(*(ListedSection(*each) for each in sections))
         super().__init__(bound().vmg_open_listed(rows, len(sections), self.callback))
 
     def read(self, address: int, into: memoryview) -> bool:

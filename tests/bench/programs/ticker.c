@@ -1,9 +1,12 @@
-/* A thread for the target of a dump, which measures the longest time that it was kept from running.
- */
+/* A thread for the target of a dump, which measures the longest time that it was stopped. */
 #define _GNU_SOURCE
+#include <errno.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <time.h>
 
 long take_longest_gap(void);
@@ -17,14 +20,29 @@ static long nanoseconds(void) {
     return now.tv_sec * 1000000000L + now.tv_nsec;
 }
 
+static long times_blocked(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_THREAD, &usage);
+    return usage.ru_nvcsw;
+}
+
+/* A stop ends the wait early, or blocks the thread a second time, which may be seen a round late.
+ * Other rounds are long only because the machine is busy. */
 static void *tick(void *unused) {
+    sigset_t none;
+    sigemptyset(&none);
     prctl(PR_SET_TIMERSLACK, 1);
-    for (long before = nanoseconds();;) {
-        nanosleep(&(struct timespec){0, 30000}, NULL);
+    for (long before = nanoseconds(), blocked = times_blocked(), last_gap = 0;;) {
+        sigtimedwait(&none, NULL, &(struct timespec){0, 30000});
+        bool was_interrupted = errno == EINTR;
+        long blocked_now = times_blocked();
         long now = nanoseconds();
-        if (now - before > longest)
-            longest = now - before;
+        long gap = now - before > last_gap ? now - before : last_gap;
+        if ((was_interrupted || blocked_now - blocked > 1) && gap > longest)
+            longest = gap;
+        last_gap = now - before;
         before = now;
+        blocked = blocked_now;
     }
     return unused;
 }
