@@ -1,4 +1,4 @@
-/* Writes a profile as text. docs/format.md gives the syntax. */
+/* Writes a profile as text. docs/profiles.md gives the syntax. */
 #include "host/profile.h"
 
 const char *const vmg_clause_words[VMG_CLAUSE_KINDS_ + 1] = {

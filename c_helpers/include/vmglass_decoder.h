@@ -143,7 +143,7 @@ VMG_API bool vmg_refuse(vmg_session *s, const char *format, ...) VMG_PRINTF_(2);
 /* VMG_STATE_SIZE bytes for the decoder, zeroed at the start of each query. */
 #define VMG_STATE_SIZE 8192
 VMG_API void *vmg_state(vmg_session *s);
-/* Zeroed memory that lasts for the query. Always null in a dump, so use it only for speed. */
+/* Zeroed memory that lasts for the query. Null in vmg_dump(), so use it only for speed. */
 VMG_API void *vmg_scratch(vmg_session *s, size_t size);
 
 /* ---- Symbols and native frames ---- */
@@ -158,12 +158,12 @@ VMG_API bool vmg_is_code(vmg_session *s, vmg_word address);
 /* The nearest symbol at or before an address. */
 VMG_API bool vmg_symbol_at(vmg_session *s, vmg_word address, vmg_symbol *symbol);
 VMG_API bool vmg_symbol_named(vmg_session *s, const char *name, vmg_word *address);
-/* Code symbol number `index` of those whose names contain `fragment`. Finds none in a dump. */
+/* Code symbol number `index` of those whose names contain `fragment`. Finds none in vmg_dump(). */
 VMG_API bool vmg_symbol_search(vmg_session *s, const char *fragment, unsigned index,
                                vmg_symbol *symbol);
 
 /* A loaded section of the module that holds `beside`. With 0, of the executable; or in `locate`, of
- * the module that the profile recognised. Finds none in a dump from inside the program. */
+ * the module that the profile recognised. Finds none in vmg_dump(). */
 VMG_API bool vmg_section(vmg_session *s, const char *name, vmg_word beside, vmg_word *start,
                          vmg_word *end);
 /* For the `locate` callback. */
@@ -178,8 +178,8 @@ typedef struct vmg_native_frame {
     bool is_signal;   /* the kernel's trampoline between a handler and the code it interrupted */
 } vmg_native_frame;
 
-/* The C stack of the selected engine's thread, from level 0, without inlined frames. A dump sees
- * only the calling thread's. Beyond code with no unwind tables, frames may be nonsense. */
+/* The C stack of the selected engine's thread, from level 0, without inlined frames. vmg_dump()
+ * sees only the calling thread's. Beyond code with no unwind tables, frames may be nonsense. */
 VMG_API bool vmg_native_frame_at(vmg_session *s, unsigned level, vmg_native_frame *frame);
 /* A machine register, by DWARF number, as that native frame sees it. */
 VMG_API bool vmg_machine_register(vmg_session *s, unsigned level, unsigned number, vmg_word *value);
