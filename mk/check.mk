@@ -71,15 +71,15 @@ TIDY_FLAGS = -std=gnu11 -Wall -Wextra -DVMG_HOOKS -Ic_helpers/include -Ic_helper
 	-Itests/support/programs -DVMG_VERSION=__VERSION__ $(LINT_CFLAGS)
 
 run-lint:
-	clang-format --dry-run -Werror $(C_FILES)
+	@clang-format --dry-run -Werror $(C_FILES)
 	$(PYTHON) -m black -q --check --diff $(PYTHON_FILES)
 	$(PYTHON) -m flake8 $(PYTHON_FILES)
 	$(PYTHON) -m mypy $(PYTHON_SOURCE)
 	$(MAKE) -s BUILD=$(BUILD)/lint WERROR=-Werror all
 	$(PYTHON) tools/check_layers.py $(BUILD)/lint/obj/target $(BUILD)/lint/obj/host
-	printf '%s\n' $(TIDY_FILES) | xargs -P "$$(nproc)" -n 8 sh -c \
+	@printf '%s\n' $(TIDY_FILES) | xargs -P "$$(nproc)" -n 8 sh -c \
 		'clang-tidy --quiet "$$@" -- $(TIDY_FLAGS) 2>/dev/null' clang-tidy
 
 format:
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
 	$(PYTHON) -m black -q $(PYTHON_FILES)

@@ -102,8 +102,7 @@ static void survey(vmg_session *s, zone *area) {
     }
     area->is_unreadable = s->found.failed_reads != failed_reads;
     if (area->is_unreadable && s->found.has_unreported_read)
-        vmg_cannot_read(s, s->found.unreported_read, "the bounds of zone %s",
-                    area->item->name);
+        vmg_cannot_read(s, s->found.unreported_read, "the bounds of zone %s", area->item->name);
     s->found.quiet = quiet;
     s->found.probing = probing;
 }
