@@ -24,7 +24,7 @@ static void add_name(distinct_names *list, const char *name) {
         if (vmg_same(list->names[i], name))
             return;
     if (*name && list->count < list->most)
-        COPY(list->names[list->count++], name);
+        vmg_copy(list->names[list->count++], NAME_SIZE, name);
 }
 
 const char *vmg_signal_name(int number) {
