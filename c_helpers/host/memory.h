@@ -4,6 +4,7 @@
 
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/libiberty.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +16,8 @@
 
 /* The capacity is the count, rounded up to a power of two. */
 static inline void *vmg_with_room(void *items, size_t count, size_t size) {
-    return count & (count - 1) ? items : xrealloc(items, (count ? 2 * count : 1) * size);
+    bool has_room = items && count & (count - 1);
+    return has_room ? items : xrealloc(items, (count ? 2 * count : 1) * size);
 }
 
 /* A new last item, to be assigned to. */
