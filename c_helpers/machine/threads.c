@@ -28,7 +28,7 @@ static bool has_thread(vmg_session *s, long long thread) {
 }
 
 /* 0 if unknown. */
-static vmg_word key_of(vmg_session *s, long long thread, unsigned which) {
+static vmg_word fact_of(vmg_session *s, long long thread, unsigned which) {
     vmg_answer answer;
     if (which != THREAD_SP)
         return ask_about(s, thread, &answer) ? answer.number[which] : 0;
@@ -48,7 +48,7 @@ static const thread_index *index_by(vmg_session *s, unsigned which) {
     index->keys = count > FEW_THREADS ? vmg_scratch(s, count * sizeof *index->keys) : NULL;
     index->count = count;
     for (size_t i = 0; index->keys && i < count; i++)
-        index->keys[i] = (thread_key){key_of(s, (long long)i, which), (long long)i};
+        index->keys[i] = (thread_key){fact_of(s, (long long)i, which), (long long)i};
     vmg_sort(index->keys, index->keys ? count : 0, sizeof *index->keys, vmg_by_first_word, NULL);
     return index;
 }
@@ -62,7 +62,7 @@ static thread_key nearest(vmg_session *s, unsigned which, vmg_word key) {
         return below ? index->keys[below - 1] : best;
     }
     for (long long thread = 0; thread < (long long)index->count; thread++) {
-        vmg_word other = key_of(s, thread, which);
+        vmg_word other = fact_of(s, thread, which);
         if (other > best.key && other <= key)
             best = (thread_key){other, thread};
     }
@@ -113,7 +113,7 @@ bool vmg_runs_on(vmg_session *s, const vmg_engine *engine, long long thread) {
     if (read_thread_local(s, thread, &own))
         return own == engine->address;
     /* Asked last, since it needs every thread's stack pointer. */
-    return engine->thread_stack && key_of(s, thread, THREAD_SP) <= engine->thread_stack &&
+    return engine->thread_stack && fact_of(s, thread, THREAD_SP) <= engine->thread_stack &&
            thread_with_stack(s, engine->thread_stack) == thread;
 }
 
@@ -141,7 +141,7 @@ void vmg_find_thread(vmg_session *s) {
 }
 
 vmg_word vmg_thread_id(vmg_session *s) {
-    return key_of(s, s->thread, THREAD_ID);
+    return fact_of(s, s->thread, THREAD_ID);
 }
 
 vmg_word vmg_thread_number(vmg_session *s) {
