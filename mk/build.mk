@@ -57,7 +57,7 @@ $(LIBRARY): $(call target_objects,$(WALKER_SOURCES) $(call sources_of,process)) 
 $(HOST_LIBRARY): $(call host_objects,$(HOST_SOURCES))
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) -flto=auto $(LDFLAGS) -shared -Wl,--exclude-libs,ALL,-Bsymbolic,-z,defs \
-		$^ -lelf -liberty -ldl -o $@
+		$^ -ldw -lelf -liberty -ldl -o $@
 
 # A runtime's whole decoder as one object for the target.
 .SECONDEXPANSION:

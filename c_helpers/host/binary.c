@@ -1,5 +1,6 @@
 /* Opens ELF files, and finds their sections, segments and debug files. */
 #define _GNU_SOURCE
+#include <elfutils/libdw.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -100,6 +101,7 @@ void vmg_close_binary(binary *file) {
         }
     }
     vmg_close_binary(file->debug);
+    dwarf_end(file->dwarf);
     elf_end(file->elf);
     if (file->fd >= 0)
         close(file->fd);

@@ -48,6 +48,8 @@ typedef struct binary {
     symbol_table own;
     struct binary *debug; /* its separate debug file */
     bool debug_was_sought;
+    struct Dwarf *dwarf;
+    bool dwarf_was_sought;
     unsigned references;
     struct binary *next;
 } binary;

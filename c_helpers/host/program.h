@@ -163,6 +163,17 @@ typedef struct listed_section {
 VMG_API vmg_program *vmg_open_listed(const listed_section *sections, size_t count,
                                      vmg_memory_reader read);
 
+/* source_paths.c */
+typedef struct source_path {
+    char *path;         /* to be freed; the file need not exist */
+    size_t root_length; /* of the part that stands for the program's root or folder */
+    bool is_guess;
+} source_path;
+/* `pc` is code that was compiled from it, or 0. */
+source_path vmg_locate_source(const vmg_program *p, const char *name, vmg_word pc);
+bool vmg_source_is_newer(const vmg_program *p, const source_path *source, struct timespec written,
+                         vmg_word pc);
+
 /* sources.c */
 bool vmg_source_line(vmg_program *p, const vmg_question *question, vmg_answer *answer);
 /* Files may be edited between queries. */

@@ -116,6 +116,7 @@ static void show_frame(vmg_session *s, const vmg_frame *frame, const cells *c, u
         vmg_put(s, "  ");
         vmg_show(s, c->named->source);
         vmg_put(s, c->named->source_is_newer ? "  [the file is newer than the program]" : "");
+        vmg_put(s, c->named->source_is_guess ? "  [file guessed by name]" : "");
         vmg_end_line(s);
     }
 }
@@ -141,6 +142,7 @@ static void json_frame(vmg_session *s, const vmg_frame *frame, const named_site 
     vmg_json_string(s, "detail", site->detail);
     vmg_json_string(s, "source", named->source);
     vmg_json_bool(s, "source_is_newer", named->source_is_newer);
+    vmg_json_bool(s, "source_is_guess", named->source_is_guess);
     vmg_json_position(s, frame->address);
     vmg_json_optional(s, "words", frame->high > frame->low,
                       (long long)((frame->high - frame->low) / s->word_size));

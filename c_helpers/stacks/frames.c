@@ -68,7 +68,13 @@ void vmg_find_source(vmg_session *s, vmg_word pc, named_site *named) {
         !named->site.line_is_of_procedure &&
         vmg_ask(s, VMG_ASK_SOURCE, (vmg_word)named->site.line, pc, named->site.file, &source)) {
         COPY(named->source, source.text);
-        named->source_is_newer = source.number[0] != 0;
+        named->source_is_newer = source.number[0] & VMG_SOURCE_IS_NEWER;
+        named->source_is_guess = source.number[0] & VMG_SOURCE_IS_GUESS;
+        if (source.number[0] & VMG_SOURCE_HAS_LONE_RETURN)
+            vmg_note(s,
+                     "%s is not quoted from its first lone carriage return on, since languages "
+                     "count such lines differently",
+                     named->site.file);
         if (source.number[1])
             vmg_note(s, "%s is not quoted, since it is over the limit of %llu MB", named->site.file,
                      (vmg_word)source.number[1] >> 20);

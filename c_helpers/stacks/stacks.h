@@ -15,6 +15,7 @@ typedef struct named_site {
     vmg_site site;
     char source[256];
     bool source_is_newer; /* than the program, so that the line may be another */
+    bool source_is_guess; /* its file was found by name alone */
 } named_site;
 
 /* A slot that can be wrong, laid out for the inner loop of a check. */

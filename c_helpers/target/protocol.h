@@ -69,7 +69,7 @@ enum {
     VMG_ASK_SYMBOL_NAMED,  /* thread, text -> address */
     VMG_ASK_SYMBOL_SEARCH, /* text, a: index -> address; text */
     VMG_ASK_DEMANGLE,      /* text -> text */
-    VMG_ASK_SOURCE,        /* text: file, a: line, b: pc -> is newer, a size it exceeds; text */
+    VMG_ASK_SOURCE,        /* text: file, a: line, b: pc -> VMG_SOURCE_, size limit; text */
     VMG_ASK_MARK,          /* a: the address of a counter -> its value at the mark */
     VMG_ASK_CAVEAT,        /* a: index -> VMG_CAVEAT_IS_NOTE or 0; text: a fault of the files */
     VMG_ASK_SECTION,       /* text, a: an address in its module, or 0 -> start, end */
@@ -77,6 +77,7 @@ enum {
 };
 enum { VMG_RANGE_MAY_HOLD, VMG_RANGE_IS_REGISTRY, VMG_RANGE_IS_PROFILE };
 enum { VMG_CAVEAT_IS_NOTE = 1 };
+enum { VMG_SOURCE_IS_NEWER = 1, VMG_SOURCE_IS_GUESS = 2, VMG_SOURCE_HAS_LONE_RETURN = 4 };
 enum { VMG_NATIVE_INTERRUPTED = 1, VMG_NATIVE_SIGNAL = 2, VMG_NATIVE_CALLER_IS_LOST = 4 };
 
 typedef struct vmg_question {

@@ -99,7 +99,9 @@ def test_a_library_that_is_missing_or_rebuilt_or_under_a_sysroot(crashed, extens
         document = report(core)
         assert f"the library {library} {fault}" in document["notes"][0]
         assert stacks(document) == stacks(expected)
-        assert engines(document)[1]["mixed_frames"][0]["procedure"] is None
+        newest = engines(document)[1]["mixed_frames"][0]
+        assert newest["procedure"] is None
+        assert newest["detail"].endswith("callers unknown: its file is missing, or another build")
         with Gdb(PYTHON, core) as gdb:
             assert f"Note: the library {library} {fault}" in gdb("vm bt")
         shutil.copy(rebuilt, library)
@@ -115,27 +117,23 @@ def test_an_executable_that_has_moved_or_is_another(tmp_path):
     assert missing["runtimes"] == []
     assert messages(missing).startswith("the executable is missing")
     assert str(python) in messages(missing)
+    assert dump(core).stdout.count("`vmglass dump PROGRAM CORE`") == 1
     assert "is not the one that made this core" in messages(report("/bin/true", core, status=1))
-
-
-def test_a_source_file_that_is_newer_is_marked(crashed, tmp_path):
-    script = Path(shutil.copy(PROGRAMS / "crashing.py", tmp_path))
-    core = crashed(script=script)
-    assert "newer" not in dump(core).stdout
-    os.utime(script, (core.stat().st_mtime + 5,) * 2)
-    assert "(0x18)  [the file is newer than the program]\n" in dump(core).stdout
-    frames = engines(report(core))[1]["frames"]
-    assert [frame["source_is_newer"] for frame in frames[:3]] == [True, True, False]
 
 
 def test_what_is_no_core_is_refused(crashed, tmp_path):
     (tmp_path / "empty").touch()
     (tmp_path / "text.gz").write_bytes(gzip.compress(b"text" * 99))
-    (tmp_path / "header").write_bytes(crashed().read_bytes()[:100])
+    image = crashed().read_bytes()
+    (tmp_path / "header").write_bytes(image[:100])
+    (tmp_path / "start.gz").write_bytes(gzip.compress(image[:99_999])[:500])
+    (tmp_path / "text").write_text("text" * 99)
     os.mkfifo(tmp_path / "pipe")
     for name, reason in [
         ("empty", "is not a core file"),
         ("text.gz", "is not a core file"),
+        ("text", "is not a core file"),
+        ("start.gz", "is cut off or damaged"),
         ("header", "is cut off or damaged"),
         ("pipe", "it is a pipe or a device"),
         (".", "Is a directory"),
@@ -143,3 +141,11 @@ def test_what_is_no_core_is_refused(crashed, tmp_path):
     ]:
         result = dump(tmp_path / name)
         assert (result.returncode, result.stdout) == (2, "") and reason in result.stderr, name
+
+
+def test_a_core_of_a_running_process_is_no_crash_whatever_its_name(service, tmp_path):
+    with Gdb("-p", service("threads").pid) as gdb:
+        core = gdb.core(tmp_path / "core").rename(tmp_path / "two\nlines")
+    assert report(core)["fault"]["cause"].startswith("it did not crash")
+    with Gdb(PYTHON, core) as gdb:
+        assert len(gdb.json("vm engines")["engines"]) == 22

@@ -2,23 +2,17 @@
 #include "cli/dump/c_names.h"
 
 #include <dwarf.h>
-#include <elfutils/libdw.h>
 #include <libiberty/hashtab.h>
 #include <unistd.h>
 
 #include "host/host.h"
+#include "host/units.h"
 
 enum { DEEPEST_SCOPE = 256 };
-
-typedef struct debug_info {
-    bool was_sought;
-    Dwarf *dwarf;
-} debug_info;
 
 struct c_names {
     vmg_program *program;
     bool uses_debug_files;
-    debug_info *modules;
     htab_t sites;
 };
 
@@ -40,40 +34,20 @@ static void free_site(void *memory) {
 
 c_names *vmg_new_c_names(vmg_program *p, bool uses_debug_files) {
     c_names *names = xmalloc(sizeof *names);
-    *names = (c_names){p, uses_debug_files, xcalloc(p->modules.count, sizeof(debug_info)),
-                       htab_create(61, hash_site, same_site, free_site)};
+    *names = (c_names){p, uses_debug_files, htab_create(61, hash_site, same_site, free_site)};
     return names;
 }
 
 void vmg_free_c_names(c_names *names) {
-    for (size_t i = 0; i < names->program->modules.count; i++)
-        dwarf_end(names->modules[i].dwarf);
     htab_delete(names->sites);
-    free(names->modules);
     free(names);
 }
 
-static Dwarf *debug_info_of(c_names *names, const loaded_module *module) {
-    debug_info *info = &names->modules[module - names->program->modules.items];
+static binary *file_with_debug_info(const c_names *names, const loaded_module *module) {
     GElf_Shdr section;
-    if (info->was_sought)
-        return info->dwarf;
-    info->was_sought = true;
-    const binary *file = vmg_find_section(module->file, ".debug_info", &section) ? module->file
-                         : names->uses_debug_files
-                             ? vmg_debug_file(module->file, names->program->root)
-                             : NULL;
-    return info->dwarf = file ? dwarf_begin_elf(file->elf, DWARF_C_READ, NULL) : NULL;
-}
-
-/* clang writes no index of addresses. */
-static bool find_unit(Dwarf *dwarf, vmg_word address, Dwarf_Die *unit) {
-    if (dwarf_addrdie(dwarf, address, unit))
-        return true;
-    for (Dwarf_CU *next = NULL; dwarf_get_units(dwarf, next, &next, NULL, NULL, unit, NULL) == 0;)
-        if (unit->addr && dwarf_haspc(unit, address) > 0)
-            return true;
-    return false;
+    if (module->file->dwarf || vmg_find_section(module->file, ".debug_info", &section))
+        return module->file;
+    return names->uses_debug_files ? vmg_debug_file(module->file, names->program->root) : NULL;
 }
 
 /* Moves `scope` to its child that holds the address. A namespace has no addresses of its own. */
@@ -120,10 +94,8 @@ static void name_function(source_position *position, Dwarf_Die *function) {
 
 /* A folder that only the machine that built it has would just lengthen every line. */
 static void set_file(source_position *position, Dwarf_Die *unit, const char *name) {
-    Dwarf_Attribute attribute;
-    const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
-    char *path =
-        name && *name != '/' && folder && *folder == '/' ? concat(folder, "/", name, NULL) : NULL;
+    const char *folder = vmg_unit_folder(unit);
+    char *path = name && *name != '/' && folder ? concat(folder, "/", name, NULL) : NULL;
     replace_text(&position->file, path && access(folder, F_OK) == 0 ? path : name);
     free(path);
 }
@@ -173,9 +145,9 @@ static c_site *describe(c_names *names, vmg_word address) {
     site->has_debug_info = module->file->debug != NULL;
     if (site->has_debug_info && !strchr(site->outer.function, '('))
         site->outer.function[strcspn(site->outer.function, ".")] = '\0';
-    Dwarf *dwarf = debug_info_of(names, module);
+    binary *file = file_with_debug_info(names, module);
     Dwarf_Die unit;
-    if (dwarf && find_unit(dwarf, address, &unit))
+    if (file && vmg_find_unit(file, address, &unit))
         read_debug_info(site, &unit, address);
     return site;
 }

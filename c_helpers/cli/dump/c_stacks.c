@@ -149,6 +149,12 @@ static bool end_stack(c_stack *own, const char *broken) {
     return false;
 }
 
+static const char *why_no_rules(const c_stacks *stacks, const vmg_native_frame *frame) {
+    const loaded_module *module = vmg_module_holding(stacks->program, vmg_address_in_call(frame));
+    return module && module->file->is_partial ? "its file is missing, or another build"
+                                              : "it has no unwind table";
+}
+
 static bool step_to_caller(c_stacks *stacks, c_stack *own) {
     position *at = &stacks->at;
     const frame_rules *rules;
@@ -161,7 +167,7 @@ static bool step_to_caller(c_stacks *stacks, c_stack *own) {
         if (rules && !vmg_apply_rules(stacks->book, rules, &at->registers, &caller))
             return end_stack(own, "its return address cannot be read");
         if (!rules && !(at->interrupted && unwind_wild_call(stacks, &at->registers, &caller)))
-            return end_stack(own, "it has no unwind table");
+            return end_stack(own, why_no_rules(stacks, &frame));
     }
     if (!caller.pc && !frame.is_signal)
         return end_stack(own, NULL);

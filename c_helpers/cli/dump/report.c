@@ -82,10 +82,15 @@ static bool report_runtimes(report *r) {
     for (; (entry = vmg_record_of(s, VMG_RECORD_RUNTIME, NULL, index)); index++)
         has_runtime |= report_runtime(r, entry, index);
     vmg_end_list(s);
-    if (!index && !vmg_json(s)) {
-        vmg_line(s, "=== vmglass");
+    if (index || vmg_json(s))
+        return has_runtime;
+    const loaded_module *executable = vmg_executable(r->view->program);
+    vmg_line(s, "=== vmglass");
+    if (r->view->program->core && (!executable || executable->file->is_partial))
+        vmg_line(s, "No runtime was recognised without the executable. Give the one that ran, with "
+                    "`vmglass dump PROGRAM CORE` or --sysroot.");
+    else
         vmg_list_info(s);
-    }
     return has_runtime;
 }
 

@@ -27,6 +27,8 @@ static const char *cause_of(const fatal_signal *fault) {
         {SIGBUS, BUS_ADRERR, "nothing backs the mapping, as past the end of a file"},
         {SIGFPE, FPE_INTDIV, "an integer was divided by zero"},
     };
+    if (fault->number == SIGSTOP)
+        return "it did not crash, but was stopped for the core, as gcore does";
     for (size_t i = 0; i < LENGTH(causes); i++)
         if (causes[i].number == fault->number && causes[i].code == fault->code)
             return causes[i].cause;

@@ -62,6 +62,11 @@ int main(void) {
         lseek(STDIN_FILENO, 0, SEEK_SET);
     int opened = is_report ? archive_read_open(archive, NULL, NULL, read_report, NULL)
                            : archive_read_open_fd(archive, STDIN_FILENO, BLOCK);
+    if (opened != ARCHIVE_OK && archive_errno(archive) != EILSEQ) {
+        fprintf(stderr, "vmglass: cannot unpack the core, which is cut off or damaged: %s\n",
+                archive_error_string(archive));
+        return EXIT_FAILURE;
+    }
     if (opened != ARCHIVE_OK || archive_read_next_header(archive, &entry) != ARCHIVE_OK ||
         archive_filter_count(archive) < 2)
         return NOT_PACKED;

@@ -16,7 +16,7 @@ from .state import connection_type, raw, state
 SECTION_LINE = re.compile(
     rb"^\t0x([0-9a-f]+) - 0x([0-9a-f]+)(?: @ \S+)? is (\S+)(?: in (.*))?$", re.M
 )
-QUOTED_FILE = re.compile(rb"^\t`(.*)', ", re.M)
+QUOTED_FILE = re.compile(rb"^\t`(.*?)', ", re.M | re.S)
 
 
 def read_through_gdb(address: int, into: memoryview) -> bool:

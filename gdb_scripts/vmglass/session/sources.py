@@ -23,8 +23,11 @@ def candidates(name: str, rules: list[tuple[str, str]]) -> Iterator[str]:
         if name == old or name.startswith(old.rstrip("/") + "/"):
             name = new + name[len(old) :]
             break
-    yield name
+    if os.path.isabs(name):
+        yield name
     for folder in from_bytes(raw(lambda: gdb.parameter("directories"))).split(os.pathsep):
         if not folder.startswith("$"):
             yield os.path.join(folder, name.lstrip("/"))
             yield os.path.join(folder, os.path.basename(name))
+    if not os.path.isabs(name):
+        yield name
