@@ -137,7 +137,8 @@ def listings(stored, script, *first):
     """Each command's text, and its JSON unless it is refused."""
     name, program, core = stored
     found = {}
-    with Gdb(program, core, script=script) as gdb:
+    # The release finds a relative source only in the current folder.
+    with Gdb(program, core, script=script, cwd=core.parent) as gdb:
         for command in first:
             assert gdb(command).startswith("Loaded decoder")
         for command in LISTINGS + RECORDINGS * name.endswith("recorded"):
@@ -169,7 +170,7 @@ def test_listings_are_the_same(release, stored):
 
 def test_reports_and_signatures_are_the_same(release, stored):
     old, new = (
-        run(launcher, "dump", "--json", *stored[1:], check=False)
+        run(launcher, "dump", "--json", *stored[1:], check=False, cwd=stored[2].parent)
         for launcher in (release.launcher, LAUNCHER)
     )
     assert new.returncode == old.returncode == 0
