@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import select
 import subprocess
 import time
@@ -20,6 +21,8 @@ SETTINGS = (
     f"prompt {PROMPT}",
 )
 NEVER_PRINTED = ("Traceback (most recent", "Python Exception", "internal-error", "internal error")
+# GDB 13 says this of the kernel's cores on processors with more register state than it knows.
+PROCESSOR_WARNING = re.compile(r"warning: .*section `\.reg-xstate/\d+' in core file.*\n", re.I)
 
 
 class Gdb:
@@ -79,7 +82,7 @@ class Gdb:
             printed += chunk
         text = printed[: -len(PROMPT)].decode(errors="backslashreplace")
         assert not any(sign in text for sign in NEVER_PRINTED), text[-4000:]
-        return text
+        return PROCESSOR_WARNING.sub("", text)
 
     def json(self, command):
         """The document that a listing prints with -json."""
