@@ -23,10 +23,15 @@ void vmg_add(vmg_text *text, const char *string);
 void vmg_copy(char *buffer, size_t capacity, const char *string);
 #define COPY(array, string) vmg_copy(array, sizeof(array), string)
 bool vmg_contains(const char *string, const char *part);
+/* As it is written between double quotes. */
+void vmg_print_quoted_byte(vmg_text *text, unsigned char byte);
 long long vmg_sign_extend(vmg_word word, unsigned size);
 
 /* matching.c: 0 if `typed` does not mean `name`; else higher for a closer match. */
 int vmg_name_match(const char *typed, const char *name);
+/* The end of the name of a variable or a field that starts at `text`. */
+const char *vmg_name_end(const char *text);
+bool vmg_is_plain_name(const char *text);
 
 /* sorting.c: a heapsort, which needs no memory. */
 typedef bool vmg_precedes(const void *a, const void *b, const void *context);

@@ -41,3 +41,19 @@ int vmg_name_match(const char *typed, const char *name) {
     }
     return best;
 }
+
+static bool is_name_character(char c) {
+    return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' ||
+           c & 0x80;
+}
+
+const char *vmg_name_end(const char *text) {
+    const char *end = text;
+    while (is_name_character(*end) || (end > text && (*end == '\'' || *end == '$')))
+        end++;
+    return end;
+}
+
+bool vmg_is_plain_name(const char *text) {
+    return *text && !(*text >= '0' && *text <= '9') && !*vmg_name_end(text);
+}

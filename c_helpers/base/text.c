@@ -179,3 +179,12 @@ long long vmg_sign_extend(vmg_word word, unsigned size) {
     vmg_word sign = 1ULL << (8 * size - 1);
     return (long long)(((word & (2 * sign - 1)) ^ sign) - sign);
 }
+
+void vmg_print_quoted_byte(vmg_text *text, unsigned char byte) {
+    if (byte == '\n' || byte == '\t' || byte == '\r')
+        vmg_add(text, byte == '\n' ? "\\n" : byte == '\t' ? "\\t" : "\\r");
+    else if (byte < ' ')
+        vmg_print(text, "\\x%02x", byte);
+    else
+        vmg_print(text, byte == '"' || byte == '\\' ? "\\%c" : "%c", (char)byte);
+}

@@ -260,8 +260,9 @@ typedef struct vmg_location {
 enum {
     VMG_SLOT_IS_REFERENCE = 1, /* the collector traces it */
     VMG_SLOT_IS_RECEIVER = 2,
-    VMG_SLOT_IS_GUESS = 4,    /* it may be stale or not yet set */
-    VMG_SLOT_IS_READ_ONLY = 8 /* `vm set` refuses it */
+    VMG_SLOT_IS_GUESS = 4,     /* it may be stale or not yet set */
+    VMG_SLOT_IS_READ_ONLY = 8, /* `vm set` refuses it */
+    VMG_SLOT_IS_SCOPED = 16    /* a later slot with this flag and the same name hides it */
 };
 
 typedef struct vmg_slot {
@@ -295,6 +296,39 @@ typedef struct vmg_limits {
 VMG_API vmg_limits vmg_value_limits(const vmg_session *s);
 /* A word as `type`, which is any but VMG_TYPE_VALUE when called from the `value` callback. */
 VMG_API void vmg_print_word(vmg_session *s, vmg_text *text, unsigned type, vmg_word word);
+
+/* ---- Children: what a value holds, for printing, paths and expanding ---- */
+
+typedef enum vmg_child_kind {
+    VMG_CHILD_FIELD,    /* .name, by the value's name */
+    VMG_CHILD_ELEMENT,  /* [index], by position */
+    VMG_CHILD_TEXT_KEY, /* ["name"]: `key` is text, which the value's name repeats */
+    VMG_CHILD_OTHER_KEY /* [key], typed as the key prints: 12, 1.5, true */
+} vmg_child_kind;
+
+enum {
+    VMG_CHILD_IS_INTERNAL = 1, /* the runtime's own, such as a class: a program's name wins */
+    VMG_CHILD_IS_MEMBER = 2    /* a text key that can be typed as .name too */
+};
+
+typedef struct vmg_child {
+    vmg_child_kind kind;
+    unsigned flags;
+    long long index;
+    vmg_slot key;
+    vmg_slot value; /* mark it VMG_SLOT_IS_READ_ONLY unless `encode` may write there */
+} vmg_child;
+
+/* for (vmg_children each = {.parent = &slot}; vmg_next_child(s, &each, &child);) */
+typedef struct vmg_children {
+    const vmg_slot *parent; /* only its type, word, zone and locations count */
+    vmg_word count;         /* given so far */
+    vmg_word data[16];      /* for whoever gives them; zero at first */
+} vmg_children;
+
+VMG_API bool vmg_next_child(vmg_session *s, vmg_children *cursor, vmg_child *child);
+/* The walker's own, from the descriptor, for the `child` callback to build on. */
+VMG_API bool vmg_described_child(vmg_session *s, vmg_children *cursor, vmg_child *child);
 
 /* ---- Engines ---- */
 
@@ -381,6 +415,26 @@ VMG_API bool vmg_described_slot(vmg_session *s, const vmg_frame *frame, unsigned
 /* Sets how many VMG_SLOTS a described frame has, and its extent to match. */
 VMG_API void vmg_set_slot_count(vmg_session *s, vmg_frame *frame, unsigned count);
 
+/* A position in a listing of bytecode. Exactly one of the first three says which code. */
+typedef struct vmg_code {
+    const vmg_frame *frame; /* what it runs */
+    const vmg_slot *value;  /* a function, or whatever else has code */
+    vmg_word label;         /* an address that the `labels` callback offered */
+    vmg_site site;          /* its name, file and first line: set them with the first instruction */
+    vmg_word count;         /* of instructions given so far */
+    vmg_word data[32];      /* for whoever gives them; zero at first */
+} vmg_code;
+
+typedef struct vmg_instruction {
+    long long offset; /* as the language's own tool numbers it */
+    long long line;   /* 0 if unknown */
+    vmg_word address;
+    bool is_current; /* the frame is executing it */
+    char mnemonic[64];
+    char operands[256];
+    char comment[256]; /* what they mean: a constant, a name, where a jump leads */
+} vmg_instruction;
+
 /* What GDB needs to unwind machine code that has no unwind tables. */
 typedef struct vmg_unwind {
     vmg_word pc; /* in: the frame's; out: its caller's */
@@ -445,6 +499,16 @@ typedef struct vmg_decoder {
      * It stops before any doubt. For a choice point that includes the calls that it restores, as
      * far as one that was checked. It counts each new frame of VMG_CALLS as checked. */
     unsigned (*skim)(vmg_session *s, vmg_checker *checker, vmg_cursor *cursor, unsigned most);
+    /* Gives the next child of a value, or false past the last. Report damage before that. */
+    bool (*child)(vmg_session *s, vmg_children *cursor, vmg_child *child);
+    /* Gives a value whose fields and text keys are the globals that `frame`, which may be null,
+     * can see. They are searched from `level` 0 on, until this returns false. */
+    bool (*globals)(vmg_session *s, const vmg_frame *frame, unsigned level, vmg_slot *scope);
+    /* Gives the next instruction, or false past the last; at once if that is no bytecode. */
+    bool (*instruction)(vmg_session *s, vmg_code *code, vmg_instruction *instruction);
+    /* Gives entry `index` of a frame's operand stack, from its bottom, or false past the top.
+     * Where the depth is not known, say so with vmg_note(). */
+    bool (*operand)(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot);
 } vmg_decoder;
 
 /* Publishes a `const vmg_decoder` under the name that VMG_USES_DECODER gives. Use at file scope. */

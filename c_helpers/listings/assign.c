@@ -12,7 +12,7 @@ void vmg_list_assignment(vmg_session *s) {
     found_variable found;
     const vmg_slot *slot = &found.slot;
     vmg_word word;
-    if (!vmg_find_variable(s, &found) || !vmg_encode_for(s, slot, &word))
+    if (!vmg_find_named(s, &found) || !vmg_encode_for(s, slot, &word))
         return;
     if (s->found.failed_reads) {
         vmg_refuse(s, "Nothing is written, because some of the way to %s is unreadable.",

@@ -20,7 +20,13 @@ static void list_word(vmg_session *s, unsigned type, const char *zone_name) {
                      .word = s->request->word & ~0ULL >> (64 - 8 * size),
                      .zone = zone_name,
                      .where = {.size = size}};
-    list_slot(s, &slot);
+    if (vmg_wants(s, VMG_CHILDREN))
+        vmg_list_children_of(s, &slot);
+    else
+        list_slot(s, &slot);
+    if (vmg_wants(s, VMG_TAKEN_AS_C))
+        vmg_note(s, "that is the value of the C expression %s, which is no variable or path of %s",
+                 s->request->text, s->described->record->name);
 }
 
 void vmg_list_value(vmg_session *s) {
@@ -54,12 +60,14 @@ void vmg_json_location(vmg_session *s, const vmg_location *where) {
 void vmg_list_variable(vmg_session *s) {
     found_variable found;
     const vmg_slot *slot = &found.slot;
-    if (!vmg_find_variable(s, &found))
+    if (!vmg_find_named(s, &found))
         return;
     list_slot(s, slot);
     if (!vmg_json(s))
         return;
     vmg_json_bool(s, "register", found.is_register);
+    vmg_json_bool(s, "in_frame", !found.is_register && !found.is_global && !found.is_part);
+    vmg_json_bool(s, "has_children", vmg_has_children(s, slot));
     vmg_json_number(s, "type_number", slot->type);
     vmg_json_open(s, "locations", "[");
     for (int half = 0; half <= (slot->where_high.size != 0); half++) {

@@ -119,6 +119,10 @@ void vmg_list_locals(vmg_session *s);
 void vmg_list_value(vmg_session *s);
 void vmg_list_object(vmg_session *s);
 void vmg_list_variable(vmg_session *s);
+void vmg_list_meaning(vmg_session *s);
+void vmg_list_children(vmg_session *s);
+void vmg_list_names(vmg_session *s);
+void vmg_list_disassembly(vmg_session *s);
 void vmg_list_labels(vmg_session *s);
 void vmg_list_completions(vmg_session *s);
 void vmg_list_owner(vmg_session *s);
@@ -133,6 +137,9 @@ void vmg_list_c_calls(vmg_session *s);
 /* zones.c */
 void vmg_describe_segment(vmg_session *s, vmg_text *text, const zone *area,
                           const vmg_segment *segment);
+/* named.c: the variable, global, register or path that the request names; or it refuses. */
+bool vmg_find_named(vmg_session *s, found_variable *found);
+void vmg_list_children_of(vmg_session *s, const vmg_slot *parent);
 /* inspect.c */
 void vmg_json_location(vmg_session *s, const vmg_location *where);
 

@@ -175,6 +175,9 @@ static inline const vmg_segment *vmg_segment_in(vmg_session *s, zone *area, vmg_
 }
 
 /* slots.c */
+static inline bool vmg_is_value(const vmg_slot *slot) {
+    return slot->type == VMG_TYPE_VALUE || slot->type >= VMG_TYPE_DECODED;
+}
 /* Fills a slot or register, `skip` bytes past where `where` says. */
 void vmg_fill_slot(vmg_session *s, const item *described, const place *where, vmg_word row,
                    long long skip, vmg_slot *slot);

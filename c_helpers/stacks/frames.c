@@ -115,6 +115,16 @@ bool vmg_slot_at(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slo
            vmg_problem(s, frame->address, "a frame has more than the limit of %d slots", MAX_SLOTS);
 }
 
+bool vmg_operand_at(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot) {
+    const vmg_decoder *decoder = &s->machine->decoder;
+    clear(slot);
+    if (vmg_halted(s) || !decoder->operand || !decoder->operand(s, frame, index, slot))
+        return false;
+    return index < MAX_SLOTS ||
+           vmg_problem(s, frame->address, "a frame has more than the limit of %d operands",
+                       MAX_SLOTS);
+}
+
 vmg_frame vmg_record_frame(vmg_session *s, int index, vmg_word address) {
     const layout *kind = &s->described->layouts[index];
     vmg_frame frame = {.address = address, .layout = index, .name = kind->item->name};

@@ -51,6 +51,7 @@ void vmg_offer_methods(vmg_session *s);
 /* frames.c */
 void vmg_forget_frames(vmg_session *s);
 bool vmg_slot_at(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot);
+bool vmg_operand_at(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot);
 const named_site *vmg_site_of(vmg_session *s, const vmg_frame *frame);
 /* Adds the text of the line, if the request wants it. */
 void vmg_find_source(vmg_session *s, vmg_word pc, named_site *named);
@@ -120,10 +121,20 @@ check_counts vmg_check_every_engine(vmg_session *s);
 typedef struct found_variable {
     vmg_slot slot;
     bool is_register;
+    bool is_global;
+    bool is_part; /* of a variable, reached by a path */
+    bool has_frame;
     bool frame_is_guess;
+    vmg_frame frame;
 } found_variable;
-/* The slot of the requested frame, or else the register, that the request names. */
-bool vmg_find_variable(vmg_session *s, found_variable *found);
+typedef bool global_finder(vmg_session *s, const vmg_frame *frame, const char *name,
+                           vmg_slot *slot);
+/* The first with this name of: the requested frame's variables, the globals, the frame's other
+ * slots, the registers. Or it refuses. */
+bool vmg_find_variable(vmg_session *s, const char *name, global_finder *find_global,
+                       found_variable *found);
+/* The requested frame, if it can be reached. Damage on the way is not reported. */
+bool vmg_reach_frame(vmg_session *s, walk *w);
 
 /* owners.c */
 typedef struct found_frame {

@@ -1,6 +1,22 @@
 /* Finds the slot or register that a request names. */
 #include "stacks/stacks.h"
 
+static bool find_in_scope(vmg_session *s, const vmg_frame *frame, const char *name,
+                          vmg_slot *found) {
+    vmg_slot slot;
+    bool has_one = false;
+    for (unsigned i = 0; vmg_slot_at(s, frame, i, &slot); i++) {
+        bool is_scoped = slot.flags & VMG_SLOT_IS_SCOPED;
+        if (!vmg_is_variable(&slot) || !vmg_same(slot.name, name) || (has_one && !is_scoped))
+            continue;
+        *found = slot;
+        has_one = true;
+        if (!is_scoped)
+            break;
+    }
+    return has_one;
+}
+
 static bool find_slot(vmg_session *s, const vmg_frame *frame, const char *name, vmg_slot *slot) {
     for (unsigned i = 0; vmg_slot_at(s, frame, i, slot); i++)
         if (vmg_same(slot->name, name))
@@ -19,7 +35,7 @@ static bool find_numbered(vmg_session *s, const vmg_frame *frame, vmg_word numbe
     return false;
 }
 
-static bool reach_frame(vmg_session *s, walk *w) {
+bool vmg_reach_frame(vmg_session *s, walk *w) {
     /* A register can be named without any frame, whatever is wrong with the stack. */
     unsigned quiet = !vmg_wants(s, VMG_SLOT_ONLY);
     s->found.quiet += quiet;
@@ -29,16 +45,32 @@ static bool reach_frame(vmg_session *s, walk *w) {
     return reached;
 }
 
-bool vmg_find_variable(vmg_session *s, found_variable *found) {
+/* Without its frame, a global could not be told from a variable that hides it. */
+static bool find_as_global(vmg_session *s, const char *name, global_finder *find_global,
+                           const walk *w, found_variable *found) {
+    if (!*name || vmg_wants(s, VMG_REGISTER_ONLY | VMG_SLOT_ONLY) ||
+        (!found->has_frame && (w->damaged || s->request->frame)))
+        return false;
+    s->refused = false;
+    return found->is_global =
+               find_global(s, found->has_frame ? &w->frame : NULL, name, &found->slot);
+}
+
+bool vmg_find_variable(vmg_session *s, const char *name, global_finder *find_global,
+                       found_variable *found) {
     const vmg_request *request = s->request;
-    const char *name = request->name;
     vmg_slot *slot = &found->slot;
-    walk w;
+    walk w = {.ended = true};
     clear(found);
-    bool has_frame = !vmg_wants(s, VMG_REGISTER_ONLY) && reach_frame(s, &w);
+    bool has_frame = !vmg_wants(s, VMG_REGISTER_ONLY) && vmg_reach_frame(s, &w);
+    found->has_frame = has_frame;
+    found->frame = w.frame;
     found->frame_is_guess = has_frame && w.frame.flags & VMG_FRAME_IS_GUESS;
-    if (has_frame && (*name ? find_slot(s, &w.frame, name, slot)
+    if (has_frame && (*name ? find_in_scope(s, &w.frame, name, slot)
                             : find_numbered(s, &w.frame, request->word, slot)))
+        return true;
+    if (find_as_global(s, name, find_global, &w, found) ||
+        (has_frame && *name && find_slot(s, &w.frame, name, slot)))
         return true;
     if (vmg_wants(s, VMG_SLOT_ONLY))
         return *name ? vmg_refuse(s, "Frame %lld has no slot \"%s\".", (long long)request->frame,

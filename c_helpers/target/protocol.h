@@ -28,7 +28,9 @@ enum {
     VMG_OWN_THREAD = 1 << 16, /* only the engines of the request's thread */
     VMG_SINCE_MARK = 1 << 17,
     VMG_BASENAMES = 1 << 18,
-    VMG_NATIVE_SOURCE = 1 << 19
+    VMG_NATIVE_SOURCE = 1 << 19,
+    VMG_CHILDREN = 1 << 20,  /* of a word, in place of its text */
+    VMG_TAKEN_AS_C = 1 << 21 /* the word is from `text`, which could be meant as the language's */
 };
 
 enum { VMG_STYLE_FUNCTION, VMG_STYLE_FILE, VMG_STYLE_VARIABLE, VMG_STYLE_ADDRESS, VMG_STYLES };

@@ -133,6 +133,33 @@ bool vmg_print_shallowly(vmg_session *s, vmg_text *text, vmg_word word) {
     return tag != NULL;
 }
 
+/* A list's elements. What it ends in, if that is not [], is its field "tail". */
+bool vmg_tagged_child(vmg_session *s, vmg_children *cursor, vmg_child *child) {
+    enum { NEXT, LANDMARK, ENDED };
+    vmg_word word = cursor->count ? cursor->data[NEXT] : cursor->parent->word;
+    const item *tag = cursor->data[ENDED] ? NULL : dereference(s, &word);
+    bool is_pair = tag && tag->type == VMG_TAG_IS_PAIR;
+    if (!tag || (!is_pair && (!cursor->count || is_empty_list(s, tag, word))))
+        return false;
+    child->value.type = VMG_TYPE_VALUE;
+    if (!is_pair) {
+        COPY(child->value.name, "tail");
+        child->value.word = word;
+        child->value.where.size = s->word_size;
+        return (cursor->data[ENDED] = true);
+    }
+    vmg_word cell = word & ~mask_of(tag);
+    if (cursor->count && word == cursor->data[LANDMARK])
+        return vmg_note(s, "the list at 0x%llx is circular", cell);
+    if (!(cursor->count & (cursor->count - 1)))
+        cursor->data[LANDMARK] = word;
+    child->kind = VMG_CHILD_ELEMENT;
+    child->index = (long long)cursor->count;
+    vmg_load_slot(s, &child->value, cell, s->word_size);
+    cursor->data[ENDED] = !vmg_fetch_word(s, cell + s->word_size, &cursor->data[NEXT]);
+    return true;
+}
+
 static bool encode_symbol(vmg_session *s, const item *tag, const char *typed, vmg_word *word) {
     vmg_word count;
     vmg_part_value(s, tag, VMG_PART_COUNT, 0, &count);

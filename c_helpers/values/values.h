@@ -4,7 +4,13 @@
 
 #include "machine/machine.h"
 
-enum { MAX_VALUE_DEPTH = 64, MAX_VALUE_ELEMENTS = 1 << 20 };
+enum {
+    MAX_VALUE_DEPTH = 64,
+    MAX_VALUE_ELEMENTS = 1 << 20,
+    MAX_SCOPES = 64,
+    MAX_INSTRUCTIONS = 1 << 20,
+    MAX_PATH_NAME = sizeof(((vmg_slot *)0)->name) - 4
+};
 
 typedef struct values_state {
     char *large_buffer;
@@ -16,12 +22,35 @@ void vmg_print_tagged(vmg_session *s, vmg_text *text, vmg_word word);
 /* Without following pointers; false if no tag fits. */
 bool vmg_print_shallowly(vmg_session *s, vmg_text *text, vmg_word word);
 bool vmg_encode_tagged(vmg_session *s, const char *typed, vmg_word *word);
+bool vmg_tagged_child(vmg_session *s, vmg_children *cursor, vmg_child *child);
 
 /* values.c */
 void vmg_init_values(vmg_session *s, values_state *state);
 void vmg_print_slot(vmg_session *s, vmg_text *text, const vmg_slot *slot);
 /* A buffer as large as the print limits need. There is one, so use it for one value at a time. */
 vmg_text vmg_value_text(vmg_session *s);
+
+/* children.c */
+bool vmg_has_children(vmg_session *s, const vmg_slot *parent);
+bool vmg_has_globals(const vmg_session *s);
+/* A value whose children include globals, from level 0 on. `frame` may be null. */
+bool vmg_globals_at(vmg_session *s, const vmg_frame *frame, unsigned level, vmg_slot *scope);
+static inline bool vmg_is_global(const vmg_child *child) {
+    return (child->kind == VMG_CHILD_FIELD || child->kind == VMG_CHILD_TEXT_KEY) &&
+           !(child->flags & VMG_CHILD_IS_INTERNAL);
+}
+
+/* paths.c */
+/* The length of the name that a path starts with, or 0 if the text is no path. */
+size_t vmg_path_root(const char *path);
+/* Replaces `slot` with what the steps after `from` bytes lead to; or it refuses. */
+bool vmg_follow_path(vmg_session *s, const char *path, size_t from, vmg_slot *slot);
+bool vmg_find_global(vmg_session *s, const vmg_frame *frame, const char *name, vmg_slot *slot);
+/* The step that leads to a child, as it is typed. */
+void vmg_print_step(vmg_session *s, vmg_text *text, const vmg_child *child);
+
+/* instructions.c */
+bool vmg_next_instruction(vmg_session *s, vmg_code *code, vmg_instruction *instruction);
 
 /* encoding.c: the word that `vm set` would write for the request's text; or it refuses. */
 bool vmg_encode_for(vmg_session *s, const vmg_slot *slot, vmg_word *word);

@@ -99,11 +99,23 @@ Usage: vm locals [-json] [-all]
     ),
     "print": (
         "look",
-        LISTING + " register",
+        LISTING + " register children c",
         "expression",
-        """Show a word as a value of the language.
-Usage: vm print [-json] [-register] EXPRESSION | SLOT | REGISTER
+        """Show a variable, a part of one, or a word, as a value of the language.
+Usage: vm print [-json] [-children] [-register | -c] PATH | REGISTER | EXPRESSION
+A PATH is a variable or a global, then any of .FIELD, [INDEX] and ["KEY"].
+  -children  list what it holds, each with the step that leads to it
+  -register  it is a register, even if a variable has that name
+  -c         it is a C expression, even if a variable has that name
 It obeys `set print elements` and `set print max-depth`.""",
+    ),
+    "disassemble": (
+        "disassembly",
+        LISTING,
+        "label",
+        """List the instructions of the selected frame, a procedure, or a function value.
+Usage: vm disassemble [-json] [PROCEDURE | PATH]
+For a frame, => marks the current instruction, and the operand stack follows where it is known.""",
     ),
     "label": (
         "look",

@@ -3,6 +3,8 @@
 import os
 from typing import Any
 
+import gdb
+
 from .. import Error
 from ..session import expressions, loaded, queries, terminal
 from ..session.state import state
@@ -141,12 +143,26 @@ def runtime(arguments: Arguments) -> None:
     terminal.line(f"Runtime {index}: {printable(names[index] or '')}")
 
 
+def c_word(typed: str, is_language: bool) -> int:
+    try:
+        return expressions.word(typed)
+    except gdb.error as error:
+        if not is_language:
+            raise
+        raise Error(f'No variable or path is named "{typed}". As C: {error}') from error
+
+
 def print(arguments: Arguments) -> None:
-    typed = arguments.expect("an expression, a slot or a register")
-    if queries.variable(typed, "register" in arguments):
-        show("variable", arguments, Flag.REGISTER_ONLY * ("register" in arguments), name=typed)
-    else:
-        show("print", arguments, word=expressions.word(typed), type=VALUE_TYPE)
+    typed = arguments.expect("a variable, a path, a register or an expression")
+    children = "children" in arguments
+    if "c" not in arguments and queries.variable(typed, "register" in arguments):
+        scope = Flag.REGISTER_ONLY * ("register" in arguments)
+        show("children" if children else "variable", arguments, scope, name=typed)
+        return
+    could_be_language = "c" not in arguments and bool(queries.meaning(typed).get("has_globals"))
+    word = c_word(typed, could_be_language)
+    flags = Flag.CHILDREN * children | Flag.TAKEN_AS_C * could_be_language
+    show("print", arguments, flags, word=word, type=VALUE_TYPE, text=typed * could_be_language)
 
 
 def label(arguments: Arguments) -> None:

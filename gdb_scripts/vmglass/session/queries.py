@@ -1,6 +1,7 @@
 """Sends a query to the walker, wherever it runs, with the user's settings and selection."""
 
 import json
+import re
 from typing import Any, Callable, Optional
 
 import gdb
@@ -14,6 +15,8 @@ from .state import state
 
 Document = dict[str, Any]
 WITHOUT_PROCESS = ("info", "label", "complete", "recorder")
+ROOT_NAME = re.compile(r"[^\W\d][\w$']*")
+PATH = re.compile(ROOT_NAME.pattern + r"(\.[\w$']+|\[.*\])*")
 
 
 def limit(name: str) -> int:
@@ -99,13 +102,26 @@ def ask(query: str, flags: int = 0, **fields: Any) -> Document:
     return document(request(query, flags, **fields))
 
 
+def meaning(typed: str) -> Document:
+    """What the language makes of the name that a text starts with."""
+    root = ROOT_NAME.match(typed)
+    try:
+        return ask("meaning", name=root[0]) if root else {}
+    except Error:
+        return {}
+
+
 def variable(name: str, is_register: bool) -> Optional[Document]:
-    """The slot or register of that name, or None if it may be an expression instead."""
+    """The variable, register or path of that name, or None if it may be an expression instead."""
     try:
         return ask("variable", Flag.REGISTER_ONLY * is_register, name=name)
     except Error as refusal:
         if is_register:
             raise
+        if PATH.fullmatch(name):
+            root = meaning(name)
+            if root.get("is_value") or (root.get("has_globals") and root["problems"]):
+                raise
         try:
             ask("variable", Flag.REGISTER_ONLY, name=name)
         except Error:

@@ -32,6 +32,8 @@ class Flag(IntFlag):
     OWN_THREAD = 1 << 16
     SINCE_MARK = 1 << 17
     BASENAMES = 1 << 18
+    CHILDREN = 1 << 20
+    TAKEN_AS_C = 1 << 21
 
 
 class Ask(IntEnum):
