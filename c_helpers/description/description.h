@@ -13,8 +13,10 @@ enum {
     MAX_REGISTERS = 48,
     MAX_STACKS = 8,
     MAX_LAYOUTS = 48,
-    MAX_SLOTS = 1 << 20, /* in one frame */
-    MAX_ROWS = 1 << 24,  /* in one table */
+    MAX_NAMED_STEPS = 64,
+    MAX_OPERATIONS = 256, /* for one place, with those of the steps that it uses */
+    MAX_SLOTS = 1 << 20,  /* in one frame */
+    MAX_ROWS = 1 << 24,   /* in one table */
     MAX_SEGMENTS = 1 << 20
 };
 
@@ -43,7 +45,23 @@ typedef struct place {
     uint8_t steps;
     uint8_t size;
     uint8_t scale;
+    uint8_t first_scale; /* of a computed place, whose `scale` is 1 */
+    uint16_t operation_count;
+    const struct item *operations;
 } place;
+
+/* A step of a place; and the origin of one that is broken. */
+enum { PLACE_IS_COMPUTED = 4, VMG_ORIGIN_UNKNOWN = VMG_ORIGIN_NAMED - 1 };
+
+/* What a place may refer to, besides the engine and the context. */
+typedef struct place_scope {
+    vmg_word record;
+    vmg_word owner; /* of the record, if that is a row; else the record */
+    vmg_word index;
+    vmg_word word;
+    vmg_word constant;
+    unsigned word_size;
+} place_scope;
 
 typedef struct item {
     uint8_t kind; /* 0 ends the array */
@@ -68,6 +86,9 @@ typedef struct layout {
     unsigned pointer; /* which of a cursor's */
     bool is_transition;
     bool names_itself;
+    bool has_objects; /* it uses vmglass_objects.h, so its frames' data is the walker's */
+    bool runs_bytecode;
+    const item *window;
     struct {
         const item *slot;
         int register_index;
@@ -79,6 +100,7 @@ typedef struct stack {
     const item *item;
     const item *stop;
     const item *fragments;
+    bool is_array;
     bool broken;
     unsigned first_layout;
     unsigned layout_count;
@@ -105,6 +127,7 @@ typedef struct descriptor {
     int pc_register;
     bool bad_tags;
     const item *first[VMG_ITEM_KINDS_];
+    const item *steps[MAX_NAMED_STEPS];
     const item *zones[MAX_ZONES];
     const item *registers[MAX_REGISTERS];
     stack stacks[MAX_STACKS];
@@ -136,11 +159,41 @@ const item *vmg_part(const item *owner, unsigned part);
 const item *vmg_zone_part(const vmg_session *s, const item *area, unsigned part);
 /* The next item of the same kind, or null. */
 const item *vmg_next_item(const item *previous);
+const item *vmg_item_named(const vmg_session *s, unsigned kind, const char *name);
+/* Whether it belongs to the frame, record or kind of object above it. */
+static inline bool vmg_is_member(const item *each) {
+    return each->kind == VMG_ITEM_PART || each->kind == VMG_ITEM_SLOT ||
+           each->kind == VMG_ITEM_SLOTS || each->kind == VMG_ITEM_ROWS;
+}
+/* The next sound member of this kind and role after `owner`, which may itself be a member. */
+const item *vmg_member_of(const item *owner, unsigned kind, unsigned role);
+/* The tag that directly follows an item and its operations, or null. */
+const item *vmg_tag_after(const item *each);
+static inline vmg_word vmg_wide_number(const item *each) {
+    return (vmg_word)(uint32_t)each->place.offset << 32 | (uint32_t)each->place.base;
+}
+static inline bool vmg_is_position(const item *typed) {
+    return typed->type >= VMG_TYPE_THIS_ADDRESS && typed->type <= VMG_TYPE_NEXT_OFFSET;
+}
+bool vmg_has_tagged_values(const vmg_session *s);
+vmg_word vmg_value_size(const vmg_session *s);
+/* Its VMG_NUMBERED_FROM, or 0. */
+vmg_word vmg_first_number(const item *owner);
 int vmg_zone_index(const vmg_session *s, const char *name);
 const stack *vmg_stack_with_role(const vmg_session *s, unsigned role);
 
 /* linking.c: reports each mistake by name, and marks what depends on it as broken. */
 void vmg_link_descriptor(vmg_session *s);
+/* linking_places.c */
+void vmg_link_places(vmg_session *s);
+/* linking_objects.c */
+void vmg_link_objects(vmg_session *s);
+void vmg_check_rows(vmg_session *s, const item *rows);
+bool vmg_is_part_of_rows(unsigned part);
+/* Whether what it refers to is a kind of object, and not a zone. */
+bool vmg_names_object(const item *each);
+/* mistakes.c: marks the culprit as broken, and returns false. `other` is a name, or null. */
+bool vmg_mistake(vmg_session *s, const item *culprit, const char *complaint, const char *other);
 
 /* places.c. `row` is what VMG_FIELD refers to. These are false behind a null pointer, and for
  * memory that cannot be read, which counts as missed. */
@@ -152,6 +205,31 @@ bool vmg_part_value(vmg_session *s, const item *owner, unsigned part, vmg_word r
                     vmg_word *value);
 void vmg_part_string(vmg_session *s, const item *owner, unsigned part, vmg_word row,
                      vmg_text *text);
+
+/* computed.c: the same, for places that need more than a record. No scale is left to apply. */
+bool vmg_locate_in(vmg_session *s, const place *where, const place_scope *scope,
+                   vmg_location *location);
+bool vmg_evaluate_in(vmg_session *s, const place *where, const place_scope *scope, vmg_word *value);
+bool vmg_part_value_in(vmg_session *s, const item *owner, unsigned part, const place_scope *scope,
+                       vmg_word *value);
+/* Whether each of its VMG_USED_WHEN parts holds. */
+bool vmg_is_used(vmg_session *s, const item *owner, const place_scope *scope);
+
+/* rows.c. These report damage, and end there. */
+typedef struct owned_rows {
+    const item *rows;
+    place_scope scope; /* of the row that was reached last */
+    vmg_word first;
+    vmg_word count; /* of an array */
+    vmg_word next;
+    vmg_word node; /* of a list: the next one */
+    vmg_word nodes;
+    vmg_word landmark;
+} owned_rows;
+bool vmg_open_rows(vmg_session *s, const item *rows, vmg_word owner, owned_rows *cursor);
+bool vmg_next_used_row(vmg_session *s, owned_rows *cursor);
+/* Of an array; false past its end. */
+bool vmg_seek_row(vmg_session *s, owned_rows *cursor, vmg_word index);
 
 /* tables.c */
 typedef struct table_cursor {

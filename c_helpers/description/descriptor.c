@@ -21,23 +21,30 @@ static void decode_item(const vmg_session *s, const unsigned char *bytes, item *
         where->base = (vmg_word)vmg_sign_extend(where->base, s->word_size);
 }
 
+static bool has_known_numbers(const item *decoded) {
+    unsigned origin = decoded->place.origin;
+    bool is_part = decoded->kind == VMG_ITEM_PART;
+    return (origin <= VMG_ORIGIN_CONSTANT || origin - VMG_ORIGIN_NAMED < MAX_NAMED_STEPS) &&
+           (decoded->kind != VMG_ITEM_ROWS || decoded->role <= VMG_ROWS_ARE_LOCALS) &&
+           (decoded->kind != VMG_ITEM_OPERAND || decoded->type <= VMG_AS_NOTHING) &&
+           (!is_part || decoded->role != VMG_PART_LET || decoded->type < MAX_NAMED_STEPS) &&
+           (!is_part || decoded->role != VMG_PART_OPERATION || decoded->type < VMG_OPS_);
+}
+
 static bool is_well_formed(const item *decoded) {
     const place *where = &decoded->place;
     bool has_role = decoded->kind == VMG_ITEM_SLOT || decoded->kind == VMG_ITEM_REGISTER;
     return decoded->kind && decoded->kind < VMG_ITEM_KINDS_ && where->size <= 8 && where->scale &&
-           where->origin <= VMG_ORIGIN_MACHINE &&
-           where->steps <= (VMG_PLACE_INDIRECT | VMG_PLACE_ADDRESS) &&
+           has_known_numbers(decoded) && where->steps <= (VMG_PLACE_INDIRECT | VMG_PLACE_ADDRESS) &&
            (!has_role || decoded->role < VMG_ROLES_) &&
            (decoded->kind != VMG_ITEM_PART || (decoded->role && decoded->role < VMG_PARTS_));
 }
 
 /* After damage, keeps what cannot have lost a part or a slot to it. */
 static unsigned whole_items(const item *items, unsigned count) {
-    while (count &&
-           (items[count - 1].kind == VMG_ITEM_PART || items[count - 1].kind == VMG_ITEM_SLOT ||
-            items[count - 1].kind == VMG_ITEM_SLOTS || items[count - 1].kind == VMG_ITEM_FRAME ||
-            items[count - 1].kind == VMG_ITEM_FRAGMENTS ||
-            items[count - 1].kind == VMG_ITEM_SIDE_STACK))
+    while (count && (vmg_is_member(&items[count - 1]) || items[count - 1].kind == VMG_ITEM_FRAME ||
+                     items[count - 1].kind == VMG_ITEM_FRAGMENTS ||
+                     items[count - 1].kind == VMG_ITEM_SIDE_STACK))
         count--;
     return count ? count - 1 : 0;
 }

@@ -19,6 +19,40 @@ const item *vmg_next_item(const item *previous) {
     return NULL;
 }
 
+const item *vmg_item_named(const vmg_session *s, unsigned kind, const char *name) {
+    const item *each = s->described->first[kind];
+    while (each && !vmg_same(each->name, name))
+        each = vmg_next_item(each);
+    return each;
+}
+
+const item *vmg_member_of(const item *owner, unsigned kind, unsigned role) {
+    for (const item *next = owner + 1; vmg_is_member(next); next++)
+        if (next->kind == kind && next->role == role && !next->broken)
+            return next;
+    return NULL;
+}
+
+const item *vmg_tag_after(const item *each) {
+    const item *next = each + 1 + each->place.operation_count;
+    return next->kind == VMG_ITEM_PART && next->role == VMG_PART_TAG ? next : NULL;
+}
+
+bool vmg_has_tagged_values(const vmg_session *s) {
+    const item *values = s->described->first[VMG_ITEM_VALUES];
+    return values && vmg_part(values, VMG_PART_PAYLOAD) && vmg_part(values, VMG_PART_TAG);
+}
+
+vmg_word vmg_value_size(const vmg_session *s) {
+    const item *values = s->described->first[VMG_ITEM_VALUES];
+    return values && !values->broken ? values->place.base : s->word_size;
+}
+
+vmg_word vmg_first_number(const item *owner) {
+    const item *first = vmg_part(owner, VMG_PART_FIRST_NUMBER);
+    return first ? first->place.base : 0;
+}
+
 int vmg_zone_index(const vmg_session *s, const char *name) {
     for (unsigned i = 0; i < s->described->zone_count; i++)
         if (vmg_same(s->described->zones[i]->name, name))

@@ -13,6 +13,8 @@ bool vmg_locate(vmg_session *s, const place *where, vmg_word row, vmg_location *
     const origins *from = &s->described->origins;
     bool indirect = where->steps & VMG_PLACE_INDIRECT;
     vmg_word address = where->base;
+    if (where->steps & PLACE_IS_COMPUTED)
+        return vmg_locate_in(s, where, &(place_scope){.record = row, .owner = row}, location);
     *location = (vmg_location){VMG_NOWHERE, where->size, 0, 0};
     if (where->origin == VMG_ORIGIN_MACHINE) {
         if (!indirect) {

@@ -31,6 +31,7 @@ static const char *rows_of(const item *table) {
     return table->kind == VMG_ITEM_ENGINES    ? "engines"
            : table->kind == VMG_ITEM_CONTEXTS ? "contexts"
            : table->kind == VMG_ITEM_LABELS   ? "labels"
+           : table->kind == VMG_ITEM_HEAP     ? "objects"
            : table->kind == VMG_ITEM_METHODS  ? "methods"
                                               : "replaced return addresses";
 }
@@ -58,7 +59,7 @@ static bool open_table(vmg_session *s, table_cursor *cursor) {
     return true;
 }
 
-bool vmg_next_row(vmg_session *s, table_cursor *cursor) {
+static bool next_row_of_table(vmg_session *s, table_cursor *cursor) {
     const item *table = cursor->table;
     if (!cursor->index && !open_table(s, cursor))
         return false;
@@ -81,5 +82,13 @@ bool vmg_next_row(vmg_session *s, table_cursor *cursor) {
         if (cursor->row)
             return true;
     }
+    return false;
+}
+
+bool vmg_next_row(vmg_session *s, table_cursor *cursor) {
+    while (next_row_of_table(s, cursor))
+        if (vmg_is_used(s, cursor->table,
+                        &(place_scope){cursor->row, cursor->row, cursor->index - 1, 0, 0, 0}))
+            return true;
     return false;
 }

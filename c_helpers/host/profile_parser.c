@@ -100,6 +100,8 @@ static void read_item_field(line_cursor *c, profile_item *each, char *refers) {
         vmg_copy(text, sizeof fixed->text, next_text(c, sizeof fixed->text));
     else if (vmg_same(key, "origin"))
         fixed->place.origin = next_choice(c, vmg_origin_words, "the origin is unknown");
+    else if (vmg_same(key, "from-step"))
+        fixed->place.origin = (uint8_t)(VMG_ORIGIN_NAMED + next_number(c, 0, MAX_NAMED_STEPS - 1));
     else if (vmg_same(key, "base"))
         read_word(c, &each->base);
     else if (vmg_same(key, "offset"))

@@ -5,9 +5,11 @@ const char *const vmg_clause_words[VMG_CLAUSE_KINDS_ + 1] = {
     "",       "title",       "recognised-by-symbol", "recognised-by-section", "recognised-by-text",
     "expect", "expect-size", "expect-no-symbol"};
 const char *const vmg_item_words[VMG_ITEM_KINDS_ + 1] = {
-    "",       "part",     "decoder",   "constants", "zone",      "engines",   "contexts",
-    "labels", "register", "registers", "stack",     "frame",     "record",    "slot",
-    "slots",  "tag",      "printer",   "methods",   "fragments", "side-stack"};
+    "",          "part",       "decoder",  "constants",  "zone",       "engines",
+    "contexts",  "labels",     "register", "registers",  "stack",      "frame",
+    "record",    "slot",       "slots",    "tag",        "printer",    "methods",
+    "fragments", "side-stack", "values",   "value-kind", "object-tag", "object",
+    "rows",      "globals",    "heap",     "opcode-is",  "opcode",     "operand"};
 const char *const vmg_part_words[VMG_PARTS_ + 1] = {"",
                                                     "start",
                                                     "end",
@@ -51,8 +53,35 @@ const char *const vmg_part_words[VMG_PARTS_ + 1] = {"",
                                                     "patched-frame",
                                                     "anchor",
                                                     "running-copy",
-                                                    "thread-stack"};
-const char *const vmg_origin_words[] = {"absolute", "record", "engine", "context", "machine", NULL};
+                                                    "thread-stack",
+                                                    "let",
+                                                    "operation",
+                                                    "tag",
+                                                    "payload",
+                                                    "stands-for",
+                                                    "default-name",
+                                                    "extra-bytes",
+                                                    "parameters",
+                                                    "holds",
+                                                    "key",
+                                                    "used-when",
+                                                    "chain",
+                                                    "first-number",
+                                                    "line-step",
+                                                    "span",
+                                                    "from",
+                                                    "to",
+                                                    "cell",
+                                                    "when",
+                                                    "lags",
+                                                    "window",
+                                                    "window-top",
+                                                    "registers",
+                                                    "interpreter",
+                                                    "resumer",
+                                                    "searched"};
+const char *const vmg_origin_words[] = {"absolute", "record", "engine",   "context", "machine",
+                                        "word",     "index",  "constant", NULL};
 
 static void write_text(FILE *out, const char *text) {
     fputc('"', out);
@@ -92,7 +121,9 @@ static void write_item(FILE *out, const profile_item *each) {
     write_field(out, "type", fixed->type, 0);
     write_field(out, "role", is_part ? 0 : fixed->role, 0);
     write_field(out, "flags", fixed->flags, 0);
-    if (fixed->place.origin)
+    if (fixed->place.origin >= VMG_ORIGIN_NAMED)
+        fprintf(out, " from-step=%d", fixed->place.origin - VMG_ORIGIN_NAMED);
+    else if (fixed->place.origin)
         fprintf(out, " origin=%s", vmg_origin_words[fixed->place.origin]);
     if (each->base.form != PLAIN_WORD || each->base.number) {
         fputs(" base=", out);

@@ -16,9 +16,10 @@
  * documented as a "part" belongs to the nearest item above it that is not a part.
  * Names are string literals; a name and the name it refers to share 34 bytes.
  *
- * Identifiers that end in an underscore are private. See also vmglass_decoder.h (what data cannot
- * say), vmglass_compiled.h (stack maps), vmglass_hooks.h (events, allocations, counts) and
- * vmglass_profile.h (programs that were built without their description).
+ * Identifiers that end in an underscore are private. See also vmglass_objects.h (objects, bytecode
+ * and places of several steps), vmglass_decoder.h (what data cannot say), vmglass_compiled.h (stack
+ * maps), vmglass_hooks.h (events, allocations, counts) and vmglass_profile.h (programs that were
+ * built without their description).
  */
 #ifndef VMGLASS_H
 #define VMGLASS_H
@@ -73,11 +74,14 @@ extern "C" {
  * such registers, so they are taken from a native frame in which all of them pass their checks:
  * each lies in its zone and satisfies its VMG_EQUALS. */
 #define VMG_MACHINE(number) (number, 0, VMG_ORIGIN_MACHINE, 0, sizeof(void *), 1)
-/* `place` holds a pointer; this is a member of what it points to. One such step is allowed. */
+/* `place` holds a pointer; this is a member of what it points to. For further steps, see
+ * VMG_THEN in vmglass_objects.h. */
 #define VMG_THROUGH(place, type, member)                                                           \
-    VMG_THROUGH_OFFSET(place, offsetof(type, member), VMG_MEMBER_SIZE_(type, member))
+    VMG_CALL_(VMG_THROUGH_, offsetof(type, member), VMG_MEMBER_SIZE_(type, member),                \
+              VMG_DOUBTS_(#member, VMG_MEMBER_SIZE_(type, member) < sizeof(type)),                 \
+              VMG_OPEN_ place)
 #define VMG_THROUGH_OFFSET(place, offset, size)                                                    \
-    VMG_CALL_(VMG_THROUGH_, offset, size, VMG_OPEN_ place)
+    VMG_CALL_(VMG_THROUGH_, offset, size, 0, VMG_OPEN_ place)
 /* The address of a place, in place of its contents. Works for arrays and structs too. */
 #define VMG_ADDRESS_OF(place) VMG_CALL_(VMG_ADDRESS_OF_, VMG_OPEN_ place)
 /* A place multiplied by 1 to 255, such as a size kept in words. */
@@ -225,9 +229,10 @@ extern "C" {
 #define VMG_SLOT(name, type, role, place) VMG_TYPED_(VMG_ITEM_SLOT, name, type, role, 0, place)
 /* The variable part of a frame: slots from `first` on, toward VMG_GROWS_UP or VMG_GROWS_DOWN, to
  * which `| VMG_ARE_ARGUMENTS` may be added. Their number comes from a VMG_SLOT_COUNT slot, else
- * from VMG_FRAME_SLOTS, else they fill the gap to the frame that this one links to. */
+ * from VMG_FRAME_SLOTS, else they fill the gap to the frame that this one links to. Each is as
+ * wide as `first`; for elements that are structs, use VMG_ARRAY of vmglass_objects.h. */
 #define VMG_SLOTS(prefix, first_number, type, first, flags)                                        \
-    VMG_TYPED_(VMG_ITEM_SLOTS, prefix, type, first_number, flags, first)
+    VMG_TYPED_(VMG_ITEM_SLOTS, prefix, type, first_number, (flags) | VMG_DOUBTS_OF_ first, first)
 
 /* ---- Values: a word with (word & mask) == bits, for masks of up to 16 bits ---- */
 

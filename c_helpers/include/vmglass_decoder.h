@@ -14,7 +14,7 @@
 
 #include <stdbool.h>
 
-#include "vmglass.h"
+#include "vmglass_objects.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -186,6 +186,19 @@ VMG_API bool vmg_machine_register(vmg_session *s, unsigned level, unsigned numbe
 /* The native frame that the VMG_MACHINE registers were taken from; false if none passed. */
 VMG_API bool vmg_machine_level(vmg_session *s, unsigned *level);
 
+/* A word in which a runtime's state may be found. */
+typedef struct vmg_sighting {
+    vmg_word word;
+    vmg_word at;        /* 0 in a register */
+    vmg_word thread_id; /* 0 in the executable's data */
+} vmg_sighting;
+typedef enum vmg_area { VMG_IN_THREADS, VMG_IN_DATA } vmg_area;
+/* Shows `see` each thread's registers and C stack, from the newest word; or the executable's
+ * writable data. It stops when `see` returns false. Words may be stale. */
+VMG_API void vmg_search_memory(vmg_session *s, vmg_area area,
+                               bool (*see)(vmg_session *, const vmg_sighting *, void *context),
+                               void *context);
+
 /* ---- Zones ---- */
 
 typedef struct vmg_segment {
@@ -280,6 +293,8 @@ typedef struct vmg_slot {
 
 /* Sets a slot's location and word from memory; or its `missing`, which the listing reports. */
 VMG_API void vmg_load_slot(vmg_session *s, vmg_slot *slot, vmg_word address, unsigned size);
+/* The same for a value as the descriptor lays it out, which sets the slot's type too. */
+VMG_API void vmg_load_value(vmg_session *s, vmg_slot *slot, vmg_word address);
 /* A VMG_REGISTER of the selected engine, or null. The `registers` callback may change it. */
 VMG_API vmg_slot *vmg_register_named(vmg_session *s, const char *name);
 /* Its word, if it exists and is known. */
@@ -296,6 +311,21 @@ typedef struct vmg_limits {
 VMG_API vmg_limits vmg_value_limits(const vmg_session *s);
 /* A word as `type`, which is any but VMG_TYPE_VALUE when called from the `value` callback. */
 VMG_API void vmg_print_word(vmg_session *s, vmg_text *text, unsigned type, vmg_word word);
+
+/* A slot as the listings show it. From the `value` callback, use it only for parts of the value,
+ * and bound the depth. */
+VMG_API void vmg_print_slot(vmg_session *s, vmg_text *text, const vmg_slot *slot);
+
+/* ---- Described objects, so that a decoder need not repeat their layout ---- */
+
+/* The name of the kind of object that a value is, and its address; "" if it is none. */
+VMG_API const char *vmg_object_kind(vmg_session *s, const vmg_slot *value, vmg_word *address);
+/* Its VMG_MEMBER, VMG_INTERNAL or other field of this name; false if it has none or is unreadable.
+ */
+VMG_API bool vmg_object_field(vmg_session *s, const vmg_slot *value, const char *name,
+                              vmg_slot *field);
+/* Appends the text of a string. A NUL in it ends the text, as if that had been cut. */
+VMG_API bool vmg_string_of(vmg_session *s, const vmg_slot *value, vmg_text *text);
 
 /* ---- Children: what a value holds, for printing, paths and expanding ---- */
 
@@ -345,6 +375,8 @@ typedef struct vmg_engine {
 } vmg_engine;
 
 VMG_API const vmg_engine *vmg_selected_engine(const vmg_session *s);
+/* In `step`, `site` and `slot`: the frame's context, which past a coroutine is its resumer. */
+VMG_API vmg_word vmg_current_context(const vmg_session *s);
 /* Whether the `engines` callback serves a listing, and not a search for one engine. */
 VMG_API bool vmg_listing_engines(const vmg_session *s);
 /* Whether it need look for suspended contexts, which may be slow to find. */
@@ -366,6 +398,7 @@ enum {
     VMG_FRAME_IS_GUESS = 1,
     VMG_FRAME_ON_C_STACK = 2, /* it is the native frame at `anchor`, and stands in for it */
     VMG_FRAME_IS_ORDERED = 8, /* checked to be older than the last, so it cannot close a loop */
+    VMG_FRAME_LAGS = 16,      /* its pc is only what was last saved */
     VMG_FRAME_IS_PARTIAL = 4  /* half built: `vm check` does not judge its slots */
 };
 
@@ -383,7 +416,8 @@ typedef struct vmg_frame {
     unsigned slot_count; /* of the layout's VMG_SLOTS */
     const char *name;    /* of its kind ("environment"); static text, or null */
     const char *note;    /* shown beside it ("half built"); static text, or null */
-    vmg_word data[4];    /* the decoder's own */
+    /* The decoder's own; but in a layout that uses vmglass_objects.h, only the last is. */
+    vmg_word data[4];
 } vmg_frame;
 
 #define VMG_CURSOR_POINTERS 4
@@ -445,6 +479,10 @@ typedef struct vmg_unwind {
         vmg_word value;
     } saved[8];
 } vmg_unwind;
+
+/* The walker's own, from the descriptor. */
+VMG_API bool vmg_described_instruction(vmg_session *s, vmg_code *code,
+                                       vmg_instruction *instruction);
 
 /* What one `vm check` has seen of the VMG_CALLS stack, for the `skim` callback. */
 typedef struct vmg_checker vmg_checker;
@@ -509,6 +547,8 @@ typedef struct vmg_decoder {
     /* Gives entry `index` of a frame's operand stack, from its bottom, or false past the top.
      * Where the depth is not known, say so with vmg_note(). */
     bool (*operand)(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot);
+    /* The context that waits for this one, in which a backtrace goes on; or 0. */
+    vmg_word (*resumer)(vmg_session *s, vmg_word context);
 } vmg_decoder;
 
 /* Publishes a `const vmg_decoder` under the name that VMG_USES_DECODER gives. Use at file scope. */

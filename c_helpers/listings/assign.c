@@ -11,8 +11,8 @@ static void json_write(vmg_session *s, const vmg_location *where, vmg_word word)
 void vmg_list_assignment(vmg_session *s) {
     found_variable found;
     const vmg_slot *slot = &found.slot;
-    vmg_word word;
-    if (!vmg_find_named(s, &found) || !vmg_encode_for(s, slot, &word))
+    vmg_word words[2];
+    if (!vmg_find_named(s, &found) || !vmg_encode_for(s, slot, words))
         return;
     if (s->found.failed_reads) {
         vmg_refuse(s, "Nothing is written, because some of the way to %s is unreadable.",
@@ -24,8 +24,8 @@ void vmg_list_assignment(vmg_session *s) {
         return;
     }
     vmg_begin_list(s, "writes");
-    json_write(s, &slot->where, word);
+    json_write(s, &slot->where, words[0]);
     if (slot->where_high.size)
-        json_write(s, &slot->where_high, word >> 8 * slot->where.size);
+        json_write(s, &slot->where_high, words[1]);
     vmg_end_list(s);
 }

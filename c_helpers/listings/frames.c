@@ -71,7 +71,7 @@ static void show_remarks(vmg_session *s, const vmg_frame *frame, const vmg_site 
     vmg_text text = VMG_TEXT(label);
     /* A frame that names its own position has no use for an address that nothing names. */
     bool unnamed_is_noise = *site->procedure && role != VMG_CHOICES;
-    if (frame->pc && frame->kind != VMG_NATIVE &&
+    if (frame->pc && frame->kind != VMG_NATIVE && !vmg_runs_bytecode(s, frame) &&
         !(unnamed_is_noise && vmg_label_kind_at(s, frame->pc) < VMG_LABEL_INTERNAL))
         vmg_print_label(s, &text, frame->pc);
     vmg_mark_cut(&text);
@@ -148,7 +148,9 @@ static void json_frame(vmg_session *s, const vmg_frame *frame, const named_site 
                       (long long)((frame->high - frame->low) / s->word_size));
     vmg_json_address(s, "pc", frame->pc);
     vmg_json_string(s, role == VMG_CHOICES ? "alternative" : "label",
-                    frame->layout == NATIVE_LAYOUT ? NULL : vmg_label_at(s, frame->pc)->name);
+                    frame->layout == NATIVE_LAYOUT || vmg_runs_bytecode(s, frame)
+                        ? NULL
+                        : vmg_label_at(s, frame->pc)->name);
     vmg_json_string(s, "layout", frame->name);
     vmg_json_string(s, "note", frame->note);
     vmg_json_bool(s, "guess", frame->flags & VMG_FRAME_IS_GUESS);

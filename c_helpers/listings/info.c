@@ -34,6 +34,7 @@ static void json_runtime(vmg_session *s, const record *entry, unsigned index, co
     vmg_json_bool(s, "readable", !s->refused && !s->machine->decoder_missing);
     vmg_json_bool(s, "unwinds", !s->refused && s->machine->decoder.unwind);
     vmg_json_bool(s, "prints_itself", vmg_record_of(s, VMG_RECORD_PRINTER, entry->name, 0));
+    vmg_json_bool(s, "names_procedures", !s->refused && vmg_names_procedures(s));
     vmg_json_bool(s, "has_calls", !s->refused && vmg_stack_with_role(s, VMG_CALLS));
     vmg_json_bool(s, "has_choices", !s->refused && vmg_stack_with_role(s, VMG_CHOICES));
 }
@@ -74,6 +75,8 @@ static void list_runtime(vmg_session *s, const record *entry, unsigned index) {
         list_names(s, "stacks", VMG_ITEM_STACK, 0);
         list_names(s, "frames", VMG_ITEM_FRAME, 0);
         list_names(s, "tags", VMG_ITEM_TAG, 0);
+        list_names(s, "values", VMG_ITEM_VALUE_KIND, 0);
+        list_names(s, "objects", VMG_ITEM_OBJECT, 0);
         list_names(s, "printers", VMG_ITEM_PRINTER, VMG_ITEM_RECORD);
         list_names(s, "decoders", VMG_ITEM_DECODER, 0);
         vmg_require_decoder(s);

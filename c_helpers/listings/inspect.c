@@ -1,5 +1,6 @@
 /* Single things: vm print, vm locals, a named variable, and what the pretty-printers show. */
 #include "listings/listings.h"
+#include "machine/objects.h"
 
 enum { LIST_ELEMENTS = 200 };
 
@@ -13,13 +14,22 @@ static void list_slot(vmg_session *s, const vmg_slot *slot) {
     }
 }
 
-/* The request's `real` is the word's size, if that is not the target's own. */
+/* The request's `real` is the word's size, if that is not the usual one, and `real32` its tag.
+ * Where values are structs, a word given as one is its address. */
 static void list_word(vmg_session *s, unsigned type, const char *zone_name) {
-    unsigned size = s->request->real - 1 < 8 ? (unsigned)s->request->real : s->word_size;
+    bool is_word = type == VMG_TYPE_VALUE && !vmg_has_tagged_values(s);
+    unsigned size = s->request->real - 1 < 8  ? (unsigned)s->request->real
+                    : is_word                 ? (unsigned)vmg_value_size(s)
+                    : type == VMG_TYPE_TAGGED ? 8
+                                              : s->word_size;
     vmg_slot slot = {.type = type,
                      .word = s->request->word & ~0ULL >> (64 - 8 * size),
                      .zone = zone_name,
                      .where = {.size = size}};
+    if (type == VMG_TYPE_TAGGED)
+        slot.where_high = (vmg_location){VMG_IN_CONSTANT, 1, 0, s->request->real32};
+    if (type == VMG_TYPE_VALUE_AT || (type == VMG_TYPE_VALUE && !is_word))
+        vmg_load_value(s, &slot, slot.word);
     if (vmg_wants(s, VMG_CHILDREN))
         vmg_list_children_of(s, &slot);
     else
@@ -30,7 +40,8 @@ static void list_word(vmg_session *s, unsigned type, const char *zone_name) {
 }
 
 void vmg_list_value(vmg_session *s) {
-    list_word(s, (unsigned)s->request->type, NULL);
+    list_word(s, (unsigned)s->request->type,
+              s->request->type == VMG_TYPE_OBJECT ? s->request->text : NULL);
 }
 
 void vmg_list_locals(vmg_session *s) {
@@ -57,6 +68,17 @@ void vmg_json_location(vmg_session *s, const vmg_location *where) {
     vmg_json_number(s, "thread", s->thread);
 }
 
+static void json_object(vmg_session *s, const vmg_slot *slot) {
+    resolved value = {.object = NULL};
+    bool is_object = vmg_is_value(slot) && vmg_resolve(s, slot, &value) && value.object;
+    vmg_json_string(s, "object_kind", slot->type == VMG_TYPE_OBJECT ? slot->zone : NULL);
+    vmg_json_string(s, "kind",
+                    is_object    ? value.object->name
+                    : value.kind ? value.kind->name
+                                 : NULL);
+    vmg_json_optional(s, "bytes", is_object, is_object ? (long long)vmg_object_size(s, &value) : 0);
+}
+
 void vmg_list_variable(vmg_session *s) {
     found_variable found;
     const vmg_slot *slot = &found.slot;
@@ -69,6 +91,8 @@ void vmg_list_variable(vmg_session *s) {
     vmg_json_bool(s, "in_frame", !found.is_register && !found.is_global && !found.is_part);
     vmg_json_bool(s, "has_children", vmg_has_children(s, slot));
     vmg_json_number(s, "type_number", slot->type);
+    vmg_json_address(s, "moves_with", vmg_moves_with(s, &found));
+    json_object(s, slot);
     vmg_json_open(s, "locations", "[");
     for (int half = 0; half <= (slot->where_high.size != 0); half++) {
         vmg_json_open(s, NULL, "{");
@@ -146,7 +170,7 @@ static void list_printed(vmg_session *s, const item *printer, vmg_word word) {
         vmg_begin_document(s);
         vmg_json_string(s, "value", text.data);
     } else {
-        list_word(s, printer->type, printer->zone >= 0 ? printer->refers : NULL);
+        list_word(s, printer->type, *printer->refers ? printer->refers : NULL);
     }
 }
 
@@ -161,9 +185,11 @@ void vmg_list_object(vmg_session *s) {
         if (!*name) {
             vmg_json_open(s, NULL, "{");
             vmg_json_string(s, "name", next->name);
-            vmg_json_bool(s, "by_address",
-                          next->kind == VMG_ITEM_RECORD || (next->type >= VMG_TYPE_FRAME &&
-                                                            next->type <= VMG_TYPE_SEGMENT_LIST));
+            vmg_json_bool(
+                s, "by_address",
+                next->kind == VMG_ITEM_RECORD || next->type == VMG_TYPE_VALUE_AT ||
+                    next->type == VMG_TYPE_OBJECT ||
+                    (next->type >= VMG_TYPE_FRAME && next->type <= VMG_TYPE_SEGMENT_LIST));
             vmg_json_bool(s, "has_slots",
                           next->kind == VMG_ITEM_RECORD || next->type == VMG_TYPE_FRAME);
             vmg_json_close(s, "}");

@@ -26,7 +26,7 @@ void vmg_print_place(vmg_session *s, vmg_text *text, const vmg_slot *slot) {
     if (*slot->place)
         return;
     print_location(s, text, &slot->where);
-    if (slot->where_high.size) {
+    if (slot->where_high.size && slot->type != VMG_TYPE_TAGGED) {
         vmg_add(text, " and ");
         print_location(s, text, &slot->where_high);
     }
@@ -90,14 +90,16 @@ void vmg_json_slot(vmg_session *s, const vmg_slot *slot) {
     else
         vmg_json_word(s, "word", slot->word);
     vmg_json_string(s, "type",
-                    slot->type < LENGTH(types)      ? types[slot->type]
-                    : slot->type < VMG_TYPE_DECODED ? "pointer"
-                                                    : "value");
+                    slot->type < LENGTH(types)       ? types[slot->type]
+                    : vmg_is_value(slot)             ? "value"
+                    : slot->type == VMG_TYPE_BOOLEAN ? "unsigned"
+                                                     : "pointer");
     vmg_json_string(s, "role",
                     slot->role < VMG_ROLES_ && roles[slot->role] ? roles[slot->role] : "saved");
     vmg_json_string(s, "place", place_name);
     vmg_json_address(s, "address", slot->where.storage == VMG_IN_MEMORY ? slot->where.at : 0);
-    vmg_json_number(s, "size", slot->where.size + slot->where_high.size);
+    vmg_json_number(s, "size",
+                    slot->where.size + (slot->type == VMG_TYPE_TAGGED ? 0 : slot->where_high.size));
     vmg_json_bool(s, "guess", slot->flags & VMG_SLOT_IS_GUESS);
     vmg_json_bool(s, "reference", slot->flags & VMG_SLOT_IS_REFERENCE);
     vmg_json_bool(s, "receiver", slot->flags & VMG_SLOT_IS_RECEIVER);

@@ -5,6 +5,9 @@
 static const feature features[] = {
     {.forget = vmg_forget_frames, .label = vmg_method_label, .offer_labels = vmg_offer_methods},
     {.label = vmg_recorded_label},
+    {.forget = vmg_forget_procedures,
+     .label = vmg_procedure_label,
+     .offer_labels = vmg_offer_procedures},
 };
 
 vmg_session *vmg_begin(vmg_walker *walker, const vmg_environment *environment,

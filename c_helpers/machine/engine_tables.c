@@ -32,9 +32,64 @@ static void read_engine(vmg_session *s, const table_cursor *cursor, vmg_engine *
     s->described->origins = selected;
 }
 
+static bool try_as_engine(vmg_session *s, const item *table, vmg_word address, vmg_word thread_id) {
+    found_engines *found = &s->machine->now.found;
+    for (struct found_engine *known = found->engines; known < found->engines + found->count;
+         known++) {
+        if (known->address == address) {
+            known->thread_id = known->thread_id == thread_id ? thread_id : 0;
+            return true;
+        }
+    }
+    if (address < VMG_PAGE_SIZE || address % s->word_size)
+        return true;
+    vmg_word selected = s->described->origins.engine;
+    s->described->origins.engine = address;
+    s->found.probing++;
+    bool passes = vmg_is_used(s, table, &(place_scope){.record = address, .owner = address});
+    s->found.probing--;
+    s->described->origins.engine = selected;
+    if (passes && found->count == MAX_FOUND_ENGINES)
+        return vmg_problem(s, address, "more than the limit of %d engines were found",
+                           MAX_FOUND_ENGINES);
+    if (passes)
+        found->engines[found->count++] = (struct found_engine){address, thread_id};
+    return true;
+}
+
+static bool see_engine(vmg_session *s, const vmg_sighting *seen, void *cursor) {
+    const item *table = ((table_cursor *)cursor)->table;
+    return try_as_engine(s, table, seen->word, seen->thread_id) &&
+           try_as_engine(s, table, seen->at, seen->thread_id);
+}
+
+static bool next_found_engine(vmg_session *s, table_cursor *cursor, vmg_engine *engine) {
+    found_engines *found = &s->machine->now.found;
+    if (!found->was_searched && !cursor->table->broken) {
+        found->was_searched = true;
+        vmg_search_memory(s, VMG_IN_THREADS, see_engine, cursor);
+        if (!found->count)
+            vmg_search_memory(s, VMG_IN_DATA, see_engine, cursor);
+        if (!found->count)
+            vmg_note(s, "no state was found in the threads or the program's data: there is none, "
+                        "or it is unreadable");
+    }
+    if (cursor->index >= found->count)
+        return false;
+    const struct found_engine *next = &found->engines[cursor->index++];
+    cursor->row = next->address;
+    read_engine(s, cursor, engine);
+    if (!engine->thread_id && !engine->thread_handle && !engine->thread_stack)
+        engine->thread_id = next->thread_id;
+    return true;
+}
+
 static bool next_engine(vmg_session *s, table_cursor *cursor, vmg_engine *engine) {
     for (; cursor->table; *cursor = (table_cursor){.table = vmg_next_item(cursor->table)}) {
-        if (vmg_next_row(s, cursor)) {
+        if (vmg_part(cursor->table, VMG_PART_SEARCHED)) {
+            if (next_found_engine(s, cursor, engine))
+                return true;
+        } else if (vmg_next_row(s, cursor)) {
             read_engine(s, cursor, engine);
             return true;
         }
@@ -51,7 +106,8 @@ static bool is_running(vmg_session *s, vmg_word context) {
     return false;
 }
 
-bool vmg_offer_described_engines(vmg_session *s, bool (*offer)(vmg_session *, const vmg_engine *)) {
+bool vmg_offer_described_engines(vmg_session *s, bool with_contexts,
+                                 bool (*offer)(vmg_session *, const vmg_engine *)) {
     table_cursor cursor = {.table = s->described->first[VMG_ITEM_ENGINES]};
     vmg_engine engine = {.state = "running"};
     if (!cursor.table && !s->machine->decoder.engines && !offer(s, &engine))
@@ -59,8 +115,9 @@ bool vmg_offer_described_engines(vmg_session *s, bool (*offer)(vmg_session *, co
     while (next_engine(s, &cursor, &engine))
         if (!offer(s, &engine))
             return false;
-    for (const item *table = s->described->first[VMG_ITEM_CONTEXTS]; table;
-         table = vmg_next_item(table)) {
+    /* A decoder's engines are numbered after these, so then they must be counted. */
+    for (const item *table = s->described->first[VMG_ITEM_CONTEXTS];
+         table && (with_contexts || s->machine->decoder.engines); table = vmg_next_item(table)) {
         for (cursor = (table_cursor){.table = table}; vmg_next_row(s, &cursor);) {
             engine = (vmg_engine){.context = cursor.row, .is_suspended = true};
             name_row(s, &cursor, &engine);

@@ -52,7 +52,8 @@ static void fill_window(vmg_session *s, long long first, engine_search search) {
                          .first = first,
                          .search = search,
                          .is_filled = true};
-    if (vmg_offer_described_engines(s, vmg_offer_engine) && s->machine->decoder.engines) {
+    if (vmg_offer_described_engines(s, vmg_wants_suspended(s), vmg_offer_engine) &&
+        s->machine->decoder.engines) {
         w->decoder_is_offering = true;
         s->machine->decoder.engines(s);
     }
@@ -118,4 +119,8 @@ bool vmg_select_requested_engine(vmg_session *s, bool strictly) {
 
 const vmg_engine *vmg_selected_engine(const vmg_session *s) {
     return &vmg_selection(s)->engine;
+}
+
+vmg_word vmg_current_context(const vmg_session *s) {
+    return s->described->origins.context;
 }

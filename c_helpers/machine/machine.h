@@ -93,6 +93,29 @@ typedef struct label_memo {
     label_summary summaries[512];
 } label_memo;
 
+/* A place in a table of lines, before row `row`. */
+typedef struct line_position {
+    vmg_word row;
+    vmg_word offset;
+    vmg_word line;
+} line_position;
+
+typedef struct line_memo {
+    const item *rows;
+    vmg_word first;
+    line_position at;
+} line_memo;
+
+enum { MAX_FOUND_ENGINES = 64 };
+typedef struct found_engines {
+    bool was_searched;
+    unsigned count;
+    struct found_engine {
+        vmg_word address;
+        vmg_word thread_id; /* 0 unless exactly one thread refers to it */
+    } engines[MAX_FOUND_ENGINES];
+} found_engines;
+
 typedef struct register_row {
     unsigned live;
     unsigned count;
@@ -110,6 +133,8 @@ typedef struct machine {
         engine_window window;
         thread_index threads[3];
         label_memo labels;
+        line_memo lines;
+        found_engines found;
         _Alignas(16) unsigned char decoder_state[VMG_STATE_SIZE];
     } now;
     /* Written before they are read. */
@@ -143,7 +168,8 @@ bool vmg_select_threads_engine(vmg_session *s, long long from);
 bool vmg_select_requested_engine(vmg_session *s, bool strictly);
 
 /* engine_tables.c: gives `offer` each described engine and context, until it returns false. */
-bool vmg_offer_described_engines(vmg_session *s, bool (*offer)(vmg_session *, const vmg_engine *));
+bool vmg_offer_described_engines(vmg_session *s, bool with_contexts,
+                                 bool (*offer)(vmg_session *, const vmg_engine *));
 /* Makes places refer to this engine. */
 void vmg_set_origins(vmg_session *s, const vmg_engine *engine);
 
@@ -176,16 +202,21 @@ static inline const vmg_segment *vmg_segment_in(vmg_session *s, zone *area, vmg_
 
 /* slots.c */
 static inline bool vmg_is_value(const vmg_slot *slot) {
-    return slot->type == VMG_TYPE_VALUE || slot->type >= VMG_TYPE_DECODED;
+    return slot->type == VMG_TYPE_VALUE || slot->type == VMG_TYPE_TAGGED ||
+           slot->type == VMG_TYPE_OBJECT || slot->type >= VMG_TYPE_DECODED;
 }
 /* Fills a slot or register, `skip` bytes past where `where` says. */
 void vmg_fill_slot(vmg_session *s, const item *described, const place *where, vmg_word row,
                    long long skip, vmg_slot *slot);
+/* What a row's VMG_PART_HOLDS or VMG_PART_KEY gives; false if it has no key. */
+bool vmg_fill_from_row(vmg_session *s, const owned_rows *row, unsigned part, vmg_slot *slot);
 /* Turns a VMG_TYPE_OFFSET into an address. */
 vmg_word vmg_as_address(vmg_session *s, const item *described, vmg_word word);
 
 /* registers.c */
 void vmg_load_registers(vmg_session *s);
+/* Where a context that is not running keeps it, or null. */
+const place *vmg_saved_place(const item *described);
 /* Every register in turn, rows expanded; false past the last. */
 bool vmg_register_at(vmg_session *s, unsigned index, bool whole_rows, vmg_slot *slot);
 bool vmg_find_register(vmg_session *s, const char *name, vmg_slot *slot);
@@ -210,5 +241,7 @@ typedef struct candidates {
     vmg_word few[64];
 } candidates;
 void vmg_find_labels(vmg_session *s, const char *typed, candidates *found);
+/* Whether a name that no label has can be taken not to be the language's. */
+bool vmg_names_procedures(const vmg_session *s);
 
 #endif

@@ -86,3 +86,9 @@ void vmg_find_labels(vmg_session *s, const char *typed, candidates *found) {
     for (size_t i = 0; i < found->count; i++)
         found->address[i] += (vmg_word)offset;
 }
+
+bool vmg_names_procedures(const vmg_session *s) {
+    const item *const *first = s->described->first;
+    return (first[VMG_ITEM_LABELS] || first[VMG_ITEM_METHODS] || s->machine->decoder.labels) &&
+           !first[VMG_ITEM_HEAP];
+}

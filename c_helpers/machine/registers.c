@@ -79,13 +79,15 @@ static void find_pinned_registers(vmg_session *s) {
     s->thread = current;
 }
 
-static const place *place_of(const vmg_session *s, const item *described) {
-    if (!vmg_selection(s)->engine.is_suspended)
-        return &described->place;
+const place *vmg_saved_place(const item *described) {
     const item *saved = vmg_part(described, VMG_PART_SUSPENDED);
     return saved                                           ? &saved->place
            : described->place.origin == VMG_ORIGIN_CONTEXT ? &described->place
                                                            : NULL;
+}
+
+static const place *place_of(const vmg_session *s, const item *described) {
+    return vmg_selection(s)->engine.is_suspended ? vmg_saved_place(described) : &described->place;
 }
 
 static void fill_register(vmg_session *s, const item *described, unsigned index, vmg_slot *slot) {

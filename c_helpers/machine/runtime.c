@@ -25,6 +25,10 @@ static bool copy_target_decoder(vmg_session *s, vmg_word address) {
     vmg_word size;
     if (!vmg_read_word(s, address, &size) || size > 4096)
         return false;
+    if (size < 2 * (vmg_word)s->word_size)
+        return vmg_problem(s, address,
+                           "the decoder \"%s\" has no size: give it `.size = sizeof(vmg_decoder)`",
+                           s->described->first[VMG_ITEM_DECODER]->name);
     size = size < sizeof(vmg_decoder) ? size : sizeof(vmg_decoder);
     for (vmg_word offset = s->word_size; offset < size; offset += s->word_size) {
         vmg_word callback;
@@ -32,7 +36,7 @@ static bool copy_target_decoder(vmg_session *s, vmg_word address) {
             (callback && !vmg_is_code(s, callback)))
             return false;
     }
-    return size && vmg_read(s, address, &s->machine->decoder, (size_t)size);
+    return vmg_read(s, address, &s->machine->decoder, (size_t)size);
 }
 
 static bool find_decoder(vmg_session *s, const char *name) {

@@ -1,4 +1,5 @@
 /* Checks every link, size, zone and label of every stack of an engine. */
+#include "stacks/described.h"
 #include "stacks/methods.h"
 
 /* The bytes of a frame that hold the slots to check, if all of those are plain words. */
@@ -145,6 +146,9 @@ static void check_frame(vmg_session *s, checker *c, const walk *w) {
             check_slots(s, frame, doubtful, end);
         if (kind->row && can_be_wrong(kind->row))
             check_row(s, frame, kind);
+        if (kind->has_objects)
+            vmg_check_values(s, frame,
+                             w->cursor.index == 1 && !vmg_selection(s)->engine.is_suspended);
     }
     if (frame->layout == MAPPED_LAYOUT)
         vmg_check_compiled(s, frame, w->cursor.index == 1);

@@ -1,4 +1,5 @@
 /* What a frame holds: its site and its slots. */
+#include "stacks/described.h"
 #include "stacks/methods.h"
 
 void vmg_forget_frames(vmg_session *s) {
@@ -25,6 +26,10 @@ void vmg_described_site(vmg_session *s, const vmg_frame *frame, vmg_site *site) 
     vmg_word line;
     if (frame->layout == MAPPED_LAYOUT) {
         vmg_compiled_site(s, frame, site);
+        return;
+    }
+    if (kind && kind->has_objects) {
+        vmg_activation_site(s, frame, site);
         return;
     }
     *site = vmg_label_at(s, frame->pc)->site;
@@ -54,8 +59,10 @@ const named_site *vmg_site_of(vmg_session *s, const vmg_frame *frame) {
     /* This is memoised, so its problems must not be lost to a quiet caller. */
     unsigned quiet = s->found.quiet;
     s->found.quiet = 0;
+    vmg_word context = vmg_enter_context(s, frame);
     (s->machine->decoder.site ? s->machine->decoder.site : vmg_described_site)(s, frame,
                                                                                &named->site);
+    s->described->origins.context = context;
     s->found.quiet = quiet;
     /* An interpreted frame's pc is the interpreter's, whose age says nothing of this source. */
     vmg_find_source(s, frame->kind == VMG_INTERPRETED ? 0 : frame->pc, named);
@@ -96,7 +103,7 @@ bool vmg_described_slot(vmg_session *s, const vmg_frame *frame, unsigned index, 
     const item *row = kind->row;
     index -= kind->fixed_slots;
     if (!row || index >= frame->slot_count)
-        return false;
+        return kind->has_objects && vmg_activation_slot(s, frame, index - frame->slot_count, slot);
     long long skip = (long long)index * row->place.size;
     vmg_fill_slot(s, row, &row->place, frame->address, row->flags & VMG_GROWS_DOWN ? -skip : skip,
                   slot);
@@ -108,8 +115,12 @@ bool vmg_described_slot(vmg_session *s, const vmg_frame *frame, unsigned index, 
 
 bool vmg_slot_at(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot) {
     clear(slot);
-    if (vmg_halted(s) || !(s->machine->decoder.slot ? s->machine->decoder.slot
-                                                    : vmg_described_slot)(s, frame, index, slot))
+    vmg_word context = vmg_enter_context(s, frame);
+    bool found =
+        !vmg_halted(s) && (s->machine->decoder.slot ? s->machine->decoder.slot
+                                                    : vmg_described_slot)(s, frame, index, slot);
+    s->described->origins.context = context;
+    if (!found)
         return false;
     return index < MAX_SLOTS + MAX_ITEMS ||
            vmg_problem(s, frame->address, "a frame has more than the limit of %d slots", MAX_SLOTS);
@@ -118,7 +129,13 @@ bool vmg_slot_at(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slo
 bool vmg_operand_at(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot) {
     const vmg_decoder *decoder = &s->machine->decoder;
     clear(slot);
-    if (vmg_halted(s) || !decoder->operand || !decoder->operand(s, frame, index, slot))
+    vmg_word context = vmg_enter_context(s, frame);
+    bool found = !vmg_halted(s) &&
+                 (decoder->operand
+                      ? decoder->operand(s, frame, index, slot)
+                      : vmg_object_layout(s, frame) && vmg_window_operand(s, frame, index, slot));
+    s->described->origins.context = context;
+    if (!found)
         return false;
     return index < MAX_SLOTS ||
            vmg_problem(s, frame->address, "a frame has more than the limit of %d operands",

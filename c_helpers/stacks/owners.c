@@ -1,5 +1,5 @@
 /* The engine, frame and slot that hold an address. */
-#include "stacks/stacks.h"
+#include "stacks/described.h"
 
 static bool search_walk(vmg_session *s, walk *w, vmg_word address, bool exactly, visited *shared) {
     while (vmg_walk_next(s, w)) {
@@ -45,6 +45,37 @@ static bool covers(const vmg_location *where, vmg_word address) {
     return where->storage == VMG_IN_MEMORY && address - where->at < where->size;
 }
 
+static bool is_in_window(const vmg_session *s, const vmg_frame *frame, vmg_word address) {
+    return vmg_object_layout(s, frame) && address >= frame->data[WINDOW_BASE] &&
+           address < frame->data[WINDOW_END];
+}
+
+/* Slots that lie outside their frames. A stack whose newest frames have none is taken to have none.
+ */
+static bool search_windows(vmg_session *s, vmg_word address, found_owner *o) {
+    enum { FRAMES_TRIED = 64 };
+    walk *w = &o->frame.walk;
+    bool has_windows = false;
+    o->frame.choice = -1;
+    vmg_start_walk(s, w, vmg_stack_with_role(s, VMG_CALLS), NULL);
+    while ((has_windows || w->cursor.index < FRAMES_TRIED) && vmg_walk_next(s, w)) {
+        bool is_own = is_in_window(s, &w->frame, address);
+        bool has_window = vmg_object_layout(s, &w->frame) && w->frame.data[WINDOW_BASE];
+        has_windows |= has_window;
+        for (unsigned i = 0; (is_own || !has_window) && vmg_slot_at(s, &w->frame, i, &o->slot);
+             i++) {
+            const vmg_location *where = &o->slot.where;
+            has_windows |= where->storage == VMG_IN_MEMORY &&
+                           (where->at < w->frame.low || where->at >= w->frame.high);
+            if (covers(where, address) || covers(&o->slot.where_high, address))
+                return o->in_slot = true;
+        }
+        if (is_own)
+            return true;
+    }
+    return false;
+}
+
 static bool search_engine(vmg_session *s, vmg_word address, bool only_zones, found_owner *o) {
     vmg_segment segment;
     bool in_zone = vmg_segment_at(s, NULL, address, &segment) && address < segment.end;
@@ -57,6 +88,7 @@ static bool search_engine(vmg_session *s, vmg_word address, bool only_zones, fou
     for (unsigned i = 0; !o->in_frame && !o->in_register && vmg_register_at(s, i, true, &o->slot);
          i++)
         o->in_register = covers(&o->slot.where, address);
+    o->in_frame = o->in_frame || (!o->in_register && search_windows(s, address, o));
     return in_zone || o->in_frame || o->in_register;
 }
 

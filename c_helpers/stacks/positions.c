@@ -10,7 +10,8 @@ bool vmg_each_position(vmg_session *s, bool (*take)(vmg_session *, void *, vmg_w
         vmg_start_walk(s, &w, vmg_stack_with_role(s, VMG_CALLS), &seen);
         for (bool newest = true; vmg_walk_next(s, &w); newest = false) {
             if (w.frame.pc && w.frame.kind != VMG_TRANSITION && w.frame.kind != VMG_INLINED)
-                complete &= take(s, context, w.frame.pc - !newest);
+                complete &=
+                    take(s, context, w.frame.pc - (!newest && !vmg_runs_bytecode(s, &w.frame)));
             complete &= !(w.frame.flags & VMG_FRAME_IS_GUESS);
         }
         complete &= !w.damaged;

@@ -11,6 +11,8 @@ enum {
     SITE_MEMO = 32
 };
 
+#define MAX_FRAMES (1ULL << 28)
+
 typedef struct named_site {
     vmg_site site;
     char source[256];
@@ -25,7 +27,24 @@ typedef struct checked_slot {
     vmg_word span;
 } checked_slot;
 
+/* Among the variables of a frame that has a window or rows. */
+typedef struct variable_cursor {
+    vmg_word frame;
+    vmg_word pc;
+    const layout *kind;
+    unsigned given;
+    bool in_window;
+    vmg_word offset; /* in its bytecode */
+    vmg_word cell;   /* the first that no variable so far has reached */
+    vmg_word first_parameter;
+    vmg_word parameters;
+    vmg_word closure;   /* once it is past the frame's own rows */
+    const item *member; /* the rows that it is in, past the window */
+    owned_rows rows;    /* those, or the names of the locals */
+} variable_cursor;
+
 typedef struct stacks_state {
+    variable_cursor variables;
     bool step_was_ordered;
     unsigned next_site;
     struct site_key {
@@ -57,6 +76,11 @@ const named_site *vmg_site_of(vmg_session *s, const vmg_frame *frame);
 void vmg_find_source(vmg_session *s, vmg_word pc, named_site *named);
 /* A VMG_RECORD at an address, as a frame. */
 vmg_frame vmg_record_frame(vmg_session *s, int index, vmg_word address);
+/* Whether its pc is in an object's bytecode, which names it better than a label would. */
+static inline bool vmg_runs_bytecode(const vmg_session *s, const vmg_frame *frame) {
+    return (unsigned)frame->layout < s->described->layout_count &&
+           s->described->layouts[frame->layout].runs_bytecode;
+}
 static inline bool vmg_is_variable(const vmg_slot *slot) {
     return slot->role == VMG_PLAIN || slot->role == VMG_ARGUMENT;
 }
@@ -76,6 +100,11 @@ typedef struct walk {
     vmg_word landmark;
     vmg_word next_landmark;
     vmg_word without_address;
+    bool crosses;     /* from a coroutine into its resumer */
+    vmg_word context; /* that it has crossed into, or 0 */
+    vmg_word crossings;
+    vmg_word context_landmark;
+    vmg_word anchor; /* of the interpreter's one C frame, or 0 */
 } walk;
 void vmg_start_walk(vmg_session *s, walk *w, const stack *chain, visited *seen);
 /* The calls that backtracking to `choice` would restore. */
@@ -86,6 +115,9 @@ bool vmg_walk_next(vmg_session *s, walk *w);
 /* The requested call chain: the current one, or a choice point's. */
 bool vmg_start_requested_walk(vmg_session *s, walk *w, visited *seen);
 bool vmg_walk_to(vmg_session *s, walk *w, long long index, const char *what);
+
+/* resumers.c: false if nothing resumed the walk's context. It changes the origin of places. */
+bool vmg_cross_to_resumer(vmg_session *s, walk *w);
 
 /* mixing.c: the VM's frames among the C frames of its thread. */
 typedef struct mixed_walk {
@@ -127,14 +159,17 @@ typedef struct found_variable {
     bool frame_is_guess;
     vmg_frame frame;
 } found_variable;
-typedef bool global_finder(vmg_session *s, const vmg_frame *frame, const char *name,
-                           vmg_slot *slot);
+typedef bool global_finder(vmg_session *s, const vmg_frame *frame, const vmg_slot *own_globals,
+                           const char *name, vmg_slot *slot);
 /* The first with this name of: the requested frame's variables, the globals, the frame's other
  * slots, the registers. Or it refuses. */
 bool vmg_find_variable(vmg_session *s, const char *name, global_finder *find_global,
                        found_variable *found);
 /* The requested frame, if it can be reached. Damage on the way is not reported. */
 bool vmg_reach_frame(vmg_session *s, walk *w);
+
+/* The address of the pointer to the stack that a slot is in, if that stack may move; or 0. */
+vmg_word vmg_moves_with(vmg_session *s, const found_variable *found);
 
 /* owners.c */
 typedef struct found_frame {

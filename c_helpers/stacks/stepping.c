@@ -1,5 +1,5 @@
 /* One step along a stack of frames that the descriptor describes. */
-#include "stacks/stacks.h"
+#include "stacks/described.h"
 
 /* A frame being tried against one kind. */
 typedef struct attempt {
@@ -114,6 +114,8 @@ static bool matches(vmg_session *s, const attempt *a) {
     vmg_word marker;
     if (!when || when->role == VMG_PART_WHEN_CLASS)
         return true;
+    if (when->role == VMG_PART_WHEN)
+        return vmg_evaluate(s, &when->place, a->address, &wanted) && wanted;
     if (when->role == VMG_PART_WHEN_SIZE)
         return gap(a) == when->place.base * s->word_size;
     return vmg_evaluate(s, &when->place, a->address, &wanted) &&
@@ -144,6 +146,16 @@ static bool count_slots(vmg_session *s, const vmg_cursor *cursor, const attempt 
     return true;
 }
 
+/* The item whose type says in what form the frame's position is kept. */
+static const item *form_of_position(const vmg_session *s, const vmg_cursor *cursor,
+                                    const layout *kind) {
+    const descriptor *d = s->described;
+    const item *in_register = d->pc_register < 0 ? NULL : d->registers[d->pc_register];
+    if (kind->by_role[VMG_PC] && !(cursor->index == 0 && cursor->pc))
+        return kind->by_role[VMG_PC];
+    return cursor->newer[kind->pointer] ? kind->by_role[VMG_RETURN] : in_register;
+}
+
 static bool read_position(vmg_session *s, const vmg_cursor *cursor, const layout *kind,
                           vmg_frame *frame) {
     const item *own_pc = kind->by_role[kind->by_role[VMG_ALTERNATIVE] ? VMG_ALTERNATIVE : VMG_PC];
@@ -154,7 +166,7 @@ static bool read_position(vmg_session *s, const vmg_cursor *cursor, const layout
         return false;
     for (unsigned role = VMG_PROCEDURE; kind->names_itself && role <= VMG_LINE; role++) {
         vmg_word value = 0;
-        if (kind->by_role[role])
+        if (kind->by_role[role] && !(kind->has_objects && role == VMG_PROCEDURE))
             vmg_evaluate(s, &kind->by_role[role]->place, frame->address, &value);
         frame->identity = (frame->identity ^ value) * 0x9e3779b97f4a7c15ULL + 1;
     }
@@ -171,7 +183,35 @@ static vmg_word adjacent_frame(const attempt *a, const vmg_frame *frame) {
     return a->area->grows_down ? a->address + size : a->address - size;
 }
 
-static vmg_step take(vmg_session *s, vmg_cursor *cursor, const attempt *a, vmg_frame *frame) {
+/* A stack that is an array has no second register, so the cursor keeps its start there. */
+enum { ARRAY_START = 1 };
+
+static vmg_word stride_of(const stack *chain) {
+    return vmg_part(chain->item, VMG_PART_STRIDE)->place.base;
+}
+
+static bool open_array(vmg_session *s, const stack *chain, vmg_cursor *cursor) {
+    vmg_word *start = &cursor->pointer[ARRAY_START];
+    vmg_word count;
+    cursor->unknown = 0;
+    if (!vmg_part_value(s, chain->item, VMG_PART_START, 0, start) ||
+        !vmg_part_value(s, chain->item, VMG_PART_COUNT, 0, &count) || !count)
+        return true;
+    cursor->pointer[0] = (*start + (count - 1) * stride_of(chain)) & s->word_mask;
+    return (*start && count <= MAX_FRAMES) ||
+           vmg_problem(s, *start, "stack %s claims %llu frames at 0x%llx; the limit is %llu",
+                       cursor->stack, count, *start, MAX_FRAMES);
+}
+
+static vmg_word older_frame(const stack *chain, const vmg_cursor *cursor, const attempt *a,
+                            const vmg_frame *frame) {
+    if (chain->is_array)
+        return a->address > cursor->pointer[ARRAY_START] ? a->address - stride_of(chain) : 0;
+    return a->kind->by_role[VMG_LINK] ? a->link : adjacent_frame(a, frame);
+}
+
+static vmg_step take(vmg_session *s, const stack *chain, vmg_cursor *cursor, const attempt *a,
+                     vmg_frame *frame) {
     const layout *kind = a->kind;
     vmg_word count;
     frame->kind = kind->is_transition ? VMG_TRANSITION : VMG_INTERPRETED;
@@ -188,13 +228,15 @@ static vmg_step take(vmg_session *s, vmg_cursor *cursor, const attempt *a, vmg_f
                     count > MAX_SLOTS ? " the limit of 2^20" : "");
         return VMG_STEP_DAMAGED;
     }
+    if (kind->has_objects)
+        vmg_complete_frame(s, cursor, form_of_position(s, cursor, kind), frame);
     cursor->pc = 0;
     if (kind->by_role[VMG_RETURN] &&
         !read_slot(s, kind->by_role[VMG_RETURN], a->address, &cursor->pc))
         return VMG_STEP_DAMAGED;
-    cursor->pointer[kind->pointer] = kind->by_role[VMG_LINK] ? a->link : adjacent_frame(a, frame);
+    cursor->pointer[kind->pointer] = older_frame(chain, cursor, a, frame);
     cursor->newer[kind->pointer] = a->address;
-    s->stacks->step_was_ordered = a->area != NULL;
+    s->stacks->step_was_ordered = a->area || chain->is_array;
     return VMG_STEP_FRAME;
 }
 
@@ -238,6 +280,8 @@ vmg_step vmg_linked_step(vmg_session *s, const stack *chain, vmg_cursor *cursor,
         vmg_evaluate(s, &chain->stop->place, 0, &stop);
     if (stop && cursor->pc == stop)
         return VMG_STEP_END;
+    if (chain->is_array && cursor->unknown && !open_array(s, chain, cursor))
+        return VMG_STEP_DAMAGED;
     const layout *kinds = s->described->layouts + chain->first_layout;
     for (const layout *kind = kinds; kind < kinds + chain->layout_count; kind++) {
         if (!has_class(s, cursor, kind))
@@ -260,7 +304,7 @@ vmg_step vmg_linked_step(vmg_session *s, const stack *chain, vmg_cursor *cursor,
         if (kind->by_role[VMG_LINK] && !read_slot(s, kind->by_role[VMG_LINK], a.address, &a.link))
             return VMG_STEP_DAMAGED;
         if (matches(s, &a))
-            return take(s, cursor, &a, frame);
+            return take(s, chain, cursor, &a, frame);
     }
     return !chain->layout_count || (!cursor->pc && !cursor->pointer[0] && !cursor->unknown)
                ? VMG_STEP_END

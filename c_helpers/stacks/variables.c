@@ -1,5 +1,5 @@
 /* Finds the slot or register that a request names. */
-#include "stacks/stacks.h"
+#include "stacks/described.h"
 
 static bool find_in_scope(vmg_session *s, const vmg_frame *frame, const char *name,
                           vmg_slot *found) {
@@ -52,8 +52,12 @@ static bool find_as_global(vmg_session *s, const char *name, global_finder *find
         (!found->has_frame && (w->damaged || s->request->frame)))
         return false;
     s->refused = false;
-    return found->is_global =
-               find_global(s, found->has_frame ? &w->frame : NULL, name, &found->slot);
+    const item *globals = s->described->first[VMG_ITEM_GLOBALS];
+    vmg_slot own;
+    bool has_own = globals && *globals->name && found->has_frame &&
+                   find_in_scope(s, &w->frame, globals->name, &own);
+    return found->is_global = find_global(s, found->has_frame ? &w->frame : NULL,
+                                          has_own ? &own : NULL, name, &found->slot);
 }
 
 bool vmg_find_variable(vmg_session *s, const char *name, global_finder *find_global,
@@ -92,4 +96,34 @@ bool vmg_find_variable(vmg_session *s, const char *name, global_finder *find_glo
     return vmg_find_register(s, name, slot) ||
            vmg_refuse(s, "There is no %s named \"%s\".",
                       has_frame ? "slot or register" : "register", name);
+}
+
+/* A stack with segments or a guard stays where it is, as does one that pinned registers point into.
+ */
+static vmg_word base_pointer_of(vmg_session *s, const zone *area, vmg_word address) {
+    const item *start = vmg_zone_part(s, area->item, VMG_PART_START);
+    vmg_location base;
+    vmg_segment segment;
+    if (vmg_zone_part(s, area->item, VMG_PART_NEXT) ||
+        vmg_zone_part(s, area->item, VMG_PART_SEGMENT) ||
+        vmg_zone_part(s, area->item, VMG_PART_GUARD) ||
+        vmg_zone_part(s, area->item, VMG_PART_GUARD_SIZE) || vmg_selection(s)->has_machine_level ||
+        !vmg_read_segment(s, area, 0, &segment) || address < segment.start ||
+        address >= segment.end)
+        return 0;
+    return vmg_locate(s, &start->place, 0, &base) && base.storage == VMG_IN_MEMORY &&
+                   base.size == s->word_size
+               ? base.at
+               : 0;
+}
+
+vmg_word vmg_moves_with(vmg_session *s, const found_variable *found) {
+    vmg_word pointer = 0;
+    vmg_word context = vmg_enter_context(s, &found->frame);
+    for (unsigned i = 0;
+         !pointer && found->slot.where.storage == VMG_IN_MEMORY && i < s->described->zone_count;
+         i++)
+        pointer = base_pointer_of(s, &s->machine->zones[i], found->slot.where.at);
+    s->described->origins.context = context;
+    return pointer;
 }

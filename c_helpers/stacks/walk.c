@@ -3,7 +3,6 @@
 
 /* Nothing tells a loop among frames that have no address from a long run of them. */
 enum { MAX_WITHOUT_ADDRESS = 1 << 20 };
-#define MAX_FRAMES (1ULL << 28)
 
 vmg_step vmg_described_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
     for (const stack *chain = s->described->stacks;
@@ -26,6 +25,8 @@ static void begin(vmg_session *s, walk *w, const stack *chain, visited *seen) {
     w->stack = chain;
     w->seen = seen;
     w->landmark = w->next_landmark = w->without_address = 0;
+    w->context = w->crossings = w->context_landmark = w->anchor = 0;
+    w->crosses = false;
     w->damaged = chain && chain->broken;
     w->ended = !chain || chain->broken || vmg_selection(s)->is_idle;
     if (seen)
@@ -115,16 +116,34 @@ static bool admit(vmg_session *s, walk *w) {
                        MAX_FRAMES);
 }
 
+static vmg_step take_step(vmg_session *s, walk *w) {
+    clear_quickly(&w->frame, sizeof w->frame);
+    w->frame.layout = -1;
+    s->stacks->step_was_ordered = false;
+    return s->machine->decoder.step ? s->machine->decoder.step(s, &w->cursor, &w->frame)
+                                    : vmg_described_step(s, &w->cursor, &w->frame);
+}
+
+static vmg_step step_across_contexts(vmg_session *s, walk *w) {
+    vmg_word selected = s->described->origins.context;
+    s->described->origins.context = w->context ? w->context : selected;
+    vmg_step step = take_step(s, w);
+    while (step == VMG_STEP_END && !vmg_halted(s) && vmg_cross_to_resumer(s, w)) {
+        step = take_step(s, w);
+        w->frame.note =
+            w->frame.flags & VMG_FRAME_IS_PARTIAL ? w->frame.note : "resumed the coroutine above";
+    }
+    s->described->origins.context = selected;
+    w->frame.anchor = w->frame.anchor ? w->frame.anchor : w->anchor;
+    return w->damaged ? VMG_STEP_DAMAGED : step;
+}
+
 /* Whatever a step makes of a read that failed, its frame is not certain and its end is no end. */
 bool vmg_walk_next(vmg_session *s, walk *w) {
     if (w->ended || vmg_halted(s))
         return false;
     vmg_word failed_reads = s->found.failed_reads;
-    clear_quickly(&w->frame, sizeof w->frame);
-    w->frame.layout = -1;
-    s->stacks->step_was_ordered = false;
-    vmg_step step = s->machine->decoder.step ? s->machine->decoder.step(s, &w->cursor, &w->frame)
-                                             : vmg_described_step(s, &w->cursor, &w->frame);
+    vmg_step step = w->crosses ? step_across_contexts(s, w) : take_step(s, w);
     s->stacks->step_was_ordered |= (w->frame.flags & VMG_FRAME_IS_ORDERED) != 0;
     bool missed = s->found.failed_reads != failed_reads;
     w->frame.flags |= missed ? VMG_FRAME_IS_GUESS : 0;
@@ -153,9 +172,32 @@ bool vmg_walk_to(vmg_session *s, walk *w, long long index, const char *what) {
     return vmg_refuse(s, "No %s %lld: the oldest is %llu.", what, index, w->cursor.index - 1);
 }
 
+/* With several calls of the interpreter, nothing says which frames are whose. */
+static vmg_word interpreters_frame(vmg_session *s, const stack *chain) {
+    const item *interpreter = chain ? vmg_part(chain->item, VMG_PART_INTERPRETER) : NULL;
+    vmg_native_frame frame;
+    vmg_symbol symbol;
+    vmg_word anchor = 0;
+    for (unsigned level = 0; interpreter && vmg_native_frame_at(s, level, &frame); level++) {
+        const char *suffix = vmg_symbol_at(s, frame.pc - !frame.interrupted, &symbol)
+                                 ? vmg_after(symbol.name, interpreter->name)
+                                 : NULL;
+        /* Compilers add suffixes such as .cold and .isra.0. */
+        if (suffix && (!*suffix || *suffix == '.')) {
+            if (anchor)
+                return 0;
+            anchor = frame.sp;
+        }
+    }
+    return anchor;
+}
+
 bool vmg_start_requested_walk(vmg_session *s, walk *w, visited *seen) {
     if (s->request->choice < 0) {
         vmg_start_walk(s, w, vmg_stack_with_role(s, VMG_CALLS), seen);
+        w->crosses = true;
+        if (vmg_wants(s, VMG_MIXED | VMG_OWN_THREAD))
+            w->anchor = interpreters_frame(s, w->stack);
         return true;
     }
     vmg_start_walk(s, w, vmg_stack_with_role(s, VMG_CHOICES), seen);

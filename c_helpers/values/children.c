@@ -1,10 +1,6 @@
 /* The children of a value, whoever knows them. */
 #include "values/values.h"
 
-bool vmg_described_child(vmg_session *s, vmg_children *cursor, vmg_child *child) {
-    return vmg_tagged_child(s, cursor, child);
-}
-
 bool vmg_next_child(vmg_session *s, vmg_children *cursor, vmg_child *child) {
     const vmg_decoder *decoder = &s->machine->decoder;
     clear(child);
@@ -22,11 +18,17 @@ bool vmg_has_children(vmg_session *s, const vmg_slot *parent) {
 }
 
 bool vmg_has_globals(const vmg_session *s) {
-    return s->machine->decoder.globals != NULL;
+    return s->machine->decoder.globals || s->described->first[VMG_ITEM_GLOBALS];
 }
 
 bool vmg_globals_at(vmg_session *s, const vmg_frame *frame, unsigned level, vmg_slot *scope) {
+    const item *described = s->described->first[VMG_ITEM_GLOBALS];
     clear(scope);
-    return level < MAX_SCOPES && s->machine->decoder.globals &&
-           s->machine->decoder.globals(s, frame, level, scope);
+    if (s->machine->decoder.globals)
+        return level < MAX_SCOPES && s->machine->decoder.globals(s, frame, level, scope);
+    while (described && level--)
+        described = vmg_next_item(described);
+    if (described)
+        vmg_fill_slot(s, described, &described->place, frame ? frame->address : 0, 0, scope);
+    return described != NULL;
 }

@@ -59,7 +59,9 @@ static bool encode_label(vmg_session *s, const vmg_slot *slot, unsigned size, vm
 static bool encode_value(vmg_session *s, const vmg_slot *slot, vmg_word *word) {
     const char *typed = s->request->text;
     if (s->machine->decoder.encode ? s->machine->decoder.encode(s, slot, typed, word)
-                                   : vmg_encode_tagged(s, typed, word))
+        : s->described->first[VMG_ITEM_VALUE_KIND]
+            ? vmg_encode_described(s, slot, word)
+            : slot->type != VMG_TYPE_OBJECT && vmg_encode_tagged(s, typed, word))
         return true;
     vmg_refuse(s, "Cannot build the value %s safely.", typed);
     vmg_text refusal = {s->found.refusal, vmg_length(s->found.refusal), sizeof s->found.refusal,
@@ -69,7 +71,7 @@ static bool encode_value(vmg_session *s, const vmg_slot *slot, vmg_word *word) {
 }
 
 static bool encode(vmg_session *s, const vmg_slot *slot, vmg_word *word) {
-    unsigned size = slot->where.size + slot->where_high.size;
+    unsigned size = slot->where.size + (slot->type == VMG_TYPE_TAGGED ? 0 : slot->where_high.size);
     vmg_segment segment;
     if (size > 8)
         return vmg_refuse(s, "%s is wider than 64 bits.", slot->name);
@@ -79,7 +81,7 @@ static bool encode(vmg_session *s, const vmg_slot *slot, vmg_word *word) {
         return encode_real(s, slot, size, word);
     if (slot->type == VMG_TYPE_CODE)
         return encode_label(s, slot, size, word);
-    if (slot->type == VMG_TYPE_VALUE || slot->type >= VMG_TYPE_DECODED)
+    if (vmg_is_value(slot))
         return encode_value(s, slot, word) &&
                (size == 8 || !(*word >> 8 * size) ||
                 vmg_refuse(s, "%s does not fit in %s.", s->request->text, slot->name));
@@ -89,9 +91,16 @@ static bool encode(vmg_session *s, const vmg_slot *slot, vmg_word *word) {
                        slot->zone));
 }
 
-bool vmg_encode_for(vmg_session *s, const vmg_slot *slot, vmg_word *word) {
-    *word = 0;
-    return is_writable(s, slot, &slot->where) &&
-           (!slot->where_high.size || is_writable(s, slot, &slot->where_high)) &&
-           encode(s, slot, word);
+bool vmg_encode_for(vmg_session *s, const vmg_slot *slot, vmg_word words[2]) {
+    words[0] = words[1] = 0;
+    /* A raw word replaces the payload alone. */
+    if (slot->type == VMG_TYPE_TAGGED)
+        vmg_value_at(s, &slot->where_high, &words[1]);
+    if (!is_writable(s, slot, &slot->where) ||
+        (slot->where_high.size && !is_writable(s, slot, &slot->where_high)) ||
+        !encode(s, slot, words))
+        return false;
+    if (slot->type != VMG_TYPE_TAGGED && slot->where_high.size)
+        words[1] = words[0] >> 8 * slot->where.size;
+    return true;
 }

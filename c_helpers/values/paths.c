@@ -168,12 +168,14 @@ bool vmg_follow_path(vmg_session *s, const char *path, size_t from, vmg_slot *sl
     return true;
 }
 
-bool vmg_find_global(vmg_session *s, const vmg_frame *frame, const char *name, vmg_slot *slot) {
+bool vmg_find_global(vmg_session *s, const vmg_frame *frame, const vmg_slot *own_globals,
+                     const char *name, vmg_slot *slot) {
     vmg_slot scope;
     vmg_child child;
     vmg_word problems = s->found.problems_seen + s->found.failed_reads;
     for (unsigned level = 0; vmg_globals_at(s, frame, level, &scope); level++) {
-        for (vmg_children each = {.parent = &scope}; vmg_next_child(s, &each, &child);) {
+        for (vmg_children each = {.parent = own_globals && !level ? own_globals : &scope};
+             vmg_next_child(s, &each, &child);) {
             if (vmg_is_global(&child) && is_named(&child, name)) {
                 *slot = child.value;
                 return true;

@@ -12,7 +12,15 @@ enum {
     MAX_PATH_NAME = sizeof(((vmg_slot *)0)->name) - 4
 };
 
+typedef struct procedure_index {
+    struct code_range *ranges;
+    size_t count;
+    bool was_tried;
+    bool is_whole;
+} procedure_index;
+
 typedef struct values_state {
+    procedure_index procedures;
     char *large_buffer;
     char buffer[4096];
 } values_state;
@@ -24,9 +32,28 @@ bool vmg_print_shallowly(vmg_session *s, vmg_text *text, vmg_word word);
 bool vmg_encode_tagged(vmg_session *s, const char *typed, vmg_word *word);
 bool vmg_tagged_child(vmg_session *s, vmg_children *cursor, vmg_child *child);
 
+/* plain.c: a slot that is no value of the language; one that the decoder chooses to show. */
+void vmg_print_plainly(vmg_session *s, vmg_text *text, const vmg_slot *slot);
+static inline bool vmg_print_by_decoder(vmg_session *s, vmg_text *text, const vmg_slot *slot) {
+    return vmg_is_value(slot) && s->machine->decoder.value &&
+           s->machine->decoder.value(s, slot, text);
+}
+
+/* printing.c */
+void vmg_print_described(vmg_session *s, vmg_text *text, const vmg_slot *slot);
+
+/* procedures.c */
+void vmg_forget_procedures(vmg_session *s);
+bool vmg_procedure_label(vmg_session *s, vmg_word address, vmg_label *label);
+void vmg_offer_procedures(vmg_session *s);
+/* The object whose bytecode holds the address, or 0. */
+vmg_word vmg_code_object_at(vmg_session *s, vmg_word address);
+
+/* payloads.c: the payload and the tag, or the one word, for the request's text. */
+bool vmg_encode_described(vmg_session *s, const vmg_slot *slot, vmg_word words[2]);
+
 /* values.c */
 void vmg_init_values(vmg_session *s, values_state *state);
-void vmg_print_slot(vmg_session *s, vmg_text *text, const vmg_slot *slot);
 /* A buffer as large as the print limits need. There is one, so use it for one value at a time. */
 vmg_text vmg_value_text(vmg_session *s);
 
@@ -45,14 +72,16 @@ static inline bool vmg_is_global(const vmg_child *child) {
 size_t vmg_path_root(const char *path);
 /* Replaces `slot` with what the steps after `from` bytes lead to; or it refuses. */
 bool vmg_follow_path(vmg_session *s, const char *path, size_t from, vmg_slot *slot);
-bool vmg_find_global(vmg_session *s, const vmg_frame *frame, const char *name, vmg_slot *slot);
+/* `own_globals`, unless it is null, stands in for the first of those that are described. */
+bool vmg_find_global(vmg_session *s, const vmg_frame *frame, const vmg_slot *own_globals,
+                     const char *name, vmg_slot *slot);
 /* The step that leads to a child, as it is typed. */
 void vmg_print_step(vmg_session *s, vmg_text *text, const vmg_child *child);
 
 /* instructions.c */
 bool vmg_next_instruction(vmg_session *s, vmg_code *code, vmg_instruction *instruction);
 
-/* encoding.c: the word that `vm set` would write for the request's text; or it refuses. */
-bool vmg_encode_for(vmg_session *s, const vmg_slot *slot, vmg_word *word);
+/* encoding.c: what `vm set` would write at each of the slot's locations; or it refuses. */
+bool vmg_encode_for(vmg_session *s, const vmg_slot *slot, vmg_word words[2]);
 
 #endif

@@ -48,6 +48,30 @@ def twostack(*options, **keywords):
     return example("twostack", "-DVMG_HOOKS", *options, **keywords)
 
 
+TAGGED_VALUES = """
+  VMG_TAGGED_VALUES(value, as, tag), VMG_PRINT_AS("value", VMG_VALUE_AT),
+  VMG_VALUE_IS("nil", VMG_NAME_ONLY, NIL_TAG), VMG_VALUE_IS("object", VMG_OBJECT, OBJECT_TAG),
+  VMG_VALUE_IS("boolean", VMG_BOOLEAN, BOOLEAN_TAG), VMG_UNION_MEMBER(value, as.truth),
+  VMG_VALUE_IS("number", VMG_FLOAT, NUMBER_TAG),
+"""
+
+
+@functools.cache
+def textbook(*options, tagged=False, edits=(), **keywords):
+    """With hooks. Each edit is a pair: text of the description, and what takes its place."""
+    *machine, description = sorted(sources("textbook"), key=lambda path: path.stem == "describe")
+    text = description.read_text()
+    if tagged:
+        boxed = text[text.index("  VMG_WORD_VALUES") : text.index("  VMG_OBJECT_TAG")]
+        edits, options = ((boxed, TAGGED_VALUES), *edits), (*options, "-DTAGGED_VALUES")
+    for old, new in edits:
+        assert text.count(old) == 1, old
+        text = text.replace(old, new)
+    edited = Path(tempfile.mkdtemp(dir=workspace())) / "describe.c"
+    edited.write_text(text)
+    return compiled(*machine, edited, "-DVMG_HOOKS", "-I", description.parent, *options, **keywords)
+
+
 def stripped(program):
     copy = program.with_name("stripped")
     run("strip", "-o", copy, program)
