@@ -71,6 +71,13 @@ enum {
 };
 
 /* Numbers for VMG_DECODED. */
-enum { GP_TYPE_CLAUSE, GP_TYPE_CUT, GP_TYPE_BYTECODE };
+enum {
+    GP_TYPE_CLAUSE,
+    GP_TYPE_CUT,
+    GP_TYPE_BYTECODE,
+    GP_TYPE_STORED, /* a term in a copy outside the stacks */
+    GP_TYPE_ARRAY,  /* the address of a global variable that holds one */
+    GP_TYPE_GLOBALS
+};
 
 #endif

@@ -1,7 +1,7 @@
 /* Atoms and operators. */
 #include "database.h"
 
-enum { ATOM_SIZE = 24, ATOM_PROPERTIES = 12 };
+enum { ATOM_SIZE = 24, ATOM_PROPERTIES = 12, ATOM_VARIABLE = 16 };
 
 static bool get_atom(vmg_reader *table, vmg_word number, gp_atom *atom) {
     const gp_state *state = gp_state_of(table->session);
@@ -13,6 +13,7 @@ static bool get_atom(vmg_reader *table, vmg_word number, gp_atom *atom) {
     *atom = (gp_atom){
         .number = number,
         .name = gp_u64(row),
+        .variable = gp_u64(row + ATOM_VARIABLE),
         .length = properties & 0xffff,
         .fixities = properties >> 16 & 0xf,
         .class = properties >> 20 & 3,
@@ -25,6 +26,10 @@ static bool get_atom(vmg_reader *table, vmg_word number, gp_atom *atom) {
 bool gp_read_atom(vmg_session *s, vmg_word number, gp_atom *atom) {
     vmg_reader table = vmg_reading(s, "the table of atoms");
     return get_atom(&table, number, atom);
+}
+
+bool gp_atom_with_variable(vmg_reader *table, vmg_word number, gp_atom *atom) {
+    return get_atom(table, number, atom) && atom->variable;
 }
 
 static bool has_name(vmg_reader *reader, const gp_atom *atom, const char *name) {

@@ -3,8 +3,9 @@
  * The machine stores neither the size of a frame nor which of its slots are set. Both follow from
  * the code that the frame belongs to, so much of the decoder reads native code and bytecode.
  *
- * Each header builds on the one before: base, database, code, running, then frames, writer and
- * unprepared. A file calls only those that its header, or an earlier one, lists before it. */
+ * Each header builds on the one before: base, database, code, running, then frames, cells and
+ * unprepared; and writer on cells. A file calls only those that its header, or an earlier one,
+ * lists before it. */
 #ifndef VMGLASS_GPROLOG_BASE_H
 #define VMGLASS_GPROLOG_BASE_H
 

@@ -72,6 +72,51 @@ vmg_word gp_after_prologue(vmg_session *s, vmg_word function);
 /* Runs up to the next C call. Returns the address after it, or 0. */
 vmg_word gp_next_call(vmg_session *s, vmg_word at, vmg_word arguments[GP_ARGUMENT_REGISTERS]);
 
+/* ---- opcodes.c ---- */
+
+enum { GP_UNIT = 4 };
+
+/* Registers and short operands are in the first unit. The last three kinds have their arity there,
+ * then their name, then a caller's name or an address. */
+enum {
+    GP_NO_OPERAND,
+    GP_X_OPERAND,
+    GP_Y_OPERAND,
+    GP_SHORT_NUMBER,
+    GP_SHORT_ATOM,
+    GP_LONG_NUMBER,
+    GP_LONG_ATOM,
+    GP_FLOAT_OPERAND,
+    GP_FUNCTOR_OPERAND,
+    GP_PREDICATE_OPERAND,
+    GP_NATIVE_OPERAND
+};
+
+enum {
+    GP_HAS_ARGUMENT = 1, /* the number of an X register, after its operand */
+    GP_SETS_ARGUMENT = 2,
+    GP_SETS_OPERAND = 4,
+    GP_ALLOCATES = 8,
+    GP_DEALLOCATES = 16,
+    GP_CALLS = 32,
+    GP_ENDS_CLAUSE = 64
+};
+
+typedef struct gp_opcode {
+    char name[22];
+    unsigned char operand;
+    unsigned char effects;
+} gp_opcode;
+
+typedef struct gp_bytecode {
+    const gp_opcode *opcode;
+    unsigned argument;
+    unsigned field; /* what the first unit holds of the operand */
+    vmg_word next;
+} gp_bytecode;
+
+bool gp_decode_bytecode(vmg_session *s, vmg_word address, gp_bytecode *found);
+
 /* ---- points.c ---- */
 
 typedef struct gp_procedure {
@@ -129,8 +174,11 @@ enum { GP_FAMILY_SIZE = GP_UPDATE_CHOICE - GP_CREATE_CHOICE };
 /* Which function of a family such as GP_CREATE_CHOICE starts at an address, or -1. */
 int gp_family_member(const vmg_session *s, unsigned family, vmg_word address);
 
-enum { GP_CLAUSE_OWNER = 32, GP_CLAUSE_BYTECODE = 80, GP_CLAUSE_HEAD = 104, GP_CLAUSE_BODY = 112 };
+/* The predicate with clauses in the database that a label, or the entry of a dynamic one, means. */
+bool gp_interpreted_at(vmg_session *s, vmg_word address, gp_predicate *predicate);
 
+/* Reports an address too far into a clause's bytecode. */
+bool gp_is_within_limit(vmg_session *s, vmg_word start, vmg_word address);
 void gp_print_bytecode_address(vmg_session *s, vmg_text *text, vmg_word word);
 bool gp_bytecode_point(vmg_session *s, vmg_word address, gp_point *point);
 /* The instruction after this one, and the size that it allocates if it does so. */

@@ -101,6 +101,9 @@ static const vmg_decoder decoder = {
     .unwind = gp_unwind,
     .locate = gp_locate,
     .skim = gp_skim,
+    .child = gp_child,
+    .globals = gp_globals,
+    .instruction = gp_list_bytecode,
 };
 
 VMG_DECODER("gprolog", decoder);

@@ -10,14 +10,17 @@ static void print_run(vmg_text *text, bool is_first, long long low, long long hi
 }
 
 /* A stale word may lead anywhere, and a variable that is being made has no vector yet. */
-static bool is_in_stacks(vmg_session *s, vmg_word start, vmg_word size) {
-    const gp_state *state = gp_state_of(s);
-    gp_range zone = gp_holds(state->cstr, start) ? state->cstr : state->global;
+static bool is_in_reach(const gp_cells *cells, vmg_word start, vmg_word size) {
+    const gp_state *state = gp_state_of(cells->s);
+    gp_range zone = cells->copy.start              ? cells->copy
+                    : gp_holds(state->cstr, start) ? state->cstr
+                                                   : state->global;
     return gp_holds(zone, start) && size <= zone.end - start;
 }
 
 /* A domain with holes is a vector of bits, from 0. */
-static void print_members(vmg_reader *reader, vmg_text *text, vmg_word vector) {
+static void print_members(const gp_cells *cells, vmg_reader *reader, vmg_text *text,
+                          vmg_word vector) {
     vmg_session *s = reader->session;
     vmg_word size = vmg_constant(s, GP_FD_VECTOR_WORDS), bits = 0;
     if (!size) {
@@ -27,7 +30,7 @@ static void print_members(vmg_reader *reader, vmg_text *text, vmg_word vector) {
     vmg_word words = vmg_get_unsigned(reader, size, 4);
     unsigned allowed = vmg_value_limits(s).elements, runs = 0;
     long long low = -1;
-    if (!is_in_stacks(s, vector, words * GP_WORD)) {
+    if (!is_in_reach(cells, vector, words * GP_WORD)) {
         vmg_print(text, "<not a domain: 0x%llx>", vector);
         return;
     }
@@ -48,14 +51,15 @@ static void print_members(vmg_reader *reader, vmg_text *text, vmg_word vector) {
     }
 }
 
-void gp_print_domain(vmg_session *s, vmg_text *text, vmg_word variable) {
+void gp_print_domain(const gp_cells *cells, vmg_text *text, vmg_word variable) {
+    vmg_session *s = cells->s;
     gp_range cstr = gp_state_of(s)->cstr;
     unsigned char range[RANGE_SIZE];
     if (gp_holds(cstr, variable))
         vmg_print(text, "_#%llu(", (variable - cstr.start) / GP_WORD);
     else
         vmg_print(text, "_#0x%llx(", variable);
-    if (!is_in_stacks(s, variable, RANGE + RANGE_SIZE)) {
+    if (!is_in_reach(cells, variable, RANGE + RANGE_SIZE)) {
         vmg_print(text, "<not a domain>)");
         return;
     }
@@ -73,7 +77,7 @@ void gp_print_domain(vmg_session *s, vmg_text *text, vmg_word variable) {
     } else if (!vector) {
         print_run(text, true, low, high);
     } else {
-        print_members(&reader, text, vector);
+        print_members(cells, &reader, text, vector);
         vmg_print(text, "%s", reader.failed ? "<unreadable>" : has_lost_values ? "@" : "");
     }
     vmg_print(text, ")");

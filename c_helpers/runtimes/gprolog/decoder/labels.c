@@ -91,9 +91,19 @@ static bool label_of_predicate(vmg_session *s, vmg_word address, vmg_label *labe
     return named(label, address, point.procedure.entry);
 }
 
+static bool label_of_clauses(vmg_session *s, vmg_word address, vmg_label *label) {
+    gp_procedure procedure = {0};
+    vmg_text detail = VMG_TEXT(label->site.detail);
+    if (vmg_is_code(s, address) || !gp_predicate_labelled(s, address, &procedure.predicate))
+        return false;
+    gp_describe(s, &procedure, &label->site);
+    vmg_print(&detail, procedure.predicate.properties & GP_IS_DYNAMIC ? "dynamic" : "consulted");
+    return named(label, address, address);
+}
+
 bool gp_label(vmg_session *s, vmg_word address, vmg_label *label) {
     vmg_text detail = VMG_TEXT(label->site.detail);
-    if (label_of_exit(s, address, label))
+    if (label_of_exit(s, address, label) || label_of_clauses(s, address, label))
         return true;
     if (!label_of_predicate(s, address, label))
         return false;
@@ -124,6 +134,25 @@ static bool resembles(const char *typed, const char *name) {
     return true;
 }
 
+/* A dynamic predicate that was compiled has an entry, which is then its one label. */
+static bool has_symbol(vmg_session *s, const gp_predicate *predicate) {
+    static const char digits[] = "0123456789ABCDEF";
+    char name[LONGEST_NAME], plain[2 * LONGEST_NAME], encoded[4 * LONGEST_NAME];
+    vmg_text text = VMG_TEXT(name), first = VMG_TEXT(plain), second = VMG_TEXT(encoded);
+    unsigned arity = gp_arity_of(predicate->functor);
+    vmg_word address;
+    if (!(predicate->properties & (GP_IS_DYNAMIC | GP_IS_MULTIFILE)))
+        return false;
+    gp_print_name(s, &text, gp_atom_of(predicate->functor));
+    vmg_print(&first, "X0_%s__a%u", name, arity);
+    vmg_print(&second, "X1_");
+    for (const unsigned char *c = (const unsigned char *)name; *c; c++)
+        vmg_print(&second, "%s%c%c", *c == '\\' || *c == '"' ? "5C" : "", digits[*c / 16],
+                  digits[*c % 16]);
+    vmg_print(&second, "__a%u", arity);
+    return vmg_symbol_named(s, plain, &address) || vmg_symbol_named(s, encoded, &address);
+}
+
 static bool offer_predicate(vmg_session *s, const gp_predicate *predicate, void *context) {
     wanted *search = context;
     char name[LONGEST_NAME];
@@ -133,7 +162,10 @@ static bool offer_predicate(vmg_session *s, const gp_predicate *predicate, void 
         return true;
     search->has_native |= predicate->code != 0;
     search->has_dynamic |= !predicate->code;
-    return !predicate->code || offer(s, search, name, predicate->code);
+    if (predicate->code)
+        return offer(s, search, name, predicate->code);
+    return !gp_is_interpreted(predicate) || has_symbol(s, predicate) ||
+           offer(s, search, name, predicate->element);
 }
 
 static void offer_symbols(vmg_session *s, const wanted *search, const char *prefix) {

@@ -106,3 +106,11 @@ bool gp_native_point(vmg_session *s, vmg_word address, bool in_call, gp_point *p
         return false;
     return gp_point_in(s, &found, address, in_call, point);
 }
+
+bool gp_interpreted_at(vmg_session *s, vmg_word address, gp_predicate *predicate) {
+    vmg_word functor;
+    if (!vmg_is_code(s, address))
+        return gp_predicate_labelled(s, address, predicate);
+    return is_stub(s, address, &functor) && gp_find_predicate(s, functor, predicate) &&
+           !predicate->code;
+}

@@ -1,4 +1,4 @@
-/* The runtime's hash tables, and the predicates in one of them. */
+/* The runtime's hash tables, the predicates in one of them, and their clauses. */
 #include "database.h"
 
 /* A table is a header, then buckets of nodes: a link, and an element that starts with its key. */
@@ -111,4 +111,29 @@ bool gp_predicate_before(vmg_session *s, vmg_word address, gp_predicate *predica
         gp_each_predicate(s, index_native, &search);
     *next = search.after;
     return search.before.code && gp_read_predicate(s, search.before.element, predicate);
+}
+
+bool gp_predicate_labelled(vmg_session *s, vmg_word address, gp_predicate *predicate) {
+    vmg_reader probe = vmg_probing(s); /* any word may be asked about */
+    vmg_word functor = vmg_get_word(&probe, address);
+    return !probe.failed && gp_atom_of(functor) < gp_state_of(s)->atom_limit &&
+           gp_find_predicate(s, functor, predicate) && predicate->element == address &&
+           gp_is_interpreted(predicate);
+}
+
+gp_clauses gp_clauses_of(vmg_reader *reader, const gp_predicate *predicate) {
+    vmg_word ends[2] = {0};
+    if (predicate->clauses)
+        vmg_get_words(reader, predicate->clauses, ends, 2);
+    return (gp_clauses){reader, vmg_list_from(reader, ends[0], 0), .last = ends[1]};
+}
+
+bool gp_next_clause(gp_clauses *clauses) {
+    if (clauses->nodes.node == clauses->last || !vmg_list_next(&clauses->nodes))
+        return false;
+    vmg_word clause = clauses->nodes.node;
+    bool is_erased = vmg_get_word(clauses->reader, clause + GP_CLAUSE_ERASED_AT) != ~0ULL;
+    clauses->number = is_erased ? 0 : ++clauses->count;
+    clauses->code = vmg_get_word(clauses->reader, clause + GP_CLAUSE_BYTECODE);
+    return !clauses->reader->failed;
 }

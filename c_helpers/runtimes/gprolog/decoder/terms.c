@@ -2,52 +2,19 @@
  */
 #include "writer.h"
 
-enum { TOP_PRIORITY = 1200, ARGUMENT_PRIORITY = 999, LONGEST_CHAIN = 1 << 24 };
+enum { TOP_PRIORITY = 1200, ARGUMENT_PRIORITY = 999 };
 
-/* Writes why if it fails. The cells of a term that is being built lie at and above H. */
+/* Writes why a reading of cells has failed, if it has. */
+static bool passes(writer *out, bool has_read) {
+    if (!has_read) {
+        gp_begin_token(out, '<', PUNCTUATION);
+        gp_print_fault(&out->cells, out->text);
+    }
+    return has_read;
+}
+
 static bool read_cell(writer *out, vmg_word address, vmg_word *word) {
-    const gp_state *state = gp_state_of(out->s);
-    if (address >= state->heap_top && address < state->global.end) {
-        gp_put(out, "<above H>");
-        return false;
-    }
-    if (!out->clause && !gp_may_be_term(state, address)) {
-        gp_put_fault(out, "not a cell:", address);
-        return false;
-    }
-    vmg_reader cell = vmg_reading(out->s, "a term");
-    *word = vmg_get_word(&cell, address);
-    if (cell.failed)
-        gp_put_fault(out, "unreadable", address);
-    return !cell.failed;
-}
-
-static bool is_term(const writer *out, vmg_word word) {
-    return out->clause ? word && (word & GP_TAG_MASK) != GP_NO_TAG
-                       : gp_may_be_term(gp_state_of(out->s), word);
-}
-
-/* Leaves a reference only if it is unbound. Writes why if it fails. */
-static bool dereference(writer *out, vmg_word *word) {
-    vmg_word landmark = 0;
-    for (unsigned steps = 1; is_term(out, *word); steps++) {
-        vmg_word address = *word;
-        if ((address & GP_TAG_MASK) != GP_REF)
-            return true;
-        if (address == landmark || steps > LONGEST_CHAIN) {
-            gp_put_fault(out,
-                         address == landmark ? "loop of references at" : "... more references from",
-                         address);
-            return false;
-        }
-        if (!read_cell(out, address, word))
-            return false;
-        if (*word == address)
-            return true;
-        landmark = steps & (steps - 1) ? landmark : address;
-    }
-    gp_put_fault(out, "not a term:", *word);
-    return false;
+    return passes(out, gp_read_cell(&out->cells, address, word));
 }
 
 static void put_term(writer *out, vmg_word word, int priority, role place);
@@ -63,25 +30,17 @@ static bool is_spent(const writer *out) {
 }
 
 static void put_tail(writer *out, vmg_word word) {
-    if (word != (GP_NIL << GP_TAG_BITS | GP_ATM)) {
+    if (word != GP_EMPTY_LIST) {
         gp_put(out, "|");
         put_term(out, word, ARGUMENT_PRIORITY, ALONE);
     }
-}
-
-/* Whether a cell leads to a term, without writing anything. */
-static bool peek(const writer *out, vmg_word address, vmg_word *word) {
-    char nothing[1];
-    vmg_text discarded = VMG_TEXT(nothing);
-    writer quiet = {.s = out->s, .text = &discarded, .clause = out->clause};
-    return read_cell(&quiet, address, word) && dereference(&quiet, word);
 }
 
 static void put_list(writer *out, vmg_word cell) {
     gp_put(out, "[");
     for (vmg_word rest;; cell = rest - GP_LST) {
         put_cell(out, cell, ARGUMENT_PRIORITY, ALONE);
-        if (!peek(out, cell + GP_WORD, &rest)) {
+        if (!gp_term_in(&out->cells, cell + GP_WORD, &rest)) {
             gp_put(out, "|");
             put_cell(out, cell + GP_WORD, ARGUMENT_PRIORITY, ALONE);
             break;
@@ -96,7 +55,7 @@ static void put_list(writer *out, vmg_word cell) {
         }
         gp_put(out, ",");
         /* An element that cannot be read must still count, or a damaged list would never end. */
-        out->elements -= !peek(out, rest - GP_LST, &(vmg_word){0});
+        out->elements -= !gp_term_in(&out->cells, rest - GP_LST, &(vmg_word){0});
     }
     gp_put(out, "]");
 }
@@ -176,8 +135,9 @@ static void put_infix(writer *out, const compound *term, gp_operator op) {
 
 static bool put_numbered_variable(writer *out, const compound *term) {
     vmg_word word;
-    if (!gp_atom_is(out->s, &term->name, "$VAR") || !peek(out, term->arguments, &word) ||
-        (word & GP_TAG_MASK) != GP_INT || word >> GP_TAG_BITS > INT32_MAX)
+    if (!gp_atom_is(out->cells.s, &term->name, "$VAR") ||
+        !gp_term_in(&out->cells, term->arguments, &word) || (word & GP_TAG_MASK) != GP_INT ||
+        word >> GP_TAG_BITS > INT32_MAX)
         return false;
     vmg_word number = word >> GP_TAG_BITS;
     gp_begin_token(out, 'A', NAME);
@@ -189,9 +149,9 @@ static bool put_numbered_variable(writer *out, const compound *term) {
 
 static bool put_unary(writer *out, const compound *term) {
     gp_operator prefix, postfix;
-    bool is_prefix = gp_find_operator(out->s, &term->name, GP_PREFIX, &prefix);
-    bool is_postfix = gp_find_operator(out->s, &term->name, GP_POSTFIX, &postfix);
-    if (gp_atom_is(out->s, &term->name, "{}")) {
+    bool is_prefix = gp_find_operator(out->cells.s, &term->name, GP_PREFIX, &prefix);
+    bool is_postfix = gp_find_operator(out->cells.s, &term->name, GP_POSTFIX, &postfix);
+    if (gp_atom_is(out->cells.s, &term->name, "{}")) {
         gp_put(out, "{");
         put_cell(out, term->arguments, TOP_PRIORITY, ALONE);
         gp_put(out, "}");
@@ -208,14 +168,11 @@ static bool put_unary(writer *out, const compound *term) {
 
 static void put_compound(writer *out, vmg_word address, int priority, role place) {
     compound term = {.arguments = address + GP_WORD, .priority = priority, .place = place};
-    vmg_word functor;
+    unsigned arity;
     gp_operator op;
-    if (!read_cell(out, address, &functor))
+    if (!passes(out, gp_read_functor(&out->cells, address, &term.name, &arity)))
         return;
-    unsigned arity = gp_arity_of(functor);
-    if (!arity || !gp_read_atom(out->s, gp_atom_of(functor), &term.name)) {
-        gp_put_fault(out, "not a functor:", functor);
-    } else if (arity == 2 && gp_find_operator(out->s, &term.name, GP_INFIX, &op)) {
+    if (arity == 2 && gp_find_operator(out->cells.s, &term.name, GP_INFIX, &op)) {
         put_infix(out, &term, op);
     } else if (arity != 1 || !put_unary(out, &term)) {
         gp_put_atom(out, &term.name, ALONE);
@@ -239,10 +196,10 @@ static void put_simple(writer *out, vmg_word word, role place) {
         break;
     case GP_FDV:
         gp_begin_token(out, '_', NAME);
-        gp_print_domain(out->s, out->text, address);
+        gp_print_domain(&out->cells, out->text, address);
         break;
     default:
-        if (gp_read_atom(out->s, word >> GP_TAG_BITS, &atom))
+        if (gp_read_atom(out->cells.s, word >> GP_TAG_BITS, &atom))
             gp_put_atom(out, &atom, place);
         else
             gp_put_fault(out, "not an atom:", word);
@@ -250,7 +207,7 @@ static void put_simple(writer *out, vmg_word word, role place) {
 }
 
 static void put_term(writer *out, vmg_word word, int priority, role place) {
-    if (!is_spent(out) && !dereference(out, &word))
+    if (!is_spent(out) && !passes(out, gp_dereference(&out->cells, &word)))
         return;
     vmg_word tag = word & GP_TAG_MASK;
     bool has_parts = tag == GP_LST || tag == GP_STC;
@@ -274,24 +231,58 @@ static void put_term(writer *out, vmg_word word, int priority, role place) {
 static void put_clause(writer *out, vmg_word clause) {
     vmg_word body;
     gp_atom atom;
-    out->clause = clause;
     if (!clause) {
         gp_put(out, "<being chosen>");
         return;
     }
+    /* The count includes the word before the head, which joins it to the body. */
+    vmg_reader reader = vmg_reading(out->cells.s, "a clause");
+    vmg_word cells = vmg_get_unsigned(&reader, clause + GP_CLAUSE_CELLS, 4) - !reader.failed;
+    out->cells.copy =
+        (gp_range){clause + GP_CLAUSE_HEAD, clause + GP_CLAUSE_HEAD + cells * GP_WORD};
     put_cell(out, clause + GP_CLAUSE_HEAD, TOP_PRIORITY - 1, ALONE);
-    if (peek(out, clause + GP_CLAUSE_BODY, &body) && (body & GP_TAG_MASK) == GP_ATM &&
-        gp_read_atom(out->s, body >> GP_TAG_BITS, &atom) && gp_atom_is(out->s, &atom, "true"))
+    if (gp_term_in(&out->cells, clause + GP_CLAUSE_BODY, &body) && (body & GP_TAG_MASK) == GP_ATM &&
+        gp_read_atom(out->cells.s, body >> GP_TAG_BITS, &atom) &&
+        gp_atom_is(out->cells.s, &atom, "true"))
         return;
     gp_put(out, " :- ");
     put_cell(out, clause + GP_CLAUSE_BODY, TOP_PRIORITY - 1, ALONE);
 }
 
+static void put_array(writer *out, vmg_word array);
+
+static void put_slot(writer *out, const vmg_slot *slot, int priority) {
+    out->cells = gp_cells_of(out->cells.s, slot);
+    if (slot->missing) {
+        out->elements -= out->elements > 0;
+        vmg_print(out->text, "<%s>", slot->missing);
+    } else if (slot->type == VMG_TYPE_DECODED + GP_TYPE_ARRAY) {
+        put_array(out, slot->word);
+    } else {
+        put_term(out, slot->word, priority, ALONE);
+    }
+}
+
+/* As g_read/2 gives it. A slot is too large to keep on the stack at each level of depth. */
+static void put_array(writer *out, vmg_word array) {
+    gp_put(out, "g_array([");
+    for (vmg_word i = 0; gp_array_element(out->cells.s, array, i, out->element); i++) {
+        bool is_cut = is_spent(out) || !out->depth;
+        gp_put(out, !is_cut ? (i ? "," : "") : i ? "|..." : "...");
+        if (is_cut)
+            break;
+        out->depth--;
+        put_slot(out, out->element, ARGUMENT_PRIORITY);
+        out->depth++;
+    }
+    gp_put(out, "])");
+}
+
 bool gp_value(vmg_session *s, const vmg_slot *slot, vmg_text *text) {
     const gp_state *state = gp_state_of(s);
     vmg_limits limits = vmg_value_limits(s);
-    writer out = {.s = s, .text = text, .elements = limits.elements, .depth = limits.depth};
-    vmg_register_word(s, "H", &(vmg_word){0}); /* loads the zones */
+    vmg_slot element;
+    writer out = {gp_cells_of(s, slot), text, limits.elements, limits.depth, .element = &element};
     if (slot->type == VMG_TYPE_DECODED + GP_TYPE_CLAUSE)
         put_clause(&out, slot->word);
     else if (slot->type == VMG_TYPE_DECODED + GP_TYPE_CUT && (slot->word & GP_TAG_MASK) == GP_INT)
@@ -301,6 +292,6 @@ bool gp_value(vmg_session *s, const vmg_slot *slot, vmg_text *text) {
     else if (slot->where.storage == VMG_IN_MEMORY && gp_is_unset_register(s, slot->where.at))
         gp_put(&out, "<unset>");
     else
-        put_term(&out, slot->word, TOP_PRIORITY, ALONE);
+        put_slot(&out, slot, TOP_PRIORITY);
     return true;
 }

@@ -65,7 +65,7 @@ void gp_put_fault(writer *out, const char *what, vmg_word word) {
 
 void gp_put_atom(writer *out, const gp_atom *atom, role place) {
     bool needs_brackets = place != ALONE && atom->fixities;
-    vmg_reader name = vmg_reading(out->s, "the name of an atom");
+    vmg_reader name = vmg_reading(out->cells.s, "the name of an atom");
     char first = (char)(atom->needs_quotes ? '\'' : vmg_get_unsigned(&name, atom->name, 1));
     if (needs_brackets)
         gp_put(out, "(");
@@ -74,7 +74,7 @@ void gp_put_atom(writer *out, const gp_atom *atom, role place) {
                    : atom->class == GP_IDENTIFIER ? NAME
                    : atom->class == GP_GRAPHIC    ? SYMBOLS
                                                   : PUNCTUATION);
-    gp_print_atom(out->s, out->text, atom);
+    gp_print_atom(out->cells.s, out->text, atom);
     if (needs_brackets)
         gp_put(out, ")");
 }
@@ -114,14 +114,14 @@ void gp_put_float(writer *out, vmg_word bits) {
 }
 
 void gp_put_variable(writer *out, vmg_word address) {
-    const gp_state *state = gp_state_of(out->s);
+    const gp_state *state = gp_state_of(out->cells.s);
     gp_begin_token(out, '_', NAME);
     if (gp_holds(state->global, address))
         vmg_print(out->text, "_%llu", (address - state->global.start) / GP_WORD);
     else if (gp_holds(state->local, address))
         vmg_print(out->text, "_L%llu", (address - state->local.start) / GP_WORD);
-    else if (out->clause)
-        vmg_print(out->text, "_C%llu", (address - out->clause - GP_CLAUSE_HEAD) / GP_WORD);
+    else if (out->cells.copy.start)
+        vmg_print(out->text, "_C%llu", (address - out->cells.copy.start) / GP_WORD);
     else
         vmg_print(out->text, "_0x%llx", address);
 }

@@ -2,18 +2,18 @@
 #ifndef VMGLASS_GPROLOG_WRITER_H
 #define VMGLASS_GPROLOG_WRITER_H
 
-#include "running.h"
+#include "cells.h"
 
 /* What the last token was, which decides whether the next one needs a space. */
 typedef enum token { PUNCTUATION, NUMBER, ZERO, NAME, QUOTED, SYMBOLS } token;
 typedef enum role { ALONE, OPERAND, LEFT_OPERAND_OF_SAME_PRIORITY } role;
 
 typedef struct writer {
-    vmg_session *s;
+    gp_cells cells;
     vmg_text *text;
     unsigned elements; /* still allowed */
     unsigned depth;    /* likewise */
-    vmg_word clause;   /* the stored clause being written, whose cells are in no zone */
+    vmg_slot *element; /* room for one of an array */
     token last;
     bool follows_prefix;
     unsigned *minus_brackets; /* if it follows a prefix minus: how many that must close */
@@ -30,10 +30,11 @@ void gp_put_integer(writer *out, long long value);
 void gp_put_float(writer *out, vmg_word bits);
 void gp_put_variable(writer *out, vmg_word address);
 
-/* ---- domains.c, terms.c, encode.c ---- */
+/* ---- domains.c, terms.c, encode.c, disassembly.c ---- */
 
 bool gp_value(vmg_session *s, const vmg_slot *slot, vmg_text *text);
-void gp_print_domain(vmg_session *s, vmg_text *text, vmg_word variable);
+void gp_print_domain(const gp_cells *cells, vmg_text *text, vmg_word variable);
 bool gp_encode(vmg_session *s, const vmg_slot *slot, const char *typed, vmg_word *word);
+bool gp_list_bytecode(vmg_session *s, vmg_code *code, vmg_instruction *instruction);
 
 #endif
