@@ -147,7 +147,7 @@ def test_consulted_predicates_are_labels_but_not_machine_code(waiting):
     (label,) = waiting.json("vm label waits")["labels"]
     assert (label["name"], label["line"], label["machine_code"]) == ("waits/2", 9, False)
     assert "not machine code" in waiting("vm break waits/2")
-    assert "No label" in waiting("vm label ','/2")
+    assert "No procedure" in waiting("vm disassemble ','/2")
     assert waiting.json("vm disassemble get_char/1")["machine_code"]
 
 

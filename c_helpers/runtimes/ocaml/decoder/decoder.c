@@ -24,6 +24,8 @@ static const vmg_decoder decoder = {
     .encode = ocaml_encode,
     .unwind = ocaml_unwind,
     .locate = ocaml_locate,
+    .child = ocaml_child,
+    .globals = ocaml_globals,
 };
 
 VMG_DECODER("ocaml", decoder);

@@ -193,7 +193,7 @@ void ocaml_check(vmg_session *s, const vmg_frame *frame);
 bool ocaml_label(vmg_session *s, vmg_word address, vmg_label *label);
 void ocaml_offer_labels(vmg_session *s, const char *typed);
 
-/* ---- heap.c, values.c and encode.c ---- */
+/* ---- heap.c, fields.c, units.c, children.c, values.c and encode.c ---- */
 
 enum {
     OCAML_LAZY_TAG = 246,
@@ -217,6 +217,34 @@ typedef struct ocaml_block {
 } ocaml_block;
 
 ocaml_block ocaml_block_at(vmg_reader *r, vmg_word pointer);
+
+/* An unboxed float, a compilation unit's block, and the scope that holds those. */
+enum { OCAML_TYPE_FLOAT = VMG_TYPE_DECODED, OCAML_TYPE_UNIT, OCAML_TYPE_UNITS };
+enum { OCAML_MOST_CELLS_AHEAD = 4096 };
+
+/* A position among the fields of a block that hold values or floats, or the elements of a list. */
+typedef struct ocaml_fields {
+    vmg_word block; /* of a list, the last cell that was given */
+    vmg_word index; /* of the next one */
+    vmg_word end;
+    vmg_word odd_end; /* the address of a tail that was neither a cell nor [], or 0 */
+    bool is_list;
+    bool are_floats;
+} ocaml_fields;
+
+/* Pairs that chain for more than `ahead` cells are taken for a list. */
+ocaml_fields ocaml_fields_of(vmg_reader *r, const ocaml_block *block, unsigned ahead);
+/* Its address, or 0 past the last. */
+vmg_word ocaml_next_field(vmg_reader *r, ocaml_fields *fields);
+bool ocaml_load_field(vmg_reader *r, vmg_word address, vmg_slot *slot);
+vmg_word ocaml_closure_code(vmg_reader *r, const ocaml_block *closure);
+
+bool ocaml_globals(vmg_session *s, const vmg_frame *frame, unsigned level, vmg_slot *scope);
+bool ocaml_next_unit(vmg_session *s, vmg_children *cursor, vmg_child *child);
+bool ocaml_next_in_unit(vmg_session *s, vmg_children *cursor, vmg_child *child);
+void ocaml_print_unit(vmg_reader *r, vmg_word address, vmg_text *text);
+
+bool ocaml_child(vmg_session *s, vmg_children *cursor, vmg_child *child);
 bool ocaml_print_value(vmg_session *s, const vmg_slot *slot, vmg_text *text);
 bool ocaml_encode(vmg_session *s, const vmg_slot *slot, const char *typed, vmg_word *word);
 

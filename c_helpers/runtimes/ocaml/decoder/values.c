@@ -2,8 +2,6 @@
  * the depth limit, and cycles by the limit on elements. */
 #include "ocaml.h"
 
-#define EMPTY_LIST 1ULL
-
 typedef struct printer {
     vmg_reader *r;
     vmg_text *text;
@@ -95,66 +93,27 @@ static void print_string(printer *p, const ocaml_block *block, const char *quote
 }
 
 static void print_fields(printer *p, const ocaml_block *block, unsigned depth) {
-    bool is_floats = block->tag == OCAML_DOUBLE_ARRAY_TAG;
-    if (block->tag && !is_floats)
+    ocaml_fields fields = ocaml_fields_of(p->r, block, p->elements);
+    bool is_tuple = !fields.is_list && !fields.are_floats;
+    if (block->tag && is_tuple)
         vmg_print(p->text, "#%u", block->tag);
-    vmg_print(p->text, "%s", is_floats ? "[|" : "(");
-    for (vmg_word i = 0, word; i < block->size; i++) {
-        vmg_print(p->text, "%s", !i ? "" : is_floats ? "; " : ", ");
-        if (!take_element(p) || !read_field(p, block, i, &word))
+    vmg_print(p->text, "%s", is_tuple ? "(" : fields.is_list ? "[" : "[|");
+    for (vmg_word at; (at = ocaml_next_field(p->r, &fields));) {
+        vmg_print(p->text, "%s", fields.index == 1 ? "" : is_tuple ? ", " : "; ");
+        if (!take_element(p))
             break;
-        if (is_floats)
+        vmg_word word = vmg_get_word(p->r, at);
+        if (fields.are_floats)
             print_float(p, word);
         else
             print_value(p, word, depth - 1);
     }
-    vmg_print(p->text, "%s", is_floats ? "|]" : ")");
+    vmg_print(p->text, "%s", fields.odd_end ? "; ..." : "");
+    vmg_print(p->text, "%s", is_tuple ? ")" : fields.is_list ? "]" : "|]");
 }
 
-static bool is_pair(const ocaml_block *block) {
-    return !block->trouble && block->tag == 0 && block->size == 2;
-}
-
-static vmg_word tail_of(printer *p, const ocaml_block *pair) {
-    return vmg_get_word(p->r, pair->address + OCAML_WORD);
-}
-
-/* Two or more chained pairs that end as a list does, or that go on beyond what will be shown. One
- * pair alone is as likely to be a tuple that ends in 0. */
-static bool is_list(printer *p, ocaml_block cell) {
-    enum { MOST_CELLS_AHEAD = 4096 };
-    for (unsigned cells = 1; is_pair(&cell); cells++) {
-        vmg_word tail = tail_of(p, &cell);
-        if (tail & 1)
-            return tail == EMPTY_LIST && cells > 1;
-        if ((cells > p->elements && cells > 1) || cells > MOST_CELLS_AHEAD)
-            return true;
-        cell = ocaml_block_at(p->r, tail);
-    }
-    return false;
-}
-
-static void print_list(printer *p, ocaml_block cell, unsigned depth) {
-    vmg_word head;
-    vmg_print(p->text, "[");
-    while (take_element(p) && read_field(p, &cell, 0, &head)) {
-        print_value(p, head, depth - 1);
-        vmg_word tail = tail_of(p, &cell);
-        if (tail == EMPTY_LIST)
-            break;
-        cell = ocaml_block_at(p->r, tail);
-        vmg_print(p->text, "; %s", is_pair(&cell) ? "" : "...");
-        if (!is_pair(&cell))
-            break;
-    }
-    vmg_print(p->text, "]");
-}
-
-/* A function of several arguments starts with a currying stub, and has its own code third. */
 static void print_closure(printer *p, const ocaml_block *block) {
-    long long arity = (long long)vmg_get_word(p->r, block->address + OCAML_WORD) >> 56;
-    vmg_word code = block->address + (arity == 0 || arity == 1 ? 0 : 2 * OCAML_WORD);
-    const vmg_label *label = vmg_label_at(p->r->session, vmg_get_word(p->r, code));
+    const vmg_label *label = vmg_label_at(p->r->session, ocaml_closure_code(p->r, block));
     if (label->kind != VMG_LABEL_ENTRY)
         vmg_print(p->text, "<fun>");
     else if (vmg_after(label->site.procedure, "caml_curry"))
@@ -205,8 +164,6 @@ static void print_container(printer *p, const ocaml_block *block, unsigned depth
         vmg_print(p->text, "lazy ");
         if (read_field(p, block, 0, &forced))
             print_value(p, forced, depth - 1);
-    } else if (is_list(p, *block)) {
-        print_list(p, *block, depth);
     } else {
         print_fields(p, block, depth);
     }
@@ -260,7 +217,12 @@ bool ocaml_print_value(vmg_session *s, const vmg_slot *slot, vmg_text *text) {
     vmg_reader r = vmg_reading(s, "a value");
     printer p = {&r, text, limits.elements};
     size_t before = text->length;
-    print_value(&p, slot->word, limits.depth);
+    if (slot->type == OCAML_TYPE_FLOAT)
+        print_float(&p, slot->word);
+    else if (slot->type == OCAML_TYPE_UNIT)
+        ocaml_print_unit(&r, slot->word, text);
+    else
+        print_value(&p, slot->word, limits.depth);
     if (r.failed) { /* what was printed may have been made of the reader's zeros */
         text->length = before;
         vmg_print(text, "<unreadable 0x%llx>", r.failed_at);
