@@ -440,6 +440,9 @@ typedef struct vmg_cursor {
 
 typedef enum vmg_step { VMG_STEP_FRAME, VMG_STEP_END, VMG_STEP_DAMAGED } vmg_step;
 
+/* Whether frames will be placed among C frames. If not, an `anchor` that is slow to find can wait.
+ */
+VMG_API bool vmg_wants_anchors(const vmg_session *s);
 VMG_API int vmg_layout_named(const vmg_session *s, const char *name);
 /* The walker's own step, site and slots, from the descriptor, for callbacks to build on. */
 VMG_API vmg_step vmg_described_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);

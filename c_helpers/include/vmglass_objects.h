@@ -211,10 +211,11 @@
 /* An opcode, with a letter for each of its operands: VMG_OPCODE("ADD", OP_ADD, "ab"). */
 #define VMG_OPCODE(name, number, letters)                                                          \
     VMG_ITEM_(VMG_ITEM_OPCODE, 0, 0, 0, name "\0" letters, VMG_NUMBER(number))
-/* The same for an enum constant, which is also its name; and for the number after the last. */
+/* The same for an enum constant, which is also its name; and for the number after the last, from 0.
+ */
 #define VMG_OP(constant, letters) VMG_OPCODE(#constant, constant, letters)
-#define VMG_NEXT_OPCODE(name, letters)                                                             \
-    VMG_ITEM_(VMG_ITEM_OPCODE, 0, 0, 1, name "\0" letters, VMG_NUMBER(0))
+#define VMG_NEXT_OP(name, letters)                                                                 \
+    VMG_ITEM_(VMG_ITEM_OPCODE, 0, 0, 1, #name "\0" letters, VMG_NUMBER(0))
 /* The operand that `letter`, a string, stands for. It is part of VMG_THE_WORD, or takes `units`
  * more units of code, whose bytes VMG_BYTES(offset, size) reads. `meaning` is one of:
  *   VMG_AS_NUMBER
@@ -223,7 +224,8 @@
  *   VMG_AS_OFFSET      where a jump leads
  *   VMG_AS_FLAG        shown as its letter, if it is not 0
  *   VMG_AS_NOTHING     not shown
- * A VMG_SPANS part gives a number of units that varies. */
+ * A VMG_SPANS part gives a number of units that varies. A VMG_KEYED_BY part gives a name to show
+ * for it: there VMG_THE_INDEX is the operand, and steps refer to the object that has the code. */
 #define VMG_OPERAND(letter, meaning, units, place)                                                 \
     VMG_ITEM_(VMG_ITEM_OPERAND, meaning, units,                                                    \
               VMG_REQUIRE_(sizeof(letter) == 2, operand_is_not_one_letter), letter, place)
@@ -262,6 +264,8 @@
 #define VMG_WINDOW(prefix, base) VMG_ITEM_(VMG_ITEM_PART, 0, VMG_PART_WINDOW, 0, prefix, base)
 /* It must have this too: the address just past the newest frame's last cell. */
 #define VMG_WINDOW_TOP(place) VMG_PART_(VMG_PART_WINDOW_TOP, place)
+/* Where the next older frame's cells end, if that is below this frame's base. */
+#define VMG_WINDOW_FLOOR(place) VMG_PART_(VMG_PART_WINDOW_FLOOR, place)
 /* For a machine of registers: cells that are no live variable may be stale, and a live variable
  * may lie past the window's end. */
 #define VMG_WINDOW_OF_REGISTERS VMG_PART_(VMG_PART_REGISTERS, VMG_NUMBER(0))

@@ -73,6 +73,8 @@ static bool list_bytecode(vmg_session *s, vmg_code *code) {
     vmg_instruction each;
     if (!vmg_next_instruction(s, code, &each))
         return false;
+    if (code->frame && !*code->site.procedure)
+        COPY(code->site.procedure, vmg_site_of(s, code->frame)->site.procedure);
     list_title(s, &code->site, false);
     vmg_begin_list(s, "instructions");
     long long line = 0;

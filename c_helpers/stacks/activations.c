@@ -61,7 +61,10 @@ static bool bound_window(vmg_session *s, vmg_cursor *cursor, const layout *kind,
         (end - base) / vmg_value_size(s) > MAX_SLOTS)
         return is_unsound(s, cursor, frame, is_newest || follows_stale_base,
                           "has a window that is impossible, or past the limit of 2^20 cells");
+    const item *floor = vmg_member_of(kind->item, VMG_ITEM_PART, VMG_PART_WINDOW_FLOOR);
     frame->data[WINDOW_BASE] = cursor->newer[NEWER_BASE] = base;
+    if (floor)
+        vmg_evaluate(s, &floor->place, frame->address, &cursor->newer[NEWER_BASE]);
     frame->data[WINDOW_END] = end;
     return true;
 }

@@ -172,6 +172,10 @@ bool vmg_walk_to(vmg_session *s, walk *w, long long index, const char *what) {
     return vmg_refuse(s, "No %s %lld: the oldest is %llu.", what, index, w->cursor.index - 1);
 }
 
+bool vmg_wants_anchors(const vmg_session *s) {
+    return vmg_wants(s, VMG_MIXED | VMG_OWN_THREAD);
+}
+
 /* With several calls of the interpreter, nothing says which frames are whose. */
 static vmg_word interpreters_frame(vmg_session *s, const stack *chain) {
     const item *interpreter = chain ? vmg_part(chain->item, VMG_PART_INTERPRETER) : NULL;
@@ -196,7 +200,7 @@ bool vmg_start_requested_walk(vmg_session *s, walk *w, visited *seen) {
     if (s->request->choice < 0) {
         vmg_start_walk(s, w, vmg_stack_with_role(s, VMG_CALLS), seen);
         w->crosses = true;
-        if (vmg_wants(s, VMG_MIXED | VMG_OWN_THREAD))
+        if (vmg_wants_anchors(s))
             w->anchor = interpreters_frame(s, w->stack);
         return true;
     }

@@ -117,6 +117,7 @@ static bool next_variable(vmg_session *s, const vmg_frame *frame, variable_curso
             return false;
     vmg_fill_from_row(s, &c->rows, VMG_PART_HOLDS, slot);
     name_by_key(s, &c->rows, slot);
+    slot->flags |= frame->flags & VMG_FRAME_LAGS && !c->closure ? VMG_SLOT_IS_GUESS : 0;
     return true;
 }
 

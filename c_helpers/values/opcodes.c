@@ -51,6 +51,16 @@ static void describe_constant(vmg_session *s, decoding *d, vmg_word index) {
     d->scope.constant = vmg_resolve(s, &constant, &value) ? value.word : 0;
 }
 
+static void name_operand(vmg_session *s, decoding *d, const item *operand) {
+    vmg_slot name;
+    if (!vmg_fill_from_row(s, &(owned_rows){.rows = operand, .scope = d->scope}, VMG_PART_KEY,
+                           &name))
+        return;
+    vmg_add(&d->comment, d->comment.length ? " " : "");
+    if (!vmg_name_of(s, &name, &d->comment))
+        vmg_add(&d->comment, "?");
+}
+
 static bool take_operand(vmg_session *s, decoding *d, const item *operand) {
     code_cursor *at = d->at;
     vmg_word units = operand->role;
@@ -73,6 +83,7 @@ static bool take_operand(vmg_session *s, decoding *d, const item *operand) {
         d->distance = operand->type == VMG_AS_JUMP_BACK ? 0 - number : number;
     }
     d->scope.index = number;
+    name_operand(s, d, operand);
     return true;
 }
 

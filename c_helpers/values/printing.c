@@ -103,11 +103,22 @@ static void print_children(object_printer *p, const vmg_slot *slot, const resolv
     p->level--;
 }
 
+static bool name_by_position(vmg_session *s, const vmg_slot *slot, vmg_text *text) {
+    bytecode code;
+    vmg_site site;
+    if (!vmg_bytecode_of(s, slot, &code))
+        return false;
+    vmg_bytecode_site(s, &code, &site);
+    if (*site.file)
+        vmg_print(text, site.line ? "%s:%lld" : "%s", site.file, site.line);
+    return *site.file;
+}
+
 static __attribute__((noinline)) void print_title(object_printer *p, const vmg_slot *slot,
                                                   const resolved *object, char bracket) {
     char name[256];
     vmg_text text = VMG_TEXT(name);
-    bool is_named = vmg_name_of(p->s, slot, &text);
+    bool is_named = vmg_name_of(p->s, slot, &text) || name_by_position(p->s, slot, &text);
     if (!bracket && is_named)
         vmg_print(p->text, "<%s %s>", object->object->name, name);
     else if (!bracket)
@@ -116,11 +127,26 @@ static __attribute__((noinline)) void print_title(object_printer *p, const vmg_s
         vmg_add(p->text, is_named ? name : object->object->name);
 }
 
+/* Written out, they would bury every frame that has a variable for them. */
+static __attribute__((noinline)) bool stands_for_globals(const object_printer *p,
+                                                         const vmg_slot *slot, vmg_word address) {
+    const item *globals = p->s->described->first[VMG_ITEM_GLOBALS];
+    vmg_slot scope;
+    resolved value;
+    return globals && *globals->name && (p->level || vmg_same(slot->name, globals->name)) &&
+           vmg_globals_at(p->s, NULL, 0, &scope) && vmg_resolve(p->s, &scope, &value) &&
+           value.word == address;
+}
+
 static void print_object(object_printer *p, const vmg_slot *slot, const resolved *object) {
     described_text string;
     char bracket = bracket_of(object->object);
     if (vmg_find_text(p->s, object, &string)) {
         print_quoted(p, &string);
+        return;
+    }
+    if (bracket && stands_for_globals(p, slot, object->word)) {
+        vmg_add(p->text, "<globals>");
         return;
     }
     print_title(p, slot, object, bracket);

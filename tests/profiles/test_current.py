@@ -12,5 +12,5 @@ def texts(folder):
 def test_the_committed_profiles_are_current(tmp_path):
     options = [f"BUILD={BUILD.relative_to(ROOT)}", f"FRESH={tmp_path}"]
     run("make", "-s", "-C", ROOT, "fresh-profiles", *options, env={"MAKEFLAGS": ""})
-    assert {path.parts[0] for path in texts(RUNTIMES)} >= {"cpython", "gprolog", "ocaml"}
+    assert {path.parts[0] for path in texts(RUNTIMES)} >= {"cpython", "gprolog", "lua", "ocaml"}
     assert texts(RUNTIMES) == texts(tmp_path), "`make profiles` writes them again"

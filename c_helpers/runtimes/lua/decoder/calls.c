@@ -1,0 +1,62 @@
+/* Adds to the description's walk: calls that are half made, and what a call's name depends on. */
+#include "lua.h"
+
+/* Lua publishes a call before it fills it in, and puts results over the function before it ends. */
+static bool is_settled(vmg_session *s, vmg_word address) {
+    vmg_reader r = vmg_reading(s, "a Lua call");
+    vmg_reader guess = vmg_probing(s);
+    vmg_word function = LUA_WORD(&r, address, call, function);
+    vmg_word bottom = LUA_WORD(&r, vmg_current_context(s), thread, stack);
+    vmg_word end = LUA_WORD(&r, vmg_current_context(s), thread, stack_end);
+    /* It may be in the stack's new place, which the state does not know yet. */
+    vmg_word tag =
+        LUA_NUMBER(function >= bottom && function < end ? &r : &guess, function, value, tag);
+    return LUA_NUMBER(&r, address, call, status) & CALL_IS_C
+               ? tag == LUA_LIGHT_FUNCTION || tag == (LUA_C_CLOSURE | LUA_COLLECTED)
+               : tag == (LUA_CLOSURE | LUA_COLLECTED);
+}
+
+/* From 5.4.6, pointers into a stack are offsets while it is reallocated. */
+static bool is_moving(vmg_reader *r, vmg_word address) {
+    vmg_word state = vmg_current_context(r->session);
+    vmg_word bottom = LUA_WORD(r, state, thread, stack);
+    vmg_word base = LUA_WORD(r, LUA_AT(r, state, thread, base_call), call, function);
+    return LUA_WORD(r, address, call, function) < bottom &&
+           (!base || LUA_WORD(r, state, thread, top) < bottom);
+}
+
+vmg_step vlua_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
+    vmg_reader r = vmg_reading(s, "a Lua call");
+    vmg_word address = cursor->pointer[0];
+    if (cursor->unknown || !address ||
+        address == LUA_AT(&r, vmg_current_context(s), thread, base_call))
+        return vmg_described_step(s, cursor, frame);
+    vmg_word status = LUA_NUMBER(&r, address, call, status);
+    vmg_word caller = LUA_WORD(&r, address, call, previous);
+    bool may_change = !vmg_selected_engine(s)->is_suspended;
+    if (is_moving(&r, address) || (may_change && !cursor->index && !is_settled(s, address))) {
+        vmg_note(s, "a Lua call is beginning or ending, or its stack is moving; or it is damaged");
+        *frame = (vmg_frame){.flags = VMG_FRAME_IS_GUESS | VMG_FRAME_IS_PARTIAL,
+                             .address = address,
+                             .layout = -1,
+                             .note = "unsettled"};
+        cursor->pointer[0] = caller;
+        return r.failed ? VMG_STEP_DAMAGED : VMG_STEP_FRAME;
+    }
+    vmg_step step = r.failed ? VMG_STEP_DAMAGED : vmg_described_step(s, cursor, frame);
+    if (step != VMG_STEP_FRAME)
+        return step;
+    if (may_change && vmg_wants_anchors(s))
+        frame->anchor = vlua_anchor(&r, cursor, status);
+    if (status & CALL_IS_TAIL && !frame->note)
+        frame->note = "after a tail call";
+    /* Its name depends on all of these. */
+    vmg_word callers_status = LUA_NUMBER(&r, caller, call, status);
+    vmg_word facts[] = {vmg_get_word(&r, LUA_WORD(&r, address, call, function)),
+                        status & CALL_IS_TAIL,
+                        callers_status & (CALL_IS_C | CALL_IS_HOOKED | CALL_FINALISES),
+                        callers_status & CALL_IS_C ? 0 : LUA_WORD(&r, caller, call, saved_pc)};
+    for (size_t i = 0; i < sizeof facts / sizeof *facts; i++)
+        frame->identity = (frame->identity ^ facts[i]) * 0x9e3779b97f4a7c15ULL + 1;
+    return step;
+}

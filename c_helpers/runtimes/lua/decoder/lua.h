@@ -1,0 +1,77 @@
+/* What Lua's description cannot say: where its states are, who resumed a coroutine, and what a
+ * function is called, since only the code that calls it knows that. */
+#ifndef VMG_LUA_H
+#define VMG_LUA_H
+
+#include "../layout.h"
+#include "vmglass_decoder.h"
+
+#pragma GCC visibility push(hidden)
+
+#define LUA_SIZE_NAME(type) LUA_SIZE_##type
+#define LUA_OFFSET_NAME(type, member) LUA_AT_##type##_##member
+enum { LUA_IDENT, LUA_SIZES(LUA_SIZE_NAME), LUA_OFFSETS(LUA_OFFSET_NAME) };
+
+#define LUA_AT(r, base, type, member)                                                              \
+    ((base) + vmg_constant((r)->session, LUA_AT_##type##_##member))
+#define LUA_WORD(r, base, type, member) vmg_get_word(r, LUA_AT(r, base, type, member))
+/* A member that is as wide on every machine. */
+#define LUA_NUMBER(r, base, type, member)                                                          \
+    vmg_get_unsigned(r, LUA_AT(r, base, type, member), sizeof(((type *)0)->member))
+#define LUA_ROW(r, first, type, index)                                                             \
+    ((first) + (index)*vmg_constant((r)->session, LUA_SIZE_##type))
+
+/* versions.c */
+void vlua_locate(vmg_session *s);
+bool vlua_start(vmg_session *s);
+void vlua_summary(vmg_session *s, vmg_text *text);
+void vlua_check_numbers(vmg_session *s);
+
+/* states.c */
+typedef struct vlua_state {
+    vmg_word thread;
+    vmg_word universe;
+    vmg_word handler;   /* its newest, or all ones */
+    vmg_word thread_id; /* whose C stack has that handler, or else refers to it */
+    bool is_active;     /* it runs, or waits for a coroutine that it resumed */
+    bool is_in_lua;     /* so it waits for none */
+} vlua_state;
+
+enum { VLUA_FEW_STATES = 128, VLUA_MAX_STATES = 1024 };
+typedef struct vlua_states {
+    vlua_state *all; /* main threads and active coroutines, the newest on a C stack first */
+    unsigned count;
+    unsigned capacity;
+    bool has_searched_data;
+    vmg_sighting first, last; /* of the C stack that is being searched */
+    vlua_state few[VLUA_FEW_STATES];
+} vlua_states;
+const vlua_states *vlua_find_states(vmg_session *s, bool in_data_too);
+
+/* coroutines.c */
+void vlua_engines(vmg_session *s);
+vmg_word vlua_resumer(vmg_session *s, vmg_word context);
+vmg_word vlua_resumed_by(vmg_session *s, vmg_word context);
+
+/* anchors.c */
+vmg_word vlua_anchor(vmg_reader *r, vmg_cursor *cursor, vmg_word status);
+
+/* calls.c */
+vmg_step vlua_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
+
+/* names.c */
+void vlua_site(vmg_session *s, const vmg_frame *frame, vmg_site *site);
+
+/* call_sites.c: what the instruction at `offset` of a prototype calls. */
+typedef enum vlua_callee { VLUA_UNNAMED, VLUA_NAMED, VLUA_METAMETHOD } vlua_callee;
+vlua_callee vlua_name_callee(vmg_reader *r, vmg_word code, vmg_word offset, vmg_text *name);
+
+/* modules.c: false if it is not there. */
+bool vlua_loaded_module(vmg_session *s, const char *name, vmg_slot *module);
+bool vlua_field(vmg_session *s, const vmg_slot *owner, const char *name, vmg_slot *field);
+/* "print" or "string.rep", if a loaded module has this function. */
+bool vlua_name_in_modules(vmg_session *s, const vmg_slot *function, vmg_text *name);
+
+#pragma GCC visibility pop
+
+#endif

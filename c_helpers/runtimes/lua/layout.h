@@ -1,0 +1,178 @@
+/* How Lua 5.4.3 to 5.4.8 lay out their memory. Lua installs no header that says so. */
+#ifndef VMG_LUA_LAYOUT_H
+#define VMG_LUA_LAYOUT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    LUA_SHORT_STRING = 4,
+    LUA_TABLE,
+    LUA_CLOSURE,
+    LUA_USERDATA,
+    LUA_THREAD,
+    LUA_UPVALUE,
+    LUA_PROTOTYPE,
+    LUA_LONG_STRING = 0x14,
+    LUA_LIGHT_FUNCTION = 0x16,
+    LUA_C_CLOSURE = 0x26,
+    LUA_COLLECTED = 0x40 /* in a value's tag */
+};
+
+enum {
+    CALL_IS_C = 2,
+    CALL_IS_FRESH = 4,
+    CALL_IS_HOOKED = 8,
+    CALL_IS_TAIL = 32,
+    CALL_FINALISES = 128
+};
+
+#define LUA_HEADER                                                                                 \
+    void *next;                                                                                    \
+    uint8_t kind, marks
+
+typedef union payload {
+    void *pointer;
+    long long integer;
+} payload;
+
+typedef struct value {
+    payload as;
+    uint8_t tag;
+} value;
+
+typedef struct string {
+    LUA_HEADER, reserved, short_length;
+    unsigned hash;
+    size_t long_length;
+    char text[1];
+} string;
+
+typedef struct node {
+    payload as;
+    uint8_t tag, key_tag;
+    int collision;
+    payload key;
+} node;
+
+typedef struct table {
+    LUA_HEADER, flags, log_nodes;
+    unsigned limit; /* the array's size, or with bit 7 of `flags` a number that rounds up to it */
+    value *array;
+    node *nodes, *last_free;
+    void *metatable, *grey;
+} table;
+
+typedef struct userdata {
+    LUA_HEADER;
+    unsigned short count;
+    size_t size;
+    void *metatable, *grey;
+    value values[1];
+} userdata;
+
+typedef struct capture {
+    string *name;
+    uint8_t in_stack, index, sort;
+} capture;
+
+typedef struct local {
+    string *name;
+    int from, to;
+} local;
+
+typedef struct line_mark {
+    int offset, line;
+} line_mark;
+
+typedef struct prototype {
+    LUA_HEADER, parameters, is_vararg, registers;
+    int capture_count, constant_count, code_size, step_count, inner_count, local_count, mark_count;
+    int first_line, last_line;
+    value *constants;
+    uint32_t *code;
+    void **inner;
+    capture *captures;
+    int8_t *line_steps;
+    line_mark *line_marks;
+    local *locals;
+    string *source;
+    void *grey;
+} prototype;
+
+typedef struct upvalue {
+    LUA_HEADER;
+    value *location;
+    value closed;
+} upvalue;
+
+typedef struct closure {
+    LUA_HEADER, count;
+    void *grey;
+    prototype *prototype;
+    upvalue *upvalues[1];
+} closure;
+
+typedef struct c_closure {
+    LUA_HEADER, count;
+    void *grey, *function;
+    value upvalues[1];
+} c_closure;
+
+typedef struct call {
+    value *function, *top;
+    struct call *previous, *next;
+    const uint32_t *saved_pc;
+    union {
+        struct {
+            int trap, varargs;
+        };
+        intptr_t of_c[2];
+    };
+    int transfer;
+    short results;
+    unsigned short status;
+} call;
+
+/* Only their first members. */
+typedef struct universe {
+    void *allocator[2];
+    intptr_t accounts[4];
+    void *strings;
+    int string_count, string_room;
+    value registry, nil;
+    unsigned seed;
+    uint8_t collector[11];
+    void *objects, *sweeping, *finalisable, *lists[5], *to_finalise, *more_lists[10];
+    struct thread *main_thread;
+} universe;
+
+typedef struct thread {
+    LUA_HEADER, status, allows_hooks;
+    unsigned short call_count;
+    value *top;
+    universe *universe;
+    call *call;
+    value *stack_end, *stack;
+    void *lists[4];
+    void *handler; /* in the C stack; its first word is the next older one */
+    call base_call;
+} thread;
+
+/* What the decoder needs, as the description's constants. Only append. */
+/* clang-format off */
+#define LUA_OFFSETS(X) \
+    X(value, tag), X(string, kind), X(string, text), X(closure, prototype), \
+    X(prototype, code), X(prototype, code_size), X(prototype, constants), \
+    X(prototype, constant_count), X(prototype, locals), X(prototype, local_count), \
+    X(prototype, captures), X(prototype, capture_count), X(prototype, source), \
+    X(prototype, first_line), X(local, from), X(local, to), \
+    X(call, function), X(call, previous), X(call, saved_pc), X(call, status), \
+    X(universe, string_count), X(universe, registry), X(universe, objects), \
+    X(universe, finalisable), X(universe, to_finalise), X(universe, main_thread), \
+    X(thread, status), X(thread, top), X(thread, universe), X(thread, call), X(thread, stack), \
+    X(thread, stack_end), X(thread, handler), X(thread, base_call)
+/* clang-format on */
+#define LUA_SIZES(X) X(value), X(local), X(capture)
+
+#endif
