@@ -92,8 +92,8 @@ bool cpy_next_entry(vmg_reader *r, cpy_dict *dict, cpy_entry *entry) {
 }
 
 /* The table's cells are as narrow as its size allows. -1 is an empty one, and -2 a deleted one. */
-vmg_word cpy_find(vmg_reader *r, const cpy_dict *dict, vmg_word hash, cpy_matcher *matches,
-                  vmg_word wanted) {
+cpy_entry cpy_find(vmg_reader *r, const cpy_dict *dict, vmg_word hash, cpy_matcher *matches,
+                   vmg_word wanted) {
     unsigned bits = dict->index_bits;
     unsigned width = bits < 8 ? 1 : bits < 17 ? 2 : bits < 34 ? 4 : 8;
     vmg_word cells = (1ULL << bits) / width;
@@ -107,12 +107,12 @@ vmg_word cpy_find(vmg_reader *r, const cpy_dict *dict, vmg_word hash, cpy_matche
         if (position >= 0) {
             read_entry(r, dict, position, &entry);
             if (matches(r, entry.key, wanted))
-                return entry.value;
+                return entry;
         }
         hash >>= PERTURB_SHIFT;
         cell = cell * 5 + hash + 1;
     }
-    return 0;
+    return (cpy_entry){0};
 }
 
 vmg_word cpy_look_up(vmg_reader *r, cpy_dict dict, const char *key) {

@@ -64,6 +64,21 @@ bool cpy_is_object(vmg_reader *r, vmg_word object) {
            cpy_is_instance(r, cpy_get(r, object, CPY_OBJECT_TYPE), CPY_TYPE);
 }
 
+bool cpy_is_static_type(vmg_reader *r, vmg_word type, const char *name) {
+    char own[32];
+    vmg_text text = VMG_TEXT(own);
+    return !(cpy_get(r, type, CPY_TYPE_FLAGS) & CPY_IS_HEAP_TYPE) &&
+           vmg_get_string(r, cpy_get(r, type, CPY_TYPE_NAME), &text) && vmg_same(own, name);
+}
+
+static bool is_exception(vmg_reader *r, vmg_word type) {
+    return type && cpy_get(r, type, CPY_TYPE_FLAGS) & CPY_IS_EXCEPTION_TYPE;
+}
+
+bool cpy_is_base_exception(vmg_reader *r, vmg_word type) {
+    return is_exception(r, type) && !is_exception(r, cpy_get(r, type, CPY_TYPE_BASE));
+}
+
 vmg_word cpy_tuple_item(vmg_reader *r, vmg_word tuple, vmg_word index) {
     if (!cpy_require(r, cpy_is_exactly(r, tuple, CPY_TUPLE)) ||
         !cpy_require(r, index < cpy_get_count(r, tuple, CPY_OBJECT_SIZE)))

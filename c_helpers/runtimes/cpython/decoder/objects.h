@@ -41,6 +41,9 @@ bool cpy_is_exactly(vmg_reader *r, vmg_word object, cpy_constant type);
 bool cpy_is_instance(vmg_reader *r, vmg_word object, cpy_constant type);
 /* Whether a live object's type is a type. */
 bool cpy_is_object(vmg_reader *r, vmg_word object);
+/* For the types that have no symbol. */
+bool cpy_is_static_type(vmg_reader *r, vmg_word type, const char *name);
+bool cpy_is_base_exception(vmg_reader *r, vmg_word type);
 
 vmg_word cpy_tuple_item(vmg_reader *r, vmg_word tuple, vmg_word index);
 
@@ -71,13 +74,13 @@ void cpy_copy_string(vmg_reader *r, char *buffer, size_t size, vmg_word object);
 /* ---- dicts.c ---- */
 
 typedef struct cpy_dict {
-    vmg_word index; /* the hash table, which ends where the entries start */
-    unsigned index_bits;
+    vmg_word index;  /* the hash table, which ends where the entries start */
     vmg_word keys;   /* where the first entry's key is */
     vmg_word values; /* of a split table; else 0 */
     vmg_word entries;
     vmg_word used;
     vmg_word next;
+    unsigned index_bits;
     unsigned stride;
 } cpy_dict;
 
@@ -92,12 +95,29 @@ cpy_dict cpy_open_dict(vmg_reader *r, vmg_word object);
 cpy_dict cpy_open_attributes(vmg_reader *r, vmg_word object);
 /* Gives the entries in the order of their insertion. */
 bool cpy_next_entry(vmg_reader *r, cpy_dict *dict, cpy_entry *entry);
-/* The value whose key has this hash and passes `matches`, or 0. Not for a split table. */
+/* The entry whose key has this hash and passes `matches`, or zeros. Not for a split table. */
 typedef bool cpy_matcher(vmg_reader *r, vmg_word key, vmg_word wanted);
-vmg_word cpy_find(vmg_reader *r, const cpy_dict *dict, vmg_word hash, cpy_matcher *matches,
-                  vmg_word wanted);
+cpy_entry cpy_find(vmg_reader *r, const cpy_dict *dict, vmg_word hash, cpy_matcher *matches,
+                   vmg_word wanted);
 /* The value under a str key, or 0. */
 vmg_word cpy_look_up(vmg_reader *r, cpy_dict dict, const char *key);
+
+/* ---- contents.c ---- */
+
+typedef struct cpy_contents {
+    enum { CPY_ROW, CPY_MEMBERS, CPY_ENTRIES, CPY_NODES } shape;
+    vmg_word left; /* at first, how many there are */
+    vmg_word at;
+    vmg_word last; /* the end of a set's table; the node last given */
+    cpy_dict dict;
+} cpy_contents;
+
+/* Of a tuple, list, dict or set, or a subclass of one; empty for any other object. */
+cpy_contents cpy_open_contents(vmg_reader *r, vmg_word object);
+cpy_contents cpy_open_row(vmg_word first, vmg_word count);
+cpy_contents cpy_open_entries(cpy_dict dict);
+/* Only a dict's entries have keys. */
+bool cpy_next_content(vmg_reader *r, cpy_contents *contents, cpy_entry *entry);
 
 /* ---- heap.c ---- */
 

@@ -42,29 +42,11 @@ static const struct {
     {CPY_MODULE, cpy_write_module},
 };
 
-/* By name, which also serves descriptors that do not give this type. */
-static __attribute__((noinline)) bool is_ordered_dict(vmg_reader *r, vmg_word type) {
-    char name[32];
-    vmg_text text = VMG_TEXT(name);
-    return cpy_get(r, type, CPY_TYPE_BASE) == cpy_number(r, CPY_DICT) &&
-           !(cpy_get(r, type, CPY_TYPE_FLAGS) & CPY_IS_HEAP_TYPE) &&
-           vmg_get_string(r, cpy_get(r, type, CPY_TYPE_NAME), &text) &&
-           vmg_same(name, "collections.OrderedDict");
-}
-
-static bool is_exception(vmg_reader *r, vmg_word type) {
-    return type && cpy_get(r, type, CPY_TYPE_FLAGS) & CPY_IS_EXCEPTION_TYPE;
-}
-
 static cpy_writer *writer_of_type(vmg_reader *r, vmg_word type) {
     for (size_t i = 0; i < sizeof(writers) / sizeof(writers[0]); i++)
         if (type == cpy_number(r, writers[i].type))
             return writers[i].write;
-    if (is_ordered_dict(r, type))
-        return cpy_write_ordered_dict;
-    return is_exception(r, type) && !is_exception(r, cpy_get(r, type, CPY_TYPE_BASE))
-               ? cpy_write_exception
-               : NULL;
+    return cpy_is_base_exception(r, type) ? cpy_write_exception : NULL;
 }
 
 /* The writer of the built-in type that `type` derives from, and whether repr would use that. */
@@ -73,8 +55,7 @@ static __attribute__((noinline)) cpy_writer *inherited_writer(vmg_reader *r, vmg
     for (vmg_list bases = cpy_list(r, type, CPY_TYPE_BASE); vmg_list_next(&bases);) {
         cpy_writer *write = writer_of_type(r, bases.node);
         if (write) {
-            *is_repr = write != cpy_write_ordered_dict &&
-                       cpy_get(r, bases.node, CPY_TYPE_REPR) == cpy_get(r, type, CPY_TYPE_REPR);
+            *is_repr = cpy_get(r, bases.node, CPY_TYPE_REPR) == cpy_get(r, type, CPY_TYPE_REPR);
             return write;
         }
     }

@@ -38,8 +38,8 @@ cpy_writer cpy_write_int, cpy_write_float, cpy_write_complex;
 /* repr_text.c */
 cpy_writer cpy_write_str, cpy_write_bytes, cpy_write_bytearray;
 /* repr_containers.c */
-cpy_writer cpy_write_tuple, cpy_write_list, cpy_write_dict, cpy_write_ordered_dict, cpy_write_set,
-    cpy_write_range, cpy_write_slice, cpy_write_exception;
+cpy_writer cpy_write_tuple, cpy_write_list, cpy_write_dict, cpy_write_set, cpy_write_range,
+    cpy_write_slice, cpy_write_exception;
 /* repr_instances.c */
 cpy_writer cpy_write_type, cpy_write_identity, cpy_write_attributes;
 /* A type's tp_name, whole or from its last dot on. */

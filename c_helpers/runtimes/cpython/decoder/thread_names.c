@@ -43,7 +43,8 @@ void cpy_name_thread(vmg_session *s, vmg_word active_threads, vmg_engine *engine
     vmg_word modulus = vmg_word_size(s) == 8 ? (1ULL << 61) - 1 : INT32_MAX; /* of an int's hash */
     cpy_dict threads = cpy_open_dict(&r, active_threads);
     vmg_word thread =
-        cpy_find(&r, &threads, engine->thread_handle % modulus, int_equals, engine->thread_handle);
+        cpy_find(&r, &threads, engine->thread_handle % modulus, int_equals, engine->thread_handle)
+            .value;
     vmg_word name = thread ? cpy_look_up(&r, cpy_open_attributes(&r, thread), "_name") : 0;
     if (cpy_is_instance(&r, name, CPY_STR))
         cpy_copy_string(&r, engine->name, sizeof(engine->name), name);
