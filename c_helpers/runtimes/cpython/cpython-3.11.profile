@@ -7,7 +7,7 @@ recognised-by-symbol "Py_GetVersion"
 recognised-by-text "Objects/dictobject.c"
 expect-size "_PyRuntime" size=166688
 decoder name="cpython" steps=2
-constants offset=161
+constants offset=184
 zone name="datastack" steps=2
   part segment origin=engine base=296 size=8
   part next origin=record size=8
@@ -194,3 +194,26 @@ constant 157 48
 constant 158 ?"Py_Version"
 constant 159 166688
 constant 160 904
+constant 161 8200
+constant 162 4104
+constant 163 88072
+constant 164 86024
+constant 165 36872
+constant 166 69640
+constant 167 71688
+constant 168 217096
+constant 169 6152
+constant 170 4104
+constant 171 6152
+constant 172 10248
+constant 173 6148
+constant 174 8200
+constant 175 14344
+constant 176 16392
+constant 177 8200
+constant 178 10248
+constant 179 12296
+constant 180 14344
+constant 181 16
+constant 182 &"PyMemberDescr_Type"
+constant 183 &"PyGetSetDescr_Type"

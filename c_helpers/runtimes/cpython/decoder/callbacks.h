@@ -20,6 +20,10 @@ bool cpy_label(vmg_session *s, vmg_word address, vmg_label *label);
 void cpy_labels(vmg_session *s, const char *typed);
 bool cpy_value(vmg_session *s, const vmg_slot *slot, vmg_text *text);
 bool cpy_encode(vmg_session *s, const vmg_slot *slot, const char *typed, vmg_word *word);
+bool cpy_child(vmg_session *s, vmg_children *cursor, vmg_child *child);
+bool cpy_globals(vmg_session *s, const vmg_frame *frame, unsigned level, vmg_slot *scope);
+bool cpy_instruction(vmg_session *s, vmg_code *listing, vmg_instruction *instruction);
+bool cpy_operand(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot);
 
 #pragma GCC visibility pop
 

@@ -29,3 +29,18 @@ bool cpy_is_in_hand(vmg_session *s, vmg_word object) {
                 return true;
     return false;
 }
+
+bool cpy_is_mutable(vmg_session *s, vmg_word object) {
+    static const cpy_constant types[] = {CPY_LIST, CPY_DICT, CPY_SET, CPY_BYTEARRAY};
+    vmg_reader r = vmg_probing(s);
+    if (!cpy_is_object(&r, object))
+        return false;
+    for (size_t i = 0; i < sizeof(types) / sizeof(types[0]); i++)
+        if (cpy_is_instance(&r, object, types[i]))
+            return true;
+    return cpy_get(&r, cpy_get(&r, object, CPY_OBJECT_TYPE), CPY_TYPE_DICT_OFFSET) != 0;
+}
+
+bool cpy_is_changing(vmg_session *s, vmg_word object, bool was_unreadable) {
+    return cpy_is_mutable(s, object) && (!was_unreadable || cpy_is_in_hand(s, object));
+}

@@ -69,31 +69,39 @@ static long long line_change(vmg_reader *r, unsigned form, vmg_word operands) {
     return form < CPY_LINES_NO_COLUMNS ? form - CPY_LINES_ONE_LINE : signed_varint(r, operands);
 }
 
-/* Only the first byte of an entry has ENTRY_MARK. It also holds a form and a length in units. */
-long long cpy_line_at(vmg_reader *r, const cpy_code *code, vmg_word instruction) {
-    long long line = cpy_get_signed(r, code->address, CPY_CODE_FIRST_LINE);
-    if (instruction < code->start)
-        return line;
+cpy_lines cpy_open_lines(vmg_reader *r, const cpy_code *code) {
     vmg_word table = cpy_get(r, code->address, CPY_CODE_LINES);
     cpy_require(r, cpy_is_instance(r, table, CPY_BYTES));
-    vmg_word at = table + cpy_number(r, CPY_BYTES_DATA);
-    vmg_word end = at + cpy_get_count(r, table, CPY_OBJECT_SIZE);
-    vmg_word covered = code->start;
-    for (unsigned operands = 0; at < end && cpy_require(r, operands <= 24); operands++) {
-        unsigned first = vmg_get_unsigned(r, at++, 1);
+    cpy_lines lines = {.at = table + cpy_number(r, CPY_BYTES_DATA), .covered = code->start};
+    lines.end = lines.at + cpy_get_count(r, table, CPY_OBJECT_SIZE);
+    lines.line = cpy_get_signed(r, code->address, CPY_CODE_FIRST_LINE);
+    return lines;
+}
+
+/* Only the first byte of an entry has ENTRY_MARK. It also holds a form and a length in units. */
+long long cpy_seek_line(vmg_reader *r, cpy_lines *lines, vmg_word instruction) {
+    for (unsigned operands = 0; instruction >= lines->covered; operands++) {
+        if (lines->at >= lines->end || !cpy_require(r, operands <= 24))
+            return 0;
+        unsigned first = vmg_get_unsigned(r, lines->at++, 1);
         if (!(first & ENTRY_MARK))
             continue;
-        unsigned form = first >> 3 & 15;
         operands = 0;
-        line += line_change(r, form, at);
-        covered += ((first & 7) + 1) * CPY_UNIT;
-        if (instruction >= covered)
-            continue;
-        if (form == CPY_LINES_NONE && instruction >= code->body)
-            return 0;
-        return r->failed || line < 0 ? 0 : line;
+        lines->form = first >> 3 & 15;
+        lines->line += line_change(r, lines->form, lines->at);
+        lines->covered += ((first & 7) + 1) * CPY_UNIT;
     }
-    return 0;
+    return r->failed || lines->form == CPY_LINES_NONE || lines->line < 0 ? 0 : lines->line;
+}
+
+/* A frame that is being entered is shown at its definition. */
+long long cpy_line_at(vmg_reader *r, const cpy_code *code, vmg_word instruction) {
+    if (instruction < code->start)
+        return cpy_get_signed(r, code->address, CPY_CODE_FIRST_LINE);
+    cpy_lines lines = cpy_open_lines(r, code);
+    long long line = cpy_seek_line(r, &lines, instruction);
+    bool is_in_prologue = instruction < code->body && instruction < lines.covered;
+    return is_in_prologue && !r->failed && lines.line > 0 ? lines.line : line;
 }
 
 void cpy_describe_site(vmg_reader *r, const cpy_code *code, vmg_word instruction, vmg_site *site) {

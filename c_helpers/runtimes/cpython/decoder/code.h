@@ -54,6 +54,18 @@ cpy_code *cpy_code_of(vmg_session *s, const vmg_frame *frame);
 const cpy_code *cpy_known_code_around(vmg_session *s, vmg_word address);
 /* Its CO_FAST_ bits. */
 unsigned cpy_variable_kind(vmg_reader *r, const cpy_code *code, unsigned index);
+
+/* A position in a code object's table of lines. */
+typedef struct cpy_lines {
+    vmg_word at, end;
+    vmg_word covered; /* where the instructions of the last entry end */
+    long long line;
+    unsigned form;
+} cpy_lines;
+
+cpy_lines cpy_open_lines(vmg_reader *r, const cpy_code *code);
+/* Moves forward to an instruction, and gives its line as co_positions() does, with 0 for none. */
+long long cpy_seek_line(vmg_reader *r, cpy_lines *lines, vmg_word instruction);
 /* The line of an instruction: 0 if it has none, and with the reader failed if it is damaged. */
 long long cpy_line_at(vmg_reader *r, const cpy_code *code, vmg_word instruction);
 /* Fills what it can, and fails the reader if that is not all. */
@@ -73,6 +85,8 @@ enum { CPY_DATA_PREVIOUS, CPY_DATA_IS_ENTRY, CPY_DATA_GENERATOR, CPY_DATA_OWNER 
 const char *cpy_generator_kind(vmg_reader *r, vmg_word object);
 /* Whether a generator's frame has stopped in `yield from` or `await`. */
 bool cpy_is_delegating(vmg_reader *r, vmg_word frame);
+/* What a suspended generator delegates to, which is on top of its value stack; or 0. */
+vmg_word cpy_awaited(vmg_reader *r, vmg_word generator);
 vmg_step cpy_step_suspended(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
 void cpy_offer_generators(vmg_session *s);
 

@@ -17,6 +17,10 @@ static const vmg_decoder decoder = {
     .encode = cpy_encode,
     .locate = cpy_locate,
     .skim = cpy_skim,
+    .child = cpy_child,
+    .globals = cpy_globals,
+    .instruction = cpy_instruction,
+    .operand = cpy_operand,
 };
 
 VMG_DECODER("cpython", decoder);

@@ -51,19 +51,22 @@ static vmg_word unmanaged_dict(vmg_reader *r, vmg_word object, vmg_word type) {
     return vmg_get_word(r, object + ((size + padding) & ~padding) + offset);
 }
 
+vmg_word cpy_attribute_dict(vmg_reader *r, vmg_word object) {
+    vmg_word type = cpy_get(r, object, CPY_OBJECT_TYPE);
+    if (!(cpy_get(r, type, CPY_TYPE_FLAGS) & CPY_HAS_MANAGED_DICT))
+        return unmanaged_dict(r, object, type);
+    return vmg_get_word(r, object - cpy_words(r, DICT_BEFORE));
+}
+
 cpy_dict cpy_open_attributes(vmg_reader *r, vmg_word object) {
     vmg_word type = cpy_get(r, object, CPY_OBJECT_TYPE);
-    vmg_word dict;
-    if (cpy_get(r, type, CPY_TYPE_FLAGS) & CPY_HAS_MANAGED_DICT) {
-        vmg_word values = vmg_get_word(r, object - cpy_words(r, VALUES_BEFORE));
-        if (values) {
-            vmg_word used = vmg_get_unsigned(r, values - SPLIT_SIZE_BEFORE, 1);
-            return open_table(r, cpy_get(r, type, CPY_TYPE_SHARED_KEYS), values, used);
-        }
-        dict = vmg_get_word(r, object - cpy_words(r, DICT_BEFORE));
-    } else {
-        dict = unmanaged_dict(r, object, type);
+    bool is_managed = cpy_get(r, type, CPY_TYPE_FLAGS) & CPY_HAS_MANAGED_DICT;
+    vmg_word values = is_managed ? vmg_get_word(r, object - cpy_words(r, VALUES_BEFORE)) : 0;
+    if (values) {
+        vmg_word used = vmg_get_unsigned(r, values - SPLIT_SIZE_BEFORE, 1);
+        return open_table(r, cpy_get(r, type, CPY_TYPE_SHARED_KEYS), values, used);
     }
+    vmg_word dict = cpy_attribute_dict(r, object);
     return dict ? cpy_open_dict(r, dict) : (cpy_dict){0};
 }
 
@@ -112,6 +115,16 @@ cpy_entry cpy_find(vmg_reader *r, const cpy_dict *dict, vmg_word hash, cpy_match
         hash >>= PERTURB_SHIFT;
         cell = cell * 5 + hash + 1;
     }
+    return (cpy_entry){0};
+}
+
+cpy_entry cpy_find_name(vmg_reader *r, cpy_dict dict, vmg_word name) {
+    cpy_entry entry;
+    if (dict.used && !dict.values)
+        return cpy_find(r, &dict, cpy_get(r, name, CPY_STR_HASH), cpy_strings_equal, name);
+    while (cpy_next_entry(r, &dict, &entry))
+        if (cpy_strings_equal(r, entry.key, name))
+            return entry;
     return (cpy_entry){0};
 }
 

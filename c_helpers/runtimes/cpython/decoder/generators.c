@@ -11,17 +11,20 @@ static bool is_in_state(vmg_reader *r, vmg_word generator, int state) {
     return cpy_get_signed(r, generator, CPY_GENERATOR_STATE) == state;
 }
 
-/* The suspended generator on top of the value stack of one that delegates, or 0. */
-static vmg_word awaited_by(vmg_reader *r, const void *unused, vmg_word generator) {
-    (void)unused;
+vmg_word cpy_awaited(vmg_reader *r, vmg_word generator) {
     vmg_word frame = generator + cpy_number(r, CPY_GENERATOR_FRAME);
     if (!is_in_state(r, generator, CPY_SUSPENDED) || !cpy_is_delegating(r, frame))
         return 0;
     long long top = cpy_get_signed(r, frame, CPY_FRAME_STACK_TOP);
     if (top <= 0) /* it is still yielding */
         return 0;
-    vmg_word inner =
-        vmg_get_word(r, frame + cpy_number(r, CPY_FRAME_SLOTS) + cpy_words(r, top - 1));
+    return vmg_get_word(r, frame + cpy_number(r, CPY_FRAME_SLOTS) + cpy_words(r, top - 1));
+}
+
+/* The same, if that is a suspended generator. */
+static vmg_word awaited_by(vmg_reader *r, const void *unused, vmg_word generator) {
+    (void)unused;
+    vmg_word inner = cpy_awaited(r, generator);
     return inner && cpy_generator_kind(r, inner) && is_in_state(r, inner, CPY_SUSPENDED) ? inner
                                                                                          : 0;
 }

@@ -168,7 +168,30 @@
     OFFSET(FRAME_OBJECT_FRAME, PyFrameObject, _f_frame_data) \
     ADDRESS(VERSION_NUMBER, Py_Version) \
     NUMBER(RUNTIME_SIZE, sizeof(_PyRuntimeState)) \
-    NUMBER(HEAP_TYPE_SIZE, sizeof(PyHeapTypeObject))
+    NUMBER(HEAP_TYPE_SIZE, sizeof(PyHeapTypeObject)) \
+    FIELD(CODE_NAMES, PyCodeObject, co_names) \
+    FIELD(FRAME_BUILTINS, _PyInterpreterFrame, f_builtins) \
+    FIELD(TYPE_ORDER, PyTypeObject, tp_mro) \
+    FIELD(TYPE_BASES, PyTypeObject, tp_bases) \
+    FIELD(TYPE_GET_ATTRIBUTE, PyTypeObject, tp_getattro) \
+    FIELD(TYPE_GETTER, PyTypeObject, tp_descr_get) \
+    FIELD(TYPE_SETTER, PyTypeObject, tp_descr_set) \
+    FIELD(TYPE_SHORT_NAME, PyHeapTypeObject, ht_name) \
+    FIELD(STR_HASH, PyASCIIObject, hash) \
+    FIELD(DESCRIPTOR_OWNER, PyDescrObject, d_type) \
+    FIELD(DESCRIPTOR_NAME, PyDescrObject, d_name) \
+    FIELD(DESCRIPTOR_MEMBER, PyMemberDescrObject, d_member) \
+    FIELD(MEMBER_FLAGS, PyMemberDef, flags) \
+    FIELD(FUNCTION_SHORT_NAME, PyFunctionObject, func_name) \
+    FIELD(FUNCTION_DEFAULTS, PyFunctionObject, func_defaults) \
+    FIELD(FUNCTION_KEYWORD_DEFAULTS, PyFunctionObject, func_kwdefaults) \
+    FIELD(GENERATOR_SHORT_NAME, PyGenObject, gi_name) \
+    FIELD(EXCEPTION_TRACEBACK, PyBaseExceptionObject, traceback) \
+    FIELD(EXCEPTION_CONTEXT, PyBaseExceptionObject, context) \
+    FIELD(EXCEPTION_CAUSE, PyBaseExceptionObject, cause) \
+    NUMBER(OBJECT_HEAD_SIZE, sizeof(PyObject)) \
+    ADDRESS(MEMBER_DESCRIPTOR, PyMemberDescr_Type) \
+    ADDRESS(GETSET_DESCRIPTOR, PyGetSetDescr_Type)
 
 /* Numbers that are the same in every 3.11. The descriptor checks them against the headers. */
 #define CPY_NUMBERS(SAME) \
@@ -186,6 +209,7 @@
     SAME(OP_APPEND_TO_VARIABLE, 7, BINARY_OP_INPLACE_ADD_UNICODE) \
     SAME(OPERATOR_CACHE, 1, INLINE_CACHE_ENTRIES_BINARY_OP) \
     SAME(OP_EXTENDED_ARG_QUICK, 34, EXTENDED_ARG_QUICK) \
+    SAME(OP_FIRST_WITH_ARGUMENT, 90, HAVE_ARGUMENT) \
     SAME(OP_MAKE_CELL, 135, MAKE_CELL) \
     SAME(OP_EXTENDED_ARG, 144, EXTENDED_ARG) \
     SAME(OP_RESUME_QUICK, 150, RESUME_QUICK) \
@@ -196,9 +220,14 @@
     SAME(LINES_NO_COLUMNS, 13, PY_CODE_LOCATION_INFO_NO_COLUMNS) \
     SAME(LINES_NONE, 15, PY_CODE_LOCATION_INFO_NONE) \
     SAME(HAS_MANAGED_DICT, 1 << 4, Py_TPFLAGS_MANAGED_DICT) \
+    SAME(IS_IMMUTABLE_TYPE, 1 << 8, Py_TPFLAGS_IMMUTABLETYPE) \
     SAME(IS_HEAP_TYPE, 1 << 9, Py_TPFLAGS_HEAPTYPE) \
     SAME(IS_EXCEPTION_TYPE, 1 << 30, Py_TPFLAGS_BASE_EXC_SUBCLASS) \
+    SAME(INT_MEMBER, 1, T_INT) \
+    SAME(OPTIONAL_MEMBER, 6, T_OBJECT) \
+    SAME(BOOL_MEMBER, 14, T_BOOL) \
     SAME(OBJECT_MEMBER, 16, T_OBJECT_EX) \
+    SAME(IS_READ_ONLY_MEMBER, 1, READONLY) \
     SAME(KEYS_GENERAL, 0, DICT_KEYS_GENERAL) \
     SAME(KEYS_SPLIT, 2, DICT_KEYS_SPLIT) \
     SAME(GENERATIONS, 3, NUM_GENERATIONS) \
@@ -215,6 +244,10 @@ enum { CPY_NUMBERS(CPY_NUMBER_) };
 
 /* The VMG_DECODED type of a reference that is the interpreter's own, which `vm set` leaves be. */
 #define CPY_INTERNAL_REFERENCE 0
+/* Those of objects that Python makes on demand: an instance stands for its __dict__, and a function
+ * for a bound method. */
+#define CPY_UNMADE_DICT 1
+#define CPY_UNMADE_METHOD 2
 #define CPY_VERSION_SIZE 24
 
 #endif

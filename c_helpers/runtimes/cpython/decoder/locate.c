@@ -46,6 +46,8 @@ static const struct wanted {
     TYPE(PyCoro_Type, "coroutine"),
     TYPE(PyAsyncGen_Type, "async_generator"),
     TYPE(PyFrame_Type, "frame"),
+    TYPE(PyMemberDescr_Type, "member_descriptor"),
+    TYPE(PyGetSetDescr_Type, "getset_descriptor"),
 };
 enum { WANTED = sizeof wanted / sizeof *wanted, BOOLS = 2 };
 

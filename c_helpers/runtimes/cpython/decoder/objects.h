@@ -66,6 +66,10 @@ typedef struct cpy_string {
 cpy_string cpy_open_string(vmg_reader *r, vmg_word object);
 uint32_t cpy_character(vmg_reader *r, const cpy_string *string, vmg_word index);
 bool cpy_string_equals(vmg_reader *r, vmg_word object, const char *ascii);
+/* Whether `object` has the text of `name`. Both must know their hashes. */
+bool cpy_strings_equal(vmg_reader *r, vmg_word object, vmg_word name);
+/* Whether it is exactly a str, and no other is copied to the same bytes unless they are cut. */
+bool cpy_is_plain_text(vmg_reader *r, vmg_word object);
 /* Appends a str without quotes. */
 void cpy_append_string(vmg_reader *r, vmg_text *text, vmg_word object);
 /* Fills a buffer with a str, ending in "..." if it is too long, or leaves it empty on failure. */
@@ -91,6 +95,8 @@ typedef struct cpy_entry {
 } cpy_entry;
 
 cpy_dict cpy_open_dict(vmg_reader *r, vmg_word object);
+/* An instance's __dict__, or 0 if none has been made. */
+vmg_word cpy_attribute_dict(vmg_reader *r, vmg_word object);
 /* An instance's attributes, apart from its __slots__; empty if it can have none. */
 cpy_dict cpy_open_attributes(vmg_reader *r, vmg_word object);
 /* Gives the entries in the order of their insertion. */
@@ -99,6 +105,8 @@ bool cpy_next_entry(vmg_reader *r, cpy_dict *dict, cpy_entry *entry);
 typedef bool cpy_matcher(vmg_reader *r, vmg_word key, vmg_word wanted);
 cpy_entry cpy_find(vmg_reader *r, const cpy_dict *dict, vmg_word hash, cpy_matcher *matches,
                    vmg_word wanted);
+/* The same for a str that is a key of some dict, and so knows its hash. */
+cpy_entry cpy_find_name(vmg_reader *r, cpy_dict dict, vmg_word name);
 /* The value under a str key, or 0. */
 vmg_word cpy_look_up(vmg_reader *r, cpy_dict dict, const char *key);
 

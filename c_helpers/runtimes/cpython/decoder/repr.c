@@ -96,7 +96,7 @@ static void write_object(cpy_printer *p, vmg_word object) {
     size_t start = p->text->length;
     p->path[p->depth++] = object;
     if (cpy_require(&p->r, cpy_is_object(&p->r, object)))
-        write_live_object(p, object);
+        (p->depth == 1 ? p->write_outermost : write_live_object)(p, object);
     p->depth--;
     if (p->r.failed) {
         p->text->length = start;
@@ -106,16 +106,23 @@ static void write_object(cpy_printer *p, vmg_word object) {
     p->r = vmg_probing(p->r.session);
 }
 
-bool cpy_value(vmg_session *s, const vmg_slot *slot, vmg_text *text) {
-    vmg_limits limits = vmg_value_limits(s);
+void cpy_write_value(vmg_session *s, const vmg_slot *slot, vmg_limits limits, vmg_text *text) {
     cpy_printer p = {
         .r = vmg_probing(s), .write_part = write_object, .text = text, .elements = limits.elements};
     p.is_guess = slot->flags & VMG_SLOT_IS_GUESS;
-    p.is_internal = slot->type != VMG_TYPE_VALUE;
+    p.is_internal = slot->type == VMG_TYPE_DECODED + CPY_INTERNAL_REFERENCE;
+    p.write_outermost = slot->type == VMG_TYPE_DECODED + CPY_UNMADE_DICT ? cpy_write_unmade_dict
+                        : slot->type == VMG_TYPE_DECODED + CPY_UNMADE_METHOD
+                            ? cpy_write_unmade_method
+                            : write_live_object;
     p.depth_limit = limits.depth < CPY_GREATEST_DEPTH ? limits.depth : CPY_GREATEST_DEPTH;
     if (!slot->word && slot->type == VMG_TYPE_VALUE && slot->flags & VMG_SLOT_IS_REFERENCE)
         cpy_put(&p, "<unbound>");
     else
         write_object(&p, slot->word);
+}
+
+bool cpy_value(vmg_session *s, const vmg_slot *slot, vmg_text *text) {
+    cpy_write_value(s, slot, vmg_value_limits(s), text);
     return true;
 }

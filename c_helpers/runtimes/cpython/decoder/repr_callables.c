@@ -29,6 +29,12 @@ void cpy_write_method(cpy_printer *p, vmg_word object) {
     cpy_put(p, ">");
 }
 
+void cpy_write_unmade_method(cpy_printer *p, vmg_word object) {
+    cpy_put(p, "<bound method ");
+    write_name(p, object, CPY_FUNCTION_NAME);
+    cpy_put(p, ">");
+}
+
 void cpy_write_builtin(cpy_printer *p, vmg_word object) {
     vmg_reader *r = &p->r;
     vmg_word self = cpy_get(r, object, CPY_BUILTIN_SELF);

@@ -40,6 +40,12 @@ void cpy_write_dict(cpy_printer *p, vmg_word object) {
     cpy_put(p, "}");
 }
 
+void cpy_write_unmade_dict(cpy_printer *p, vmg_word object) {
+    cpy_contents entries = cpy_open_entries(cpy_open_attributes(&p->r, object));
+    write_contents(p, "{", &entries);
+    cpy_put(p, "}");
+}
+
 void cpy_write_set(cpy_printer *p, vmg_word object) {
     cpy_contents members = cpy_open_contents(&p->r, object);
     bool is_named = !members.left || !cpy_is_exactly(&p->r, object, CPY_SET);

@@ -2,19 +2,6 @@
 #include "repr.h"
 #include "threads.h"
 
-/* Whether the interpreter changes an object of this type in several steps. */
-static bool is_mutable(vmg_session *s, vmg_word object) {
-    static const cpy_constant types[] = {CPY_LIST, CPY_DICT, CPY_SET, CPY_BYTEARRAY};
-    vmg_reader r = vmg_probing(s);
-    if (!cpy_is_object(&r, object))
-        return false;
-    for (size_t i = 0; i < sizeof(types) / sizeof(types[0]); i++)
-        if (cpy_is_instance(&r, object, types[i]))
-            return true;
-    return cpy_get(&r, cpy_get(&r, object, CPY_OBJECT_TYPE), CPY_TYPE_DICT_OFFSET) != 0;
-}
-
-/* Memory that cannot be read is excused only by evidence that the change is under way. */
 static bool may_be_changing(const cpy_printer *p, vmg_word object, bool was_unreadable) {
     vmg_session *s = p->r.session;
     vmg_word holder = p->depth ? p->path[p->depth - 1] : 0;
@@ -22,9 +9,9 @@ static bool may_be_changing(const cpy_printer *p, vmg_word object, bool was_unre
         return false;
     if (!holder && (p->is_guess || (p->is_internal && !was_unreadable)))
         return true;
-    if (is_mutable(s, object) && (!was_unreadable || cpy_is_in_hand(s, object)))
+    if (cpy_is_changing(s, object, was_unreadable))
         return true;
-    return is_mutable(s, holder) &&
+    return cpy_is_mutable(s, holder) &&
            (cpy_selected_holds_gil(s) ? cpy_is_in_hand(s, holder) : !was_unreadable);
 }
 

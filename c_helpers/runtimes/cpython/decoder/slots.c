@@ -180,6 +180,21 @@ static void load_operand(vmg_reader *r, vmg_word address, unsigned index, vmg_sl
     slot->type = VMG_TYPE_DECODED + CPY_INTERNAL_REFERENCE;
 }
 
+bool cpy_operand(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot) {
+    vmg_reader r = vmg_reading(s, "a frame's value stack");
+    const cpy_code *code = cpy_code_at(&r, frame->identity);
+    long long top = cpy_get_signed(&r, frame->address, CPY_FRAME_STACK_TOP);
+    if (top == -1)
+        return vmg_note(s, "the operand stack is not known: a frame stores its depth only while "
+                           "it is suspended or calls Python directly");
+    cpy_require(&r, code && top >= code->variables && top <= code->variables + code->stack_size);
+    if (!cpy_complain(&r, frame->address, "stacktop is outside the frame's value stack") || !code ||
+        index >= top - code->variables)
+        return false;
+    load_operand(&r, slot_address(&r, frame, code->variables + index), index, slot);
+    return true;
+}
+
 bool cpy_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot) {
     vmg_reader r = vmg_reading(s, "a frame's variables");
     const cpy_code *known = cpy_code_at(&r, frame->identity);

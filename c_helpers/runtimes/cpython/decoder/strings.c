@@ -56,11 +56,39 @@ bool cpy_string_equals(vmg_reader *r, vmg_word object, const char *ascii) {
     return !r->failed;
 }
 
+bool cpy_strings_equal(vmg_reader *r, vmg_word object, vmg_word name) {
+    if (object == name)
+        return true;
+    if (!cpy_require(r, cpy_is_object(r, object)) || !cpy_is_instance(r, object, CPY_STR) ||
+        cpy_get(r, object, CPY_STR_HASH) != cpy_get(r, name, CPY_STR_HASH))
+        return false;
+    cpy_string one = cpy_open_string(r, object);
+    cpy_string other = cpy_open_string(r, name);
+    for (vmg_word i = 0; i < one.length && one.length == other.length && !r->failed; i++)
+        if (cpy_character(r, &one, i) != cpy_character(r, &other, i))
+            return false;
+    return one.length == other.length && !r->failed;
+}
+
+static bool lacks_encoding(uint32_t character) {
+    return character == 0 || (character >= 0xd800 && character <= 0xdfff);
+}
+
+bool cpy_is_plain_text(vmg_reader *r, vmg_word object) {
+    if (!cpy_is_exactly(r, object, CPY_STR))
+        return false;
+    cpy_string string = cpy_open_string(r, object);
+    for (vmg_word i = 0; i < string.length && i < sizeof((vmg_slot *)0)->name; i++)
+        if (lacks_encoding(cpy_character(r, &string, i)))
+            return false;
+    return !r->failed;
+}
+
 /* Python keeps each byte of a file name that is not UTF-8 as a lone surrogate. */
 static void append_character(vmg_text *text, uint32_t character) {
     if (character >= 0xdc80 && character <= 0xdcff)
         vmg_print(text, "%c", (int)(character & 0xff));
-    else if (character == 0 || (character >= 0xd800 && character <= 0xdfff))
+    else if (lacks_encoding(character))
         vmg_print(text, "\\u%04x", (unsigned)character);
     else
         vmg_append_code_point(text, character);

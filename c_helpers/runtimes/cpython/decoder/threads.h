@@ -56,6 +56,11 @@ bool cpy_is_gil_held(vmg_session *s);
 bool cpy_selected_holds_gil(vmg_session *s);
 /* Whether the selected engine holds the GIL, and its newest C calls are working on `object`. */
 bool cpy_is_in_hand(vmg_session *s, vmg_word object);
+/* Whether the interpreter changes an object of this type in several steps. */
+bool cpy_is_mutable(vmg_session *s, vmg_word object);
+/* Whether that may be why an object is inconsistent, given that the GIL is held. Memory that cannot
+ * be read is excused only by evidence that the change is under way. */
+bool cpy_is_changing(vmg_session *s, vmg_word object, bool was_unreadable);
 
 #pragma GCC visibility pop
 
