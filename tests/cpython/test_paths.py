@@ -31,7 +31,10 @@ REFUSED = r"""
     holes["a"] keys.k keys["sub"] keys["a\\u0000b"] keys[0] a["b"] a.b[1] a.b[-2] materialised[1]
     default["absent"] os.path.absent
 """.split()
-HIDDEN = "guarded.area guarded.data guarded.unshadowed governed.secret Guarded.data".split()
+HIDDEN = """
+    guarded.area guarded.data guarded.unshadowed governed.secret Guarded.data generator.gi_frame
+    Plain.__dict__ function.__annotations__ queue.maxlen ValueError.__name__
+""".split()
 
 
 def start(folder, form="preloaded"):
@@ -75,7 +78,8 @@ def children(gdb, path):
 def test_paths_lead_to_the_objects_that_eval_gives(tmp_path, form):
     with start(tmp_path, form) as gdb:
         shown = {path: gdb.json(f"vm print {path}") for path in FOUND}
-        assert [each["problems"] + each["notes"] for each in shown.values()] == [[]] * len(FOUND)
+        remarked = [path for path, each in shown.items() if each["problems"] + each["notes"]]
+        assert remarked == ['guarded.__dict__["area"]']  # its class has __getattr__
         with gdb.open_core() as core:
             assert {path: core.json(f"vm print {path}") for path in FOUND} == shown
         assert disagreements(gdb, shown) == {}
@@ -120,7 +124,16 @@ def test_what_python_would_not_give_is_refused(gdb):
     assert [path for path in REFUSED if " has no " not in gdb(f"vm print {path}")] == []
     assert [value(gdb, path) for path in HIDDEN] == [COMPUTED] * len(HIDDEN)
     assert "its own __getattribute__" in gdb("vm print liar.x")
-    assert "its own __getitem__" in gdb("vm print shifted[0]")
+    for path in ("shifted[0]", "queue[0]", "span[0]", 'os.environ["PATH"]'):
+        assert "its own __getitem__" in gdb(f"vm print {path}")
+    for path in ("guarded.other", "lazy.other"):
+        assert "__getattr__ would compute" in gdb(f"vm print {path}")
+
+
+@pytest.mark.xfail(strict=True, reason="the walker compares quoted text with how other keys print")
+def test_a_quoted_key_is_not_the_number_that_it_spells(gdb):
+    for path in ('keys["1"]', 'keys["2.5"]', 'keys["None"]'):
+        assert " has no " in gdb(f"vm print {path}")
 
 
 def test_children_come_in_the_order_of_repr(gdb):

@@ -181,6 +181,8 @@ def shapes():
     local.x = 1
     partial = functools.partial(print, 1, end="")
     library = [argparse.ArgumentParser(), logging.getLogger("x"), threading.current_thread()]
+    queue, lazy = collections.deque([1]), types.ModuleType("lazy")
+    lazy.__getattr__ = str
     shadowed = "local"
     return locals()
 

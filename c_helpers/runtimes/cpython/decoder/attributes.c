@@ -22,18 +22,17 @@ static bool is_searched_as_usual(vmg_reader *r, vmg_word type) {
            (cpy_require(r, definer) && cpy_get(r, definer, CPY_TYPE_GET_ATTRIBUTE) == usual);
 }
 
-/* Most values are of these types, so it pays not to search them. */
-static bool stores_none(vmg_reader *r, vmg_word type) {
+bool cpy_stores_no_attributes(vmg_reader *r, vmg_word type) {
     static const cpy_constant types[] = {CPY_INT,  CPY_STR,  CPY_FLOAT, CPY_BYTES,    CPY_TUPLE,
                                          CPY_LIST, CPY_DICT, CPY_SET,   CPY_FROZENSET};
     for (size_t i = 0; i < sizeof types / sizeof *types; i++)
         if (type == cpy_number(r, types[i]))
             return true;
-    return false;
+    return type == cpy_get(r, cpy_number(r, CPY_TRUE), CPY_OBJECT_TYPE);
 }
 
 static bool can_list(vmg_reader *r, vmg_word type) {
-    if (stores_none(r, type))
+    if (cpy_stores_no_attributes(r, type))
         return false;
     if (!cpy_number(r, CPY_TYPE_ORDER))
         return vmg_note(r->session, "attributes are not listed: the program's adapter or profile "
@@ -77,7 +76,6 @@ static bool give_own(vmg_reader *r, vmg_word object, const cpy_attributes *curso
     return true;
 }
 
-/* Of what a built-in class defines, only the fields that can be read are given. */
 static bool give_from_type(vmg_reader *r, vmg_word object, const cpy_attributes *cursor,
                            const cpy_entry *entry, vmg_slot *slot) {
     vmg_word type = cpy_get(r, object, CPY_OBJECT_TYPE);
@@ -86,8 +84,7 @@ static bool give_from_type(vmg_reader *r, vmg_word object, const cpy_attributes 
     if (!cpy_is_data_descriptor(r, entry->value) &&
         find_own(r, object, cursor->is_class, entry->key).value)
         return false;
-    return cpy_get_for_instance(r, entry, object, slot) &&
-           !(slot->missing && (cursor->is_built_in || cpy_is_field_descriptor(r, entry->value)));
+    return cpy_get_for_instance(r, entry, object, slot);
 }
 
 static bool is_special(vmg_reader *r, vmg_word name) {
@@ -103,6 +100,7 @@ static bool is_needless(vmg_reader *r, vmg_word object, vmg_word name) {
            cpy_string_equals(r, name, "__class__");
 }
 
+/* Of what a built-in class defines, only the fields are given. */
 static bool give(vmg_reader *r, vmg_word object, const cpy_attributes *cursor,
                  const cpy_entry *entry, vmg_slot *slot) {
     if (cursor->pass == OWN_ENTRIES)
@@ -130,7 +128,8 @@ bool cpy_next_attribute(vmg_reader *r, vmg_word object, cpy_attributes *cursor, 
         } else if (cpy_require(r, cpy_is_object(r, entry.key)) &&
                    give(r, object, cursor, &entry, &child->value)) {
             child->kind = VMG_CHILD_FIELD;
-            child->flags = cursor->pass == TYPE_ENTRIES ? VMG_CHILD_IS_INTERNAL : 0;
+            if (cursor->pass == TYPE_ENTRIES || (cursor->pass == FIELDS && child->value.missing))
+                child->flags = VMG_CHILD_IS_INTERNAL;
             cpy_copy_string(r, child->value.name, sizeof child->value.name, entry.key);
             return !r->failed;
         } else {

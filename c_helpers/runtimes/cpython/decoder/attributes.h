@@ -41,6 +41,8 @@ typedef struct cpy_attributes {
     cpy_dict dict;
 } cpy_attributes;
 
+/* Most values are of such types, so it pays not to search them. */
+bool cpy_stores_no_attributes(vmg_reader *r, vmg_word type);
 /* `cursor` is zero at first. */
 bool cpy_next_attribute(vmg_reader *r, vmg_word object, cpy_attributes *cursor, vmg_child *child);
 

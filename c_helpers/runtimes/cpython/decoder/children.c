@@ -1,8 +1,6 @@
-/* The children of a value, which are its contents and then its attributes; and a frame's globals.
- */
+/* The children of a value: its contents, and then its attributes. */
 #include "attributes.h"
 #include "callbacks.h"
-#include "code.h"
 #include "threads.h"
 
 typedef struct position {
@@ -30,8 +28,20 @@ static bool is_indexed_as_usual(vmg_reader *r, vmg_word object) {
         return vmg_note(r->session, "the items of subclasses are not listed: the program's "
                                     "adapter or profile is too old to describe tp_mro");
     vmg_word definer = cpy_definer(r, type, "__getitem__");
-    return !definer || is_container_type(r, definer) ||
-           vmg_note(r->session, "the items of a class with its own __getitem__ are not listed");
+    return !definer || is_container_type(r, definer);
+}
+
+/* Said only after the last child, so that a path which leads to one is not burdened with it. */
+static void note_what_code_could_add(vmg_reader *r, vmg_word object) {
+    vmg_word type = cpy_get(r, object, CPY_OBJECT_TYPE);
+    if (cpy_stores_no_attributes(r, type) || !cpy_number(r, CPY_TYPE_ORDER))
+        return;
+    if (!is_indexed_as_usual(r, object))
+        vmg_note(r->session, "the items of a class with its own __getitem__ are not listed");
+    if (cpy_definer(r, type, "__getattr__") ||
+        (cpy_is_instance(r, object, CPY_MODULE) &&
+         cpy_look_up(r, cpy_open_attributes(r, object), "__getattr__")))
+        vmg_note(r->session, "the attributes that __getattr__ would compute are not listed");
 }
 
 static void open_contents(vmg_reader *r, const vmg_slot *parent, position *p) {
@@ -77,7 +87,11 @@ static bool next_child(vmg_reader *r, const vmg_children *cursor, position *p, v
             return false;
         *p = (position){.stage = IN_ATTRIBUTES, .attributes = {0}};
     }
-    return cpy_next_attribute(r, cursor->parent->word, &p->attributes, child);
+    if (cpy_next_attribute(r, cursor->parent->word, &p->attributes, child))
+        return true;
+    if (!r->failed)
+        note_what_code_could_add(r, cursor->parent->word);
+    return false;
 }
 
 static void explain_failure(const vmg_reader *r, const vmg_slot *parent) {
@@ -108,41 +122,4 @@ bool cpy_child(vmg_session *s, vmg_children *cursor, vmg_child *child) {
         explain_failure(&r, cursor->parent);
     p->stage = AT_END;
     return false;
-}
-
-/* Whether a name that its entries lack is surely not in a namespace, so that the search goes on. */
-static bool is_known_in_full(vmg_session *s, vmg_word names) {
-    vmg_reader r = vmg_reading(s, "a frame's dict of names");
-    vmg_word type = cpy_get(&r, names, CPY_OBJECT_TYPE);
-    if (type != cpy_number(&r, CPY_DICT) &&
-        (!cpy_number(&r, CPY_TYPE_ORDER) || cpy_definer(&r, type, "__missing__") ||
-         cpy_definer(&r, type, "__getitem__") != cpy_number(&r, CPY_DICT)))
-        return vmg_note(s,
-                        "names are not sought beyond a namespace that may run code to find them");
-    cpy_entry entry;
-    for (cpy_dict dict = cpy_open_dict(&r, names); cpy_next_entry(&r, &dict, &entry);)
-        if (cpy_require(&r, cpy_is_object(&r, entry.key)) &&
-            cpy_is_instance(&r, entry.key, CPY_STR))
-            cpy_open_string(&r, entry.key);
-    return !r.failed || vmg_note(s, "names are not sought beyond a dict that cannot be read whole");
-}
-
-/* The names of a module or class body are among the frame's slots, and so are searched already. */
-bool cpy_globals(vmg_session *s, const vmg_frame *frame, unsigned level, vmg_slot *scope) {
-    vmg_reader r = vmg_reading(s, "a frame's globals");
-    const cpy_code *code = frame && level < 2 ? cpy_code_at(&r, frame->identity) : NULL;
-    if (!code)
-        return false;
-    vmg_word globals = cpy_get(&r, frame->address, CPY_FRAME_GLOBALS);
-    vmg_word inner = level ? globals : 0;
-    if (!level && !(cpy_get(&r, code->address, CPY_CODE_FLAGS) & CPY_HAS_FAST_LOCALS))
-        inner = cpy_get(&r, frame->address, CPY_FRAME_NAMESPACE);
-    if (r.failed || (inner && (level || inner != globals) && !is_known_in_full(s, inner)))
-        return false;
-    if (level && !cpy_number(&r, CPY_FRAME_BUILTINS))
-        return vmg_note(s, "builtins are not searched: the program's adapter or profile is too "
-                           "old to describe f_builtins");
-    cpy_constant field = level ? CPY_FRAME_BUILTINS : CPY_FRAME_GLOBALS;
-    cpy_give_reference(&r, scope, cpy_field_address(&r, frame->address, field), false);
-    return !r.failed;
 }
