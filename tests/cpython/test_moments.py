@@ -43,6 +43,16 @@ def test_every_instruction(tmp_path, moment, first, steps, listing):
     assert seen == {"steps": steps, "alarms": []}
 
 
+@pytest.mark.parametrize("moment, names", [("growing", "items table"), ("attributes", "plain")])
+def test_children_and_bytecode_at_every_instruction(tmp_path, moment, names):
+    listings = [f"vm print -json -children {name}" for name in names.split()]
+    listings.append("vm disassemble -json")
+    with start(tmp_path, PROGRAMS / "moments.py", moment) as gdb:
+        gdb("tbreak getppid", "continue")
+        seen = survey(gdb, f"step_through('seen.json', 1600, {listings})")
+    assert seen == {"steps": 1600, "alarms": []}
+
+
 def test_random_stops_of_busy_threads(tmp_path):
     with start(tmp_path, PROGRAMS / "busy.py") as gdb:
         gdb("handle SIGPROF stop nopass")

@@ -1,6 +1,7 @@
 """Paths, children and globals, against what `eval` makes of the same text."""
 
 import json
+import re
 from keyword import iskeyword
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from cpython.builds import interpreter
 from cpython.harness import NOTHING, PROGRAMS, UNLIMITED, Python, poke, select, variables
 
+PROFILE = PROGRAMS.parents[2] / "c_helpers/runtimes/cpython/cpython-3.11.profile"
 COMPUTED = "<computed when it is read>"
 FOUND = r"""
     timezone sorted shadowed len ValueError os.environ._data a.b[0]["k"] a.größe a.b[-1]
@@ -177,7 +179,8 @@ def stop():
     posix.kill(posix.getpid(), 5)
 class Body:
     name = "class"
-    exec("stop()", dict(stop=stop, name="exec", other="given", __builtins__={"len": 1}), {"name": 2})
+    given = dict(stop=stop, name="exec", other="given", __builtins__={"len": 1})
+    exec("stop()", given, {"name": 2})
 exec("stop()", globals(), Sly(stop=stop))
 eval("lambda stop: stop()", Sly())(stop)
 """
@@ -196,6 +199,19 @@ def test_names_are_sought_as_the_frame_would_seek_them(tmp_path):
         for _ in range(2):
             gdb("continue", "vm up")
             assert [answer[:11] for answer in seen()] == ["No variable"] * 3
+
+
+def test_a_profile_that_lacks_the_newer_constants_says_so(tmp_path):
+    """Those from co_names on came with paths and bytecode."""
+    older = PROFILE.read_text().partition("constant 161 ")[0]
+    older = re.sub(r"constants offset=\d+", "constants offset=161", older)
+    (tmp_path / "old.profile").write_text(older)
+    with start(tmp_path, "stock") as gdb:
+        gdb("vm runtime -profile old.profile")
+        assert [value(gdb, path) for path in ("timezone", "keys[1]")] == ["'Europe/Paris'", "'one'"]
+        for command in ("print a.b", "print subs[0][0]", "disassemble"):
+            assert "adapter or profile is" in gdb(f"vm {command}")
+        assert "built-in" not in gdb("vm print len")
 
 
 def test_a_builtin_is_not_given_for_a_global_that_cannot_be_read(tmp_path):

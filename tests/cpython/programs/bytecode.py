@@ -28,7 +28,7 @@ def is_specialised(code):
 def library_code():
     """Every function's that is loaded, and two modules'."""
     argparse.ArgumentParser().format_help(), list(difflib.ndiff("abc" * 9, "abd" * 9))
-    codes = {each.__code__ for each in gc.get_objects() if type(each) is types.FunctionType}
+    codes = {each.__code__ for each in gc.get_objects() if isinstance(each, types.FunctionType)}
     for module in (dataclasses, argparse):
         codes.add(module.__loader__.get_code(module.__name__))
     return sorted(codes, key=lambda code: (code.co_filename, code.co_firstlineno))

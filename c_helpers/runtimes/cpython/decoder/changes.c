@@ -44,3 +44,8 @@ bool cpy_is_mutable(vmg_session *s, vmg_word object) {
 bool cpy_is_changing(vmg_session *s, vmg_word object, bool was_unreadable) {
     return cpy_is_mutable(s, object) && (!was_unreadable || cpy_is_in_hand(s, object));
 }
+
+bool cpy_may_hold_stale_items(vmg_session *s, vmg_word holder, bool was_unreadable) {
+    return cpy_is_mutable(s, holder) &&
+           (cpy_selected_holds_gil(s) ? cpy_is_in_hand(s, holder) : !was_unreadable);
+}

@@ -107,6 +107,13 @@ static void explain_failure(const vmg_reader *r, const vmg_slot *parent) {
         vmg_problem(s, parent->word, "a value or its class is damaged");
 }
 
+/* A child is printed without its holder, whose change may be why it dangles. */
+static bool is_stale(vmg_session *s, vmg_word holder, const vmg_slot *child) {
+    vmg_reader r = vmg_probing(s);
+    return child->flags & VMG_SLOT_IS_REFERENCE && !cpy_is_object(&r, child->word) &&
+           cpy_is_gil_held(s) && cpy_may_hold_stale_items(s, holder, r.failed_at);
+}
+
 bool cpy_child(vmg_session *s, vmg_children *cursor, vmg_child *child) {
     vmg_reader r = vmg_probing(s); /* explain_failure reports it */
     position *p = (position *)cursor->data;
@@ -116,6 +123,8 @@ bool cpy_child(vmg_session *s, vmg_children *cursor, vmg_child *child) {
     if (next_child(&r, cursor, p, child) && !r.failed) {
         if (cursor->parent->type == VMG_TYPE_DECODED + CPY_INTERNAL_REFERENCE)
             child->value.flags |= VMG_SLOT_IS_READ_ONLY;
+        if (is_stale(s, cursor->parent->word, &child->value))
+            child->value.flags |= VMG_SLOT_IS_GUESS | VMG_SLOT_IS_READ_ONLY;
         return true;
     }
     if (r.failed)

@@ -11,8 +11,7 @@ static bool may_be_changing(const cpy_printer *p, vmg_word object, bool was_unre
         return true;
     if (cpy_is_changing(s, object, was_unreadable))
         return true;
-    return cpy_is_mutable(s, holder) &&
-           (cpy_selected_holds_gil(s) ? cpy_is_in_hand(s, holder) : !was_unreadable);
+    return cpy_may_hold_stale_items(s, holder, was_unreadable);
 }
 
 void cpy_write_failure(cpy_printer *p, vmg_word object) {

@@ -61,6 +61,8 @@ bool cpy_is_mutable(vmg_session *s, vmg_word object);
 /* Whether that may be why an object is inconsistent, given that the GIL is held. Memory that cannot
  * be read is excused only by evidence that the change is under way. */
 bool cpy_is_changing(vmg_session *s, vmg_word object, bool was_unreadable);
+/* The same, for a holder of something that is no sound object. */
+bool cpy_may_hold_stale_items(vmg_session *s, vmg_word holder, bool was_unreadable);
 
 #pragma GCC visibility pop
 
