@@ -107,7 +107,7 @@ def test_functions_methods_generators_and_labels(gdb):
     for name, listing in named.items():
         assert rows(gdb.json(f"vm disassemble {name}")) == expected(listing)
     for name in ("Table.__getitem__", "method.__self__.__getitem__"):
-        assert gdb(f"vm disassemble {name}") == gdb("vm disassemble method")
+        assert rows(gdb.json(f"vm disassemble {name}")) == expected(named["method"])
     assert current(gdb.json("vm disassemble generator")) == [gdb.expected["paused_at"]]
     assert rows(gdb.json("vm disassemble library_code.<locals>.<lambda>"))[1][3] == "code"
     assert "has no bytecode" in gdb("vm disassemble codes")
