@@ -1,8 +1,13 @@
 /* The decoders that the host has: those built in, and those that the user has loaded. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <link.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/sendfile.h>
+#include <unistd.h>
 
 #include "host/host.h"
 #include "host/memory.h"
@@ -45,22 +50,72 @@ static int collect(struct dl_phdr_info *module, size_t size, void *library) {
     return 1;
 }
 
+/* A file in memory with the same bytes, or -1. */
+static int copy_of(const char *path) {
+    int original = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int copy = original < 0 ? -1 : memfd_create("vmglass-decoder", MFD_CLOEXEC);
+    ssize_t sent = copy < 0 ? -1 : 1;
+    while (sent > 0)
+        sent = sendfile(copy, original, NULL, 1 << 20);
+    if (original >= 0)
+        close(original);
+    if (sent < 0 && copy >= 0)
+        close(copy);
+    return sent < 0 ? -1 : copy;
+}
+
+/* The loader gives the library that it already has for a name or a file, and code that is mapped
+ * from a file changes with it. So a copy is loaded, which stays open to keep its name its own. */
+static void *open_afresh(const char *path, vmg_text *failure) {
+    char name[32];
+    int copy = copy_of(path);
+    snprintf(name, sizeof name, "/proc/self/fd/%d", copy);
+    void *library = copy < 0 ? NULL : dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    if (library)
+        return library;
+    if (copy >= 0)
+        close(copy);
+    /* The file itself may load, as when it needs $ORIGIN; if not, the error names it. */
+    void *stale = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
+    if (stale) {
+        dlclose(stale);
+        vmg_print(failure, "%s is loaded already, and only a new GDB can load it again", path);
+    } else if (!(library = dlopen(path, RTLD_NOW | RTLD_LOCAL))) {
+        const char *reason = dlerror();
+        vmg_add(failure, reason ? reason : "unknown error");
+    }
+    return library;
+}
+
+/* The first release's struct ended before `locate`, and a later one may be longer than ours. */
+static bool has_possible_size(const vmg_record *entry, vmg_text *failure) {
+    enum { LARGEST = 4096 };
+    size_t size = ((const vmg_decoder *)entry->payload)->size;
+    if (size >= offsetof(vmg_decoder, locate) && size <= LARGEST && size % sizeof(void *) == 0)
+        return true;
+    vmg_print(failure,
+              "the decoder \"%s\" has a .size of %llu; give it `.size = sizeof(vmg_decoder)`",
+              entry->name, (vmg_word)size);
+    return false;
+}
+
 bool vmg_host_load_decoders(const char *path, char *message, size_t size) {
     vmg_text text = vmg_text_over(message, size);
     struct link_map *map;
     size_t before = loaded.count;
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!library || dlinfo(library, RTLD_DI_LINKMAP, &map) != 0) {
-        const char *reason = dlerror();
-        vmg_add(&text, reason ? reason : "unknown error");
+    void *library = open_afresh(path, &text);
+    if (!library)
         return false;
-    }
-    dl_iterate_phdr(collect, map);
+    if (dlinfo(library, RTLD_DI_LINKMAP, &map) == 0)
+        dl_iterate_phdr(collect, map);
+    if (loaded.count == before)
+        vmg_print(&text, "%s has no VMG_DECODER", path);
+    for (size_t i = before; i < loaded.count; i++)
+        if (!has_possible_size(loaded.items[i], &text))
+            loaded.count = before;
     for (size_t i = before; i < loaded.count; i++)
         vmg_print(&text, "%s%s", i > before ? ", " : "", loaded.items[i]->name);
-    if (loaded.count == before) {
-        vmg_print(&text, "%s has no VMG_DECODER", path);
+    if (loaded.count == before)
         dlclose(library);
-    }
     return loaded.count > before;
 }
