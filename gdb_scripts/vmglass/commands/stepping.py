@@ -18,7 +18,7 @@ def repeat(arguments: Arguments, once: Callable[[], bool]) -> None:
 
 def require_own_chain() -> None:
     recorder.require_live()
-    if state.selection.choice >= 0 or state.selection.engine >= 0:
+    if not running.is_own_chain_selected():
         raise Error("Only the current thread's own calls can be run. Use `thread` to select one.")
 
 

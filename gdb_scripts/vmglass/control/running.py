@@ -23,6 +23,18 @@ class Frame(NamedTuple):
     address: Optional[str]
 
 
+def is_own_chain_selected() -> bool:
+    """Whether the selected frame is among the calls that resuming this thread would run."""
+    selection = state.selection
+    if selection.choice >= 0 or selection.engine < 0:
+        return selection.choice < 0
+    try:
+        own = recorder.quietly("engines", engine=-1, limit=1)["engines"]
+    except Error:
+        return False
+    return bool(own) and own[0]["index"] == selection.engine
+
+
 def frames(count: int = 0, choice: int = -1) -> list[Document]:
     """The newest `count`, or all. Transitions are among them, because calls return to those too."""
     flags = Flag.NO_COUNTING if count else Flag.ALL
