@@ -112,6 +112,10 @@ for _name in COMMANDS:
 Function("reg", 'The word in a register of the virtual machine.\nUsage: $vm_reg("NAME")')
 Function("slot", 'The word in a slot of the selected VM frame.\nUsage: $vm_slot(N | "NAME")')
 Function("value", 'A word, slot or register as text.\nUsage: $vm_value(WORD | "NAME")')
+Function(
+    "variable",
+    'A variable or a path as a value that MI and DAP can expand.\nUsage: $vm_variable("PATH")',
+)
 Function("label", "The name of a code address, or the address of a name.\nUsage: $vm_label(X)")
 Function("procedure", "The procedure of a VM frame, as text.\nUsage: $vm_procedure([NUMBER])")
 Function("depth", "The number of frames in the VM's call chain.\nUsage: $vm_depth()")

@@ -8,7 +8,7 @@ from typing import Any, Callable
 import gdb
 
 from .. import Error
-from ..session import expressions, native, queries, terminal
+from ..session import expressions, names, native, queries, terminal
 from ..session.queries import Document
 from ..wire.protocol import WORD_MASK, Flag
 from ..wire.text import printable
@@ -76,7 +76,7 @@ def write_memory(write: Document) -> None:
 
 
 def set(arguments: Arguments) -> None:
-    match = re.fullmatch(r"([^=]+?)\s*=\s*(.+)", arguments.rest)
+    match = re.fullmatch(rf"((?:\[(?:{names.QUOTED})\]|[^=])+?)\s*=\s*(.+)", arguments.rest)
     if not match:
         raise Error("Usage: vm set [-raw] [-register] NAME = VALUE")
     if native.is_core():
@@ -86,7 +86,14 @@ def set(arguments: Arguments) -> None:
     before = queries.ask("variable", scope, name=name)
     # A value of the language is never run as a C expression: `f(1)` would call a function.
     is_value = before["type"] == "value" and "raw" not in arguments
-    flags, fields = readings(None if is_value else literal_or_expression(typed))
+    shadowed = [] if is_value or "raw" in arguments else names.shadowed_in(typed)
+    if shadowed:
+        raise Error(
+            f"The value would be read as C, where {shadowed[0]} is not the language's. "
+            f'Use $vm_slot("{shadowed[0]}") for a slot, or -raw for C\'s own.'
+        )
+    number = None if is_value else literal_or_expression(typed)
+    flags, fields = readings(number)
     flags |= scope | Flag.RAW_WORD * ("raw" in arguments)
     writes = queries.ask("assign", flags, name=name, text=typed, **fields)["writes"]
     for write in writes:
@@ -100,3 +107,5 @@ def set(arguments: Arguments) -> None:
         after = typed
     name = f"Register {name}" if before["register"] else name
     terminal.line(printable(f"{name} = {after} (was {before['value']})"))
+    if number is not None and before["type"] != "code" and names.may_be_mistaken(typed):
+        terminal.line(printable(f"Note: {names.c_note(typed)}."))

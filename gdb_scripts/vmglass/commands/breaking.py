@@ -11,6 +11,7 @@ from ..control import recorder, running
 from ..control.recorder import Recorder, wishes
 from ..session import native, queries, terminal
 from ..session.queries import Document
+from ..session.state import state
 from ..wire import recordings
 from ..wire.protocol import to_bytes
 from ..wire.text import printable
@@ -64,7 +65,10 @@ def on_machine_code(name: str, labels: list[Document]) -> Break:
         names = ", ".join(label["name"] or label["address"] for label in labels)
         raise Error(printable(f'"{name}" is ambiguous. It may mean: {names}.'))
     label = labels[0]
-    description = (label["name"] or name) + (f" ({label['detail']})" if label["detail"] else "")
+    whose = "the C function " if label["foreign"] else ""
+    description = (
+        whose + (label["name"] or name) + (f" ({label['detail']})" if label["detail"] else "")
+    )
     return Break(plant(int(label["address"], 16), label["symbol"]), description, None)
 
 
@@ -96,29 +100,45 @@ def on_events(name: str, events: str, call: int, condition: str) -> Break:
     return Break(point, " ".join(filter(None, words)), slot)
 
 
+def knows_its_procedures(info: Document) -> bool:
+    """If not, a name that only C is known to have may still be the language's."""
+    selected = [each for each in info["runtimes"] if each["index"] == state.selection.runtime]
+    return any(each.get("names_procedures") for each in selected)
+
+
+def without_hooks(name: str, is_known: bool, for_c: str) -> Error:
+    started = "" if native.has_process() else " It may be known once the program has started."
+    unknown = f'No procedure in machine code is named "{name}".{started}'
+    return Error(
+        f"{f'{name} is not machine code.' if is_known else unknown} "
+        "Other code needs hooks that report calls, which this program lacks. "
+        "See `vmglass flags RUNTIME --hooks`. "
+        + (for_c or "GDB's own `break` stops in C functions.")
+    )
+
+
 def choose(name: str, arguments: Arguments, condition: str) -> Break:
     events, call = arguments.options.get("event", ""), arguments.number("call", 0)
     if "call" in arguments and not call:
         raise Error("Calls are numbered from 1.")
     if recorder.awaits_preload():
         return on_events(name, events, call, condition)
+    info = recorder.quietly("info")
     labels = candidates(name) if name else []
+    is_cs_too = any(label["foreign"] for label in labels)
+    if not knows_its_procedures(info):
+        labels = [label for label in labels if not label["foreign"]]
     if labels and not events and not call and all(label["machine_code"] for label in labels):
         return on_machine_code(name, labels)
-    info = recorder.quietly("info")
+    for_c = f"For the C function of that name, use `break {name}`."
     reports_calls = info["recorders"] and recorder.emitted_kinds() & recordings.CALL_EVENTS
     if info["runtimes"] and not reports_calls and not events and not call:
-        needs = (
-            "Other code needs hooks that report calls, which this program lacks. "
-            "See `vmglass flags RUNTIME --hooks`."
-        )
-        started = "" if native.has_process() else " It may be known once the program has started."
-        if not labels:
-            raise Error(f'No procedure in machine code is named "{name}".{started} {needs}')
-        raise Error(f"{name} is not machine code. {needs}")
+        raise without_hooks(name, bool(labels), for_c * is_cs_too)
     made = on_events(name, events, call, condition)
     if name and not labels and native.has_process():
         terminal.line(f'No label is named "{name}" yet; calls are matched by name as they happen.')
+    if is_cs_too and not labels:
+        terminal.line(for_c)
     return made
 
 

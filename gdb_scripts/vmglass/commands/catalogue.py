@@ -100,7 +100,7 @@ Usage: vm locals [-json] [-all]
     "print": (
         "look",
         LISTING + " register children c",
-        "expression",
+        "path",
         """Show a variable, a part of one, or a word, as a value of the language.
 Usage: vm print [-json] [-children] [-register | -c] PATH | REGISTER | EXPRESSION
 A PATH is a variable or a global, then any of .FIELD, [INDEX] and ["KEY"].
@@ -112,10 +112,11 @@ It obeys `set print elements` and `set print max-depth`.""",
     "disassemble": (
         "disassembly",
         LISTING,
-        "label",
+        "label or path",
         """List the instructions of the selected frame, a procedure, or a function value.
-Usage: vm disassemble [-json] [PROCEDURE | PATH]
-For a frame, => marks the current instruction, and the operand stack follows where it is known.""",
+Usage: vm disassemble [-json] [-all] [PROCEDURE | PATH]
+For a frame, => marks the current instruction, and the operand stack follows where it is known.
+Machine code is GDB's disassembly with the language's labels; -all lifts its limit on length.""",
     ),
     "label": (
         "look",
@@ -126,10 +127,12 @@ Usage: vm label [-json] NAME | SYMBOL | EXPRESSION""",
     ),
     "where": (
         "look",
-        LISTING,
-        "expression",
+        LISTING + " c",
+        "path",
         """Say which engine, zone, frame and slot hold an address.
-Usage: vm where [-json] EXPRESSION""",
+Usage: vm where [-json] [-c] PATH | &PATH | EXPRESSION
+A PATH stands for the word that it holds, and &PATH for its own place.
+-c reads a C expression, even if a variable has that name.""",
     ),
     "engines": (
         "look",
@@ -172,10 +175,10 @@ Usage: vm decoder FILE""",
     "set": (
         "assign",
         "raw register",
-        "",
-        """Write a slot of the selected frame, or a register.
+        "path",
+        """Write a variable, a part of one, or a register.
 Usage: vm set [-raw] [-register] NAME = VALUE
-NAME may be `return`, for the frame's return address.
+NAME may be a path, as in `vm print`, or `return`, for the frame's return address.
   -raw       VALUE is a GDB expression, written as it is
   -register  NAME is a register, even if a slot has that name""",
     ),
@@ -218,12 +221,13 @@ Usage: vm redo [NUMBER]""",
     ),
     "watch": (
         "watching",
-        "log site register",
-        "expression",
-        """Stop when a slot, a register, a word or a record changes.
-Usage: vm watch [-log] [-register] SLOT | REGISTER | EXPRESSION
+        "log site register c",
+        "path",
+        """Stop when a variable, a register, a word or a record changes.
+Usage: vm watch [-log] [-register | -c] PATH | REGISTER | EXPRESSION
        vm watch -site PROCEDURE [from SITE]
-A slot's watch ends with its call. -site watches a call site's counts in the profile.
+A watch on a frame's own slot ends with its call. -c reads a C expression, as in `vm print`.
+-site watches a call site's counts in the profile.
 -log puts a word's changes into the trace and does not stop; `vm watch -log off` ends that.""",
     ),
     "trace": (

@@ -1,12 +1,12 @@
 """The commands that only look."""
 
+import json
 import os
-from typing import Any
-
-import gdb
+from typing import Any, Optional
 
 from .. import Error
-from ..session import expressions, loaded, queries, terminal
+from ..session import expressions, loaded, names, queries, terminal
+from ..session.queries import Document
 from ..session.state import state
 from ..wire import library
 from ..wire.protocol import VALUE_TYPE, Flag
@@ -131,38 +131,29 @@ def runtime(arguments: Arguments) -> None:
     if "profile" in arguments:
         arguments.expect_nothing()
         arguments.rest = use_profile(arguments.options["profile"])
-    names = [found["name"] for found in queries.ask("info")["runtimes"]]
+    known = [found["name"] for found in queries.ask("info")["runtimes"]]
     selection = state.selection
     typed = arguments.rest or str(selection.runtime)
-    index = names.index(typed) if typed in names else int(typed) if typed.isdecimal() else -1
-    if not 0 <= index < len(names):
+    index = known.index(typed) if typed in known else int(typed) if typed.isdecimal() else -1
+    if not 0 <= index < len(known):
         raise Error(f'There is no runtime "{typed}". `vm info` lists them.')
     if arguments.rest:
         selection.reset()
         selection.runtime = index
-    terminal.line(f"Runtime {index}: {printable(names[index] or '')}")
-
-
-def c_word(typed: str, is_language: bool) -> int:
-    try:
-        return expressions.word(typed)
-    except gdb.error as error:
-        if not is_language:
-            raise
-        raise Error(f'No variable or path is named "{typed}". As C: {error}') from error
+    terminal.line(f"Runtime {index}: {printable(known[index] or '')}")
 
 
 def print(arguments: Arguments) -> None:
     typed = arguments.expect("a variable, a path, a register or an expression")
     children = "children" in arguments
-    if "c" not in arguments and queries.variable(typed, "register" in arguments):
+    if "c" not in arguments and names.variable(typed, "register" in arguments):
         scope = Flag.REGISTER_ONLY * ("register" in arguments)
         show("children" if children else "variable", arguments, scope, name=typed)
         return
-    could_be_language = "c" not in arguments and bool(queries.meaning(typed).get("has_globals"))
-    word = c_word(typed, could_be_language)
-    flags = Flag.CHILDREN * children | Flag.TAKEN_AS_C * could_be_language
-    show("print", arguments, flags, word=word, type=VALUE_TYPE, text=typed * could_be_language)
+    word = expressions.word(typed) if "c" in arguments else names.c_word(typed)
+    is_doubtful = "c" not in arguments and names.may_be_mistaken(typed)
+    flags = Flag.CHILDREN * children | Flag.TAKEN_AS_C * is_doubtful
+    show("print", arguments, flags, word=word, type=VALUE_TYPE, text=typed * is_doubtful)
 
 
 def label(arguments: Arguments) -> None:
@@ -176,8 +167,44 @@ def label(arguments: Arguments) -> None:
         show("label", arguments, Flag.HAS_WORD, word=address)
 
 
+def variable_rather_than_c(name: str, expression: str) -> Optional[Document]:
+    """Only the program's own variables hide C's here; a register or a link does not."""
+    root = names.ROOT_NAME.match(name)
+    is_own = root and names.programs_variable(root[0])
+    return names.variable(name) if is_own or not is_c_expression(expression) else None
+
+
+def is_c_expression(typed: str) -> bool:
+    """Only a path is tried, since evaluating anything else twice could call a function twice."""
+    return not names.PATH.fullmatch(typed.lstrip("& ")) or (
+        expressions.optional_word(typed) is not None
+    )
+
+
+def address_in(found: Document, wants_place: bool) -> int:
+    address = found["address" if wants_place else "word"]
+    if address is None:
+        fault = "is not in memory" if wants_place else f"is {found['value']}"
+        raise Error(printable(f"{found['name']} {fault}."))
+    return int(address, 16)
+
+
 def where(arguments: Arguments) -> None:
-    show("where", arguments, word=expressions.word(arguments.expect("an address")))
+    typed = arguments.expect("an address")
+    if "c" in arguments:
+        show("where", arguments, word=expressions.word(typed))
+        return
+    name, wants_place = typed.removeprefix("&").strip(), typed.startswith("&")
+    found = variable_rather_than_c(name, typed)
+    address = address_in(found, wants_place) if found else names.c_word(typed)
+    notes = [names.c_note(typed)] if not found and names.may_be_mistaken(typed) else []
+    if notes and "json" in arguments:
+        document = queries.ask("where", word=address)
+        terminal.line(json.dumps({**document, "notes": document["notes"] + notes}))
+        return
+    show("where", arguments, word=address)
+    for note in notes:
+        terminal.line(printable(f"Note: {note}."))
 
 
 def decoder(arguments: Arguments) -> None:

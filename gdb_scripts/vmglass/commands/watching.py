@@ -9,7 +9,7 @@ from .. import Error
 from ..control import recorder, running
 from ..control.scopes import Scope
 from ..integration import printers
-from ..session import expressions, native, queries, terminal
+from ..session import expressions, names, native, queries, terminal
 from ..session.queries import Document
 from ..session.state import state
 from ..wire import recordings
@@ -64,7 +64,7 @@ def variable(name: str, found: Document) -> Watched:
         terminal.line(
             printable(f"{name} is {found['value']} now; its old value will be stale bits.")
         )
-    watched = memory_word(name, address, where["size"], found["type_number"], not found["register"])
+    watched = memory_word(name, address, where["size"], found["type_number"], found["in_frame"])
     return watched._replace(read=read_register) if found["register"] else watched
 
 
@@ -80,8 +80,7 @@ def record(name: str, value: gdb.Value) -> Watched:
     return Watched(name, address, kind.sizeof, read)
 
 
-def expression(typed: str) -> Watched:
-    value = gdb.parse_and_eval(typed)
+def expression(typed: str, value: gdb.Value) -> Watched:
     kind = value.type.strip_typedefs()
     if (
         kind.code == gdb.TYPE_CODE_PTR
@@ -117,8 +116,14 @@ def resolve(arguments: Arguments) -> Watched:
     typed = arguments.expect("a slot, a register or an expression")
     if "site" in arguments:
         return site(typed)
-    found = queries.variable(typed, "register" in arguments)
-    return variable(typed, found) if found else expression(typed)
+    if "c" in arguments:
+        return expression(typed, gdb.parse_and_eval(typed))
+    if found := names.variable(typed, "register" in arguments):
+        return variable(typed, found)
+    watched = expression(typed, names.c_value(typed))
+    if names.may_be_mistaken(typed):
+        terminal.line(printable(f"Note: {names.c_note(typed)}."))
+    return watched
 
 
 class Watch(gdb.Breakpoint):
@@ -220,7 +225,7 @@ def watch(arguments: Arguments) -> None:
         return
     watched = resolve(arguments)
     selection = state.selection
-    scoped = watched.is_slot and selection.choice < 0 and selection.engine < 0
+    scoped = watched.is_slot and running.is_own_chain_selected()
     point = Watch(watched)
     try:
         point.scope = Scope(selection.frame, point) if scoped else None

@@ -1,20 +1,21 @@
 """Puts VM frames into `backtrace`, MI and DAP, by the rule of c_helpers/stacks/mixing.c."""
 
-import sys
 from itertools import chain
 from typing import Any, Iterable, Iterator, Optional
 
 import gdb
 from gdb.FrameDecorator import FrameDecorator  # type: ignore[import]
 
-from .. import Error
-from ..session import native, queries, terminal
+from .. import Error, Refusal
+from ..session import native, queries, settings, terminal
 from ..session.queries import Document
 from ..wire.protocol import Flag
 from ..wire.text import printable
-from .printers import text_value
+from . import expanding
+from .carried import text_value
 
 FIRST_BATCH = 64
+MOST_FROM_TARGET = 1024
 
 
 def shown(text: str) -> str:
@@ -34,14 +35,18 @@ class Name(str):
 
 
 class Variable:
-    def __init__(self, slot: Document) -> None:
-        self.slot = slot
+    def __init__(self, frame: Document, slot: Document) -> None:
+        self.frame, self.slot = frame, slot
 
     def symbol(self) -> Name:
         return Name(shown(self.slot["name"] or "?"))
 
     def value(self) -> gdb.Value:
-        return text_value(shown(self.slot["value"] + (" (guess)" if self.slot["guess"] else "")))
+        frame = self.frame
+        if not terminal.is_dap():
+            return text_value(expanding.text_of(self.slot))
+        scope = expanding.Node(frame["runtime"], frame["engine"], frame=frame["index"])
+        return expanding.value_of(scope, self.slot["name"] or "", self.slot)
 
 
 class VmFrame(FrameDecorator):  # type: ignore[misc]
@@ -58,7 +63,7 @@ class VmFrame(FrameDecorator):  # type: ignore[misc]
 
     def address(self) -> Optional[int]:
         # DAP insists on an address; in a backtrace, that of a bytecode would only be noise.
-        wanted = self.frame["on_c_stack"] or "gdb.dap.server" in sys.modules
+        wanted = self.frame["on_c_stack"] or terminal.is_dap()
         return int(self.frame["pc"] or "0", 16) if wanted else None
 
     def filename(self) -> Optional[str]:
@@ -69,10 +74,14 @@ class VmFrame(FrameDecorator):  # type: ignore[misc]
         return line if line and 0 < line < 1 << 31 else None
 
     def frame_args(self) -> list[Variable]:
-        return [Variable(slot) for slot in self.frame["slots"] if slot["role"] == "argument"]
+        return [
+            Variable(self.frame, slot) for slot in self.frame["slots"] if slot["role"] == "argument"
+        ]
 
     def frame_locals(self) -> list[Variable]:
-        return [Variable(slot) for slot in self.frame["slots"] if slot["role"] != "argument"]
+        return [
+            Variable(self.frame, slot) for slot in self.frame["slots"] if slot["role"] != "argument"
+        ]
 
     def elided(self) -> None:
         return None
@@ -86,43 +95,54 @@ class NativeFrame(FrameDecorator):  # type: ignore[misc]
         return (self.inferior_frame().name() or "??") if isinstance(name, int) else name
 
 
-def vm_frames(runtime: int, engine: int) -> Iterator[Document]:
-    """Fetched in growing batches, since `bt 5` on a runaway recursion must be quick."""
-    given, batch, anchor = 0, FIRST_BATCH, 0
+def batch_of(runtime: int, engine: int, count: int, on_host: bool) -> Document:
+    flags = Flag.FULL | Flag.NO_COUNTING | Flag.OWN_THREAD
+    wanted = queries.request("bt", flags, runtime=runtime, engine=engine, choice=-1, limit=count)
+    return queries.document(wanted, on_host, may_switch=False)
+
+
+def vm_frames(runtime: int, engine: int, on_host: bool) -> Iterator[Document]:
+    """Fetched in growing batches, since `bt 5` on a runaway recursion must be quick. The target is
+    called for only one, which is before GDB has begun to print frames."""
+    given, batch, anchor = 0, FIRST_BATCH if on_host else MOST_FROM_TARGET, 0
     while True:
         try:
-            flags = Flag.FULL | Flag.NO_COUNTING | Flag.OWN_THREAD
-            wanted = queries.request(
-                "bt", flags, runtime=runtime, engine=engine, choice=-1, limit=batch
-            )
-            found = queries.document(wanted, on_host=True, may_switch=False)
-        except (Error, gdb.error):
+            found = batch_of(runtime, engine, batch, on_host)
+        except Refusal:
             return
+        except (Error, gdb.error):
+            if on_host:
+                return
+            raise
         for frame in found["frames"][given:]:
             anchor = int(frame["anchor"] or "0", 16) or anchor
-            yield {**frame, "anchor": anchor}
-        if not found["omitted"]:
+            yield {**frame, "anchor": anchor, "runtime": runtime, "engine": engine}
+        if not found["omitted"] or not on_host:
             break
         given, batch = batch, batch * 4
+    if found["omitted"]:
+        yield notice(f"frames past the newest {batch} are left out; use `vm bt`", anchor)
     for problem in found["problems"][:1]:
         yield notice(problem["message"], anchor)
 
 
-def own_engines(runtime: int) -> list[int]:
+def own_engines(runtime: int, on_host: bool) -> list[int]:
     """A thread has several where one interpreter has entered another. -1 is the walker's choice."""
     try:
         wanted = queries.request("engines", Flag.OWN_THREAD, runtime=runtime)
-        found = queries.document(wanted, on_host=True, may_switch=False)["engines"]
-    except (Error, gdb.error):
-        return []
+        found = queries.document(wanted, on_host, may_switch=False)["engines"]
+    except Refusal:
+        if on_host:
+            return []
+        raise
     return [engine["index"] for engine in found] or [-1]
 
 
 class Pending:
     """One engine's frames that are still to be placed."""
 
-    def __init__(self, runtime: int, engine: int) -> None:
-        self.frames = vm_frames(runtime, engine)
+    def __init__(self, runtime: int, engine: int, on_host: bool) -> None:
+        self.frames = vm_frames(runtime, engine, on_host)
         self.next = next(self.frames, None)
 
     def take(self, low: int, high: Optional[int]) -> Iterator[Document]:
@@ -151,14 +171,41 @@ def notice(message: str, anchor: int = 0) -> Document:
     return {**blank, "procedure": f"<{message}>", "anchor": anchor, "slots": []}
 
 
+def pending_in_target(runtime: int) -> list[Pending]:
+    """For a runtime whose decoder GDB lacks."""
+    if settings.helpers.value != "target":
+        raise Error("GDB lacks the decoder. Use `vm decoder FILE` or `set vm helpers target`.")
+    # A call makes DAP forget the frames that it has given out.
+    if terminal.is_dap() or not queries.can_call_target():
+        raise Error("The program cannot be called here. Use `vm bt`, or `vm decoder FILE`.")
+    wanted = queries.request("info", runtime=runtime)
+    if not queries.document(wanted, may_switch=False)["runtimes"][runtime]["readable"]:
+        raise Error("Neither GDB nor the program has the decoder. Use `vm decoder FILE`.")
+    return [Pending(runtime, engine, False) for engine in own_engines(runtime, False)]
+
+
+def every_pending() -> tuple[list[Pending], list[Document]]:
+    """The engines of this thread, and a notice for each runtime that cannot be shown."""
+    engines, notices = [], []
+    for runtime in queries.all_runtimes() if native.has_process() else []:
+        index = runtime["index"]
+        try:
+            if runtime["readable"]:
+                engines += [Pending(index, engine, True) for engine in own_engines(index, True)]
+            elif runtime["has_calls"]:
+                engines += pending_in_target(index)
+        except (Error, gdb.error) as error:
+            notices.append(notice(f"The frames of {runtime['name']} are left out. {error}"))
+    return engines, notices
+
+
 def with_vm_frames(frames: Iterable[Any]) -> Iterator[Any]:
     """GDB numbers only the first entry that borrows a C frame, and only numbered frames can be
     selected. So VM frames borrow the frame before them, unless they stand in for this one."""
     try:
-        indexes = [runtime["index"] for runtime in queries.runtimes()]
-        engines = [Pending(index, engine) for index in indexes for engine in own_engines(index)]
+        engines, notices = every_pending()
     except (Error, gdb.error):
-        engines = []
+        engines, notices = [], []
     previous = None
     for decorated in frames:
         bounds = extent(decorated.inferior_frame()) if engines else None
@@ -168,6 +215,8 @@ def with_vm_frames(frames: Iterable[Any]) -> Iterator[Any]:
             yield VmFrame(decorated if replaced or not previous else previous, frame)
         if not replaced:
             yield NativeFrame(decorated)
+        while notices:
+            yield VmFrame(decorated, notices.pop(0))
         previous = decorated
     for pending in engines:
         if previous and pending.next and not pending.next["anchor"]:

@@ -9,6 +9,7 @@ from ..session import expressions, native, queries, terminal
 from ..session.queries import Document
 from ..wire.protocol import VALUE_TYPE, Flag
 from ..wire.text import printable
+from . import expanding
 
 Argument = Union[int, str]
 
@@ -47,6 +48,12 @@ def value(what: Argument) -> str:
     if isinstance(what, str):
         return text_value(ask("variable", name=what)["value"])
     return text_value(ask("print", word=what, type=VALUE_TYPE)["value"])
+
+
+def variable(path: Argument) -> gdb.Value:
+    if not isinstance(path, str):
+        raise Error('A name or a path is needed, in quotes: $vm_variable("a.b").')
+    return expanding.variable(path)
 
 
 def label(what: Argument) -> Union[gdb.Value, str]:

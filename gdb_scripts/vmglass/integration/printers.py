@@ -1,6 +1,7 @@
 """Pretty-printers for the C types that a runtime describes."""
 
-from typing import Iterator, NamedTuple, Optional, Union
+from functools import partial
+from typing import Iterator, NamedTuple, Optional
 
 import gdb
 
@@ -9,9 +10,10 @@ from ..session import errors, expressions, native, queries, settings, terminal
 from ..session.queries import Document
 from ..session.state import state, untyped_gdb
 from ..wire.text import printable
+from . import carried, expanding
+from .carried import TextPrinter
 
 LARGEST_STACK = 8 << 20
-TEXT_MARK = b"\xffvmglass\xff"
 
 
 class Described(NamedTuple):
@@ -90,15 +92,17 @@ class Printer:
         self.described, self.word = described, word
         self._found: Optional[Document] = None
 
+    def engine(self) -> int:
+        selection = state.selection
+        return selection.engine if selection.runtime == self.described.runtime else -1
+
     def found(self) -> Document:
         if self._found is None:
-            selection = state.selection
-            engine = selection.engine if selection.runtime == self.described.runtime else -1
             try:
                 wanted = queries.request(
                     "object",
                     runtime=self.described.runtime,
-                    engine=engine,
+                    engine=self.engine(),
                     name=self.described.name,
                     word=self.word,
                 )
@@ -112,6 +116,13 @@ class Printer:
     def to_string(self) -> str:
         return terminal.showable(printable(self.found()["value"] or ""))
 
+    def expandable(self) -> object:
+        runtime = self.described.runtime
+        if needs_target(runtime):
+            return self
+        node = expanding.Node(runtime, self.engine(), word=self.word, c_type=self.described.name)
+        return expanding.Printer(node, self.to_string)
+
 
 class PrinterWithSlots(Printer):
     def children(self) -> Iterator[tuple[str, str]]:
@@ -123,48 +134,60 @@ class PrinterWithSlots(Printer):
             )
 
 
-class TextPrinter:
-    def __init__(self, text: str) -> None:
-        self.text = text
+class Misdescribed:
+    """Shows the value as GDB would, after what is wrong with its description."""
+
+    def __init__(self, described: Described, value: gdb.Value) -> None:
+        name = terminal.showable(printable(described.name))
+        self.value = value
+        self.fault = (
+            f'<vmglass: VMG_PRINT_AS("{name}", ...) names no integer or pointer. For a value of '
+            f'the language write VMG_PRINT_AS("{name}", VMG_VALUE_AT); for any other struct, '
+            "VMG_RECORD>"
+        )
 
     def to_string(self) -> str:
-        return self.text
+        return f"{self.fault} {self.value.format_string(raw=True)}"
 
 
-def text_value(text: str) -> gdb.Value:
-    """A value that prints as `text`, with no quotes, for where GDB insists on a value."""
-    data = TEXT_MARK + text.encode()
-    byte = gdb.selected_inferior().architecture().integer_type(8, False)
-    value: gdb.Value = untyped_gdb.Value(data, byte.array(len(data) - 1))
-    return value
+class MisdescribedStruct(Misdescribed):
+    def to_string(self) -> str:
+        return self.fault
+
+    def children(self) -> Iterator[tuple[str, gdb.Value]]:
+        for field in self.value.type.strip_typedefs().fields():
+            yield field.name or "<anonymous>", self.value[field]
 
 
-def marked_text(value: gdb.Value) -> Optional[TextPrinter]:
-    # Asking for the address of such an array would make GDB allocate a copy in the target.
-    if value.type.code != gdb.TYPE_CODE_ARRAY or value.is_lazy:
-        return None
-    if value.type.sizeof < len(TEXT_MARK) or value.type.target().sizeof != 1:
-        return None
-    if any(int(value[index]) != byte for index, byte in enumerate(TEXT_MARK)):
-        return None
-    text = bytes(int(value[index]) & 0xFF for index in range(len(TEXT_MARK), value.type.sizeof))
-    return TextPrinter(printable(text.decode(errors="backslashreplace")))
+def misdescribed(value: gdb.Value, types: dict[str, Described]) -> Optional[Misdescribed]:
+    code = value.type.strip_typedefs().code
+    for found in filter(None, map(types.get, names_of(value.type))):
+        if not found.by_address and code not in expressions.SCALARS:
+            has_fields = code in (gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION)
+            return (MisdescribedStruct if has_fields else Misdescribed)(found, value)
+    return None
 
 
-def printer_for(value: gdb.Value) -> Union[Printer, TextPrinter, None]:
+def printer_for(value: gdb.Value) -> object:
     try:
-        if text := marked_text(value):
-            return text
+        if (text := carried.unpack(value, carried.TEXT)) is not None:
+            return TextPrinter(printable(text))
+        if node := expanding.unpack(value):
+            return expanding.Printer(node, partial(str, node.text))
         if state.calling_target or not native.has_process():
             return None
         for runtime in queries.runtimes():
-            matched = match(value, described_types(runtime["index"]))
+            types = described_types(runtime["index"])
+            matched = match(value, types)
+            if not matched and (wrong := misdescribed(value, types)):
+                return wrong
             if matched and not matched[1].is_optimized_out:
                 described, word = matched
                 if needs_target(described.runtime) and not survives_a_call(value):
                     return TextPrinter(f"{int(word):#x} <in target mode on GDB 13, use `vm print`>")
-                kind = PrinterWithSlots if described.has_slots else Printer
-                return kind(described, int(word))
+                if described.has_slots:
+                    return PrinterWithSlots(described, int(word))
+                return Printer(described, int(word)).expandable()
     except (Error, gdb.error):
         pass
     return None

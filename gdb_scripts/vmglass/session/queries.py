@@ -1,7 +1,6 @@
 """Sends a query to the walker, wherever it runs, with the user's settings and selection."""
 
 import json
-import re
 from typing import Any, Callable, Optional
 
 import gdb
@@ -15,8 +14,6 @@ from .state import state
 
 Document = dict[str, Any]
 WITHOUT_PROCESS = ("info", "label", "complete", "recorder")
-ROOT_NAME = re.compile(r"[^\W\d][\w$']*")
-PATH = re.compile(ROOT_NAME.pattern + r"(\.[\w$']+|\[.*\])*")
 
 
 def limit(name: str) -> int:
@@ -60,6 +57,12 @@ def helpers_entry() -> tuple[int, int]:
     return int(helpers[0]["address"], 16), helpers[0]["count"]
 
 
+def can_call_target() -> bool:
+    # A thread that GDB takes to be running is in a breakpoint's condition, where a call can hang.
+    thread = gdb.selected_thread()
+    return state.may_execute() and (thread is None or thread.is_stopped())
+
+
 def run(
     wanted: Request,
     write: Callable[[str], object],
@@ -68,10 +71,7 @@ def run(
     progress: Optional[Callable[[int], None]] = None,
 ) -> Status:
     in_target = settings.helpers.value == "target" and not on_host and native.has_process()
-    # A thread that GDB takes to be running is in a breakpoint's condition, where a call can hang.
-    thread = gdb.selected_thread()
-    can_call = state.may_execute() and (thread is None or thread.is_stopped())
-    entry = helpers_entry() if in_target and can_call else None
+    entry = helpers_entry() if in_target and can_call_target() else None
     with Inferior(may_switch, progress) as inferior:
         wanted = wanted._replace(thread=inferior.threads.current)
         if entry is None:
@@ -102,35 +102,8 @@ def ask(query: str, flags: int = 0, **fields: Any) -> Document:
     return document(request(query, flags, **fields))
 
 
-def meaning(typed: str) -> Document:
-    """What the language makes of the name that a text starts with."""
-    root = ROOT_NAME.match(typed)
-    try:
-        return ask("meaning", name=root[0]) if root else {}
-    except Error:
-        return {}
-
-
-def variable(name: str, is_register: bool) -> Optional[Document]:
-    """The variable, register or path of that name, or None if it may be an expression instead."""
-    try:
-        return ask("variable", Flag.REGISTER_ONLY * is_register, name=name)
-    except Error as refusal:
-        if is_register:
-            raise
-        if PATH.fullmatch(name):
-            root = meaning(name)
-            if root.get("is_value") or (root.get("has_globals") and root["problems"]):
-                raise
-        try:
-            ask("variable", Flag.REGISTER_ONLY, name=name)
-        except Error:
-            return None
-        raise refusal
-
-
-def runtimes() -> list[Document]:
-    """The readable runtimes, for printers and filters, which are called too often to ask."""
+def all_runtimes() -> list[Document]:
+    """For printers and filters, which are called too often to ask."""
 
     def find() -> list[Document]:
         found = document(Request("info"), on_host=True, may_switch=False)
@@ -140,4 +113,9 @@ def runtimes() -> list[Document]:
     # A runtime may not be readable until the loader has relocated it.
     if not all(runtime["readable"] for runtime in known):
         known[:] = find()
-    return [runtime for runtime in known if runtime["readable"] or settings.helpers.value != "host"]
+    return known
+
+
+def runtimes() -> list[Document]:
+    """The readable ones."""
+    return [each for each in all_runtimes() if each["readable"] or settings.helpers.value != "host"]

@@ -6,7 +6,7 @@ from typing import Callable, Iterator, Optional
 
 import gdb
 
-from .. import Error
+from .. import Error, Refusal
 from ..wire.protocol import (
     QUESTION_SIZE,
     RANGE_IS_PROFILE,
@@ -125,7 +125,7 @@ def run(
             inferior.threads.restore()
             call(entry, CLOSE, exchange.address)
     if status == Status.REFUSED:
-        raise Error(printable(from_bytes(output)))
+        raise Refusal(printable(from_bytes(output)))
     if status == Status.ABORTED:
         raise Error("This listing is too large for target mode. Use `set vm helpers host`.")
     lines = output.decode("utf-8", "backslashreplace")

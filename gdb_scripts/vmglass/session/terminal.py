@@ -1,6 +1,7 @@
 """Writing through GDB: its character set, styles and progress line."""
 
 import os
+import sys
 
 import gdb
 
@@ -25,6 +26,10 @@ def line(text: str) -> None:
 
 def is_terminal() -> bool:
     return os.isatty(1) and os.environ.get("TERM", "dumb") != "dumb"
+
+
+def is_dap() -> bool:
+    return "gdb.dap.server" in sys.modules
 
 
 def escape_for(style: str) -> str:

@@ -7,7 +7,7 @@ import sys
 from functools import cache
 from typing import Any, Callable, Optional, Protocol
 
-from .. import Error
+from .. import Error, Refusal
 from .protocol import (
     ANSWER_SIZE,
     QUESTION_SIZE,
@@ -124,7 +124,7 @@ class Host:
         if self.failure is not None:
             raise self.failure
         if status == Status.REFUSED:
-            raise Error(printable(from_bytes(library().vmg_bridge_refusal(self.handle))))
+            raise Refusal(printable(from_bytes(library().vmg_bridge_refusal(self.handle))))
         return status
 
 
