@@ -1,6 +1,7 @@
 """Values that MI and DAP expand into their children, a level at a time."""
 
 import json
+from collections import Counter
 from functools import cached_property
 from typing import Any, Callable, Iterator, NamedTuple, Optional
 
@@ -130,10 +131,13 @@ class Children:
     def __iter__(self) -> Iterator[tuple[str, gdb.Value]]:
         node = self.node
         children, has_more, faults = self.page(0, PAGE)
+        seen: Counter[str] = Counter()  # MI refuses two children of one name
         for child in children:
             step = child["step"] or ""
-            path = self.path and self.path + step
-            yield shown(step.removeprefix(".")), value_of(node, path, child)
+            name = shown(step.removeprefix("."))
+            seen[name] += 1
+            name += f" #{seen[name]}" if seen[name] > 1 else ""
+            yield name, value_of(node, self.path and self.path + step, child)
         if has_more:
             yield "...", pack(node._replace(skipped=node.skipped + PAGE))
         for fault in faults:
