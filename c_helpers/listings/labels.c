@@ -17,6 +17,7 @@ static void list_label(vmg_session *s, vmg_word address) {
         vmg_json_string(s, "procedure", label->site.procedure);
         vmg_json_string(s, "file", label->site.file);
         vmg_json_optional(s, "line", label->site.line != 0, label->site.line);
+        vmg_json_bool(s, "line_is_of_procedure", label->site.line_is_of_procedure);
         vmg_json_string(s, "detail", label->site.detail);
         vmg_json_string(s, "symbol", has_symbol ? symbol.name : NULL);
         vmg_json_bool(s, "machine_code", machine_code);
@@ -50,9 +51,29 @@ static void list_candidates(vmg_session *s, const candidates *found) {
         vmg_line(s, "    ... %llu more; type more of the name, or add -all", s->output->omitted);
 }
 
+/* A disassembly asks for many at once, as numbers that each end in a space. */
+static void list_addresses(vmg_session *s, const char *numbers) {
+    vmg_begin_list(s, "labels");
+    for (const char *end = numbers; *end; end++) {
+        if (*end != ' ')
+            continue;
+        char number[24];
+        vmg_text text = VMG_TEXT(number);
+        long long address;
+        vmg_append(&text, numbers, (size_t)(end - numbers));
+        list_label(s, vmg_parse_integer(number, &address) ? (vmg_word)address & s->word_mask : 0);
+        numbers = end + 1;
+    }
+    vmg_end_list(s);
+}
+
 /* A name of the language wins over a C expression that is spelt the same. */
 void vmg_list_labels(vmg_session *s) {
     candidates found = {.count = 0};
+    if (*s->request->text) {
+        list_addresses(s, s->request->text);
+        return;
+    }
     vmg_find_labels(s, s->request->name, &found);
     if (!found.count && vmg_wants(s, VMG_HAS_WORD))
         found.address[found.count++] = s->request->word & s->word_mask;
