@@ -55,6 +55,13 @@ def test_a_watch_on_a_global_or_a_path_outlasts_the_frame():
         assert "Old value = 277\n" in gdb("delete", "vm watch -c total", "continue")
 
 
+def test_a_watch_covers_both_halves_of_a_wide_slot():
+    with in_read() as gdb:
+        assert "Hardware watchpoint" in gdb("delete", "vm watch wide")
+        assert f"Old value = 0\nNew value = {1 << 32}\n" in gdb("continue")
+        assert f"New value = {(1 << 32) + 2}\n" in gdb("continue")
+
+
 def test_break_stops_at_the_languages_function():
     with Gdb(program("-DVMG_HOOKS")) as gdb:
         gdb(f"vm decoder {decoder()}", "break main", "run")

@@ -15,14 +15,21 @@ from ..wire.text import printable
 from .options import Arguments
 
 
-def literal_or_expression(typed: str) -> Any:
-    """An int, a float, or None for what only the runtime can make sense of."""
+def literal(typed: str) -> Any:
+    """An int, a float, or None."""
     parsers: list[Callable[[str], Any]] = [lambda text: int(text, 0), float]
     for parse in parsers:
         try:
             return parse(typed)
         except ValueError:
             continue
+    return None
+
+
+def literal_or_expression(typed: str) -> Any:
+    """None for what only the runtime can make sense of."""
+    if (number := literal(typed)) is not None:
+        return number
     try:
         value = gdb.parse_and_eval(typed)
         is_real = value.type.strip_typedefs().code == gdb.TYPE_CODE_FLT
@@ -92,7 +99,9 @@ def set(arguments: Arguments) -> None:
             f"The value would be read as C, where {shadowed[0]} is not the language's. "
             f'Use $vm_slot("{shadowed[0]}") for a slot, or -raw for C\'s own.'
         )
-    number = None if is_value else literal_or_expression(typed)
+    # As a value, `nan` is a name and not a number.
+    is_name = is_value and typed.isidentifier()
+    number = None if is_name else literal(typed) if is_value else literal_or_expression(typed)
     flags, fields = readings(number)
     flags |= scope | Flag.RAW_WORD * ("raw" in arguments)
     writes = queries.ask("assign", flags, name=name, text=typed, **fields)["writes"]

@@ -6,7 +6,8 @@ from typing import Any, Callable, NamedTuple, Optional
 import gdb
 
 from .. import Error
-from ..control import recorder, running
+from ..control import cells, recorder, running
+from ..control.cells import Cell
 from ..control.scopes import Scope
 from ..integration import printers
 from ..session import expressions, names, native, queries, terminal
@@ -22,50 +23,57 @@ SITE_COUNTS = ("calls", "exits", "fails", "redos")
 
 class Watched(NamedTuple):
     name: str
-    address: Optional[int]
-    size: int
+    cell: Optional[Cell]
     read: Callable[[], dict[str, str]]
     type: int = VALUE_TYPE
     register: str = ""
     is_slot: bool = False
 
 
-def word_at(address: int, size: int) -> int:
-    data = bytes(gdb.selected_inferior().read_memory(address, size))
-    return int.from_bytes(data[::-1] if native.byte_order() == "<" else data, "big")
-
-
-def memory_word(name: str, address: int, size: int, kind: int, is_slot: bool = False) -> Watched:
+def memory_word(name: str, address: int, size: int) -> Watched:
     def read() -> dict[str, str]:
-        shown = recorder.quietly("print", word=word_at(address, size), type=kind, real=size)
-        return {"": shown["value"]}
+        word = cells.word_at(address, size)
+        return {"": recorder.quietly("print", word=word, type=VALUE_TYPE, real=size)["value"]}
 
-    return Watched(name, address, size, read, kind, is_slot=is_slot)
+    return Watched(name, cells.at(address, size), read)
+
+
+def shown(found: Document, words: list[int]) -> str:
+    """A second location is the high half if the slot's size counts it, and otherwise its tag."""
+    first, last = found["locations"][0], found["locations"][-1]
+    second = words[1] if len(words) > 1 else int(last["at"], 16)
+    is_wide = found["size"] > first["size"]
+    printed = recorder.quietly(
+        "print",
+        word=words[0] | (second << 8 * first["size"] if is_wide else 0),
+        type=found["type_number"],
+        real=found["size"],
+        real32=second,
+        text=found.get("object_kind") or "",
+    )
+    return str(printed["value"])
 
 
 def variable(name: str, found: Document) -> Watched:
-    where = found["locations"][0]
-    address = int(where["at"], 16)
-
     def read_register() -> dict[str, str]:
         now = recorder.quietly("variable", Flag.REGISTER_ONLY, name=name)
         return {"": now["value"]} if now["word"] else {}
 
+    where = found["locations"][0]
     if found["register"] and where["storage"] == "machine":
-        register = native.register_name(gdb.selected_inferior().architecture(), address)
-        return Watched(name, None, where["size"], read_register, register=register or "")
-    if (
-        where["storage"] != "memory"
-        or len(found["locations"]) > 1
-        or "saved" in (found["place"] or "")
-    ):
+        architecture = gdb.selected_inferior().architecture()
+        register = native.register_name(architecture, int(where["at"], 16))
+        return Watched(name, None, read_register, register=register or "")
+    cell = cells.of_variable(found)
+    if cell is None:
         raise Error(f"{name} does not stay in one place in memory here, so it cannot be watched.")
     if found["word"] is None:
         terminal.line(
             printable(f"{name} is {found['value']} now; its old value will be stale bits.")
         )
-    watched = memory_word(name, address, where["size"], found["type_number"], found["in_frame"])
-    return watched._replace(read=read_register) if found["register"] else watched
+    words = cell.words
+    read = read_register if found["register"] else lambda: {"": shown(found, words())}
+    return Watched(name, cell, read, found["type_number"], is_slot=found["in_frame"])
 
 
 def record(name: str, value: gdb.Value) -> Watched:
@@ -77,7 +85,7 @@ def record(name: str, value: gdb.Value) -> Watched:
         slots = dict(printer.children()) if isinstance(printer, printers.PrinterWithSlots) else {}
         return slots or {field.name: str(now[field]) for field in kind.fields() if field.name}
 
-    return Watched(name, address, kind.sizeof, read)
+    return Watched(name, cells.at(address, kind.sizeof), read)
 
 
 def expression(typed: str, value: gdb.Value) -> Watched:
@@ -90,9 +98,9 @@ def expression(typed: str, value: gdb.Value) -> Watched:
     if kind.code == gdb.TYPE_CODE_STRUCT and value.address is not None:
         return record(typed, value)
     if kind.code in expressions.SCALARS and value.address is not None:
-        return memory_word(typed, int(value.address), kind.sizeof, VALUE_TYPE)
+        return memory_word(typed, int(value.address), kind.sizeof)
     address = expressions.integer_of(value)
-    return memory_word(f"the word at {typed}", address, native.word_size(), VALUE_TYPE)
+    return memory_word(f"the word at {typed}", address, native.word_size())
 
 
 def site(typed: str) -> Watched:
@@ -109,7 +117,8 @@ def site(typed: str) -> Watched:
         data = gdb.selected_inferior().read_memory(address, 8 * len(SITE_COUNTS))
         return dict(zip(SITE_COUNTS, map(str, struct.unpack(native.byte_order() + "4Q", data))))
 
-    return Watched(f"calls of {callee} from {names[0]}", address, 8 * len(SITE_COUNTS), read)
+    cell = cells.at(address, 8 * len(SITE_COUNTS))
+    return Watched(f"calls of {callee} from {names[0]}", cell, read)
 
 
 def resolve(arguments: Arguments) -> Watched:
@@ -131,10 +140,11 @@ class Watch(gdb.Breakpoint):
 
     def __init__(self, watched: Watched) -> None:
         self.old = watched.read()
-        spec = f"*(char (*)[{watched.size:#x}]) {watched.address or 0:#x}"
+        cell = watched.cell
+        self.words = cell.words() if cell and cell.base else []
         with native.in_c():
             super().__init__(
-                f"${watched.register}" if watched.register else spec, gdb.BP_WATCHPOINT
+                cell.expression() if cell else f"${watched.register}", gdb.BP_WATCHPOINT
             )
         self.silent = True
         self.watched = watched
@@ -143,7 +153,30 @@ class Watch(gdb.Breakpoint):
         self.report: list[str] = []
         Watch.active.append(self)
 
+    def has_only_moved(self) -> bool:
+        """The allocator writes into the old storage, or unmaps it, before the base is updated."""
+        cell = self.watched.cell
+        if not cell or not cell.base:
+            return False
+        try:
+            words = self.words if cells.is_in_allocator() else cell.words()
+        except gdb.error:
+            return True
+        before, self.words = self.words, words
+        return words == before
+
+    def is_slot_of(self, frame: Document) -> bool:
+        """Recognises the frame when the array that holds it has moved."""
+        scope = {"engine": -1, "choice": -1, "frame": frame["index"]}
+        try:
+            found = recorder.quietly("variable", Flag.SLOT_ONLY, name=self.watched.name, **scope)
+        except Error:
+            return False
+        return cells.of_variable(found) == self.watched.cell
+
     def stop(self) -> bool:
+        if self.has_only_moved():
+            return False
         try:
             if self.scope and self.scope.has_ended():
                 return True
@@ -208,14 +241,16 @@ def log(arguments: Arguments) -> None:
         return
     watched = resolve(arguments)
     free = [slot for slot in slots if not recorder.read(slot)]
-    if watched.address is None or watched.size > native.word_size():
+    cell = watched.cell
+    if not cell or len(cell.parts) > 1 or cell.parts[0].size > native.word_size():
         raise Error("Only a word in memory can be logged.")
     if not free:
         raise Error(f"Only {len(slots)} words can be logged. `vm watch -log off` frees them.")
-    value = word_at(watched.address, watched.size)
-    recorder.write(free[0], watched.address, watched.size, watched.type, value)
+    recorder.write(free[0], cell.address(), cell.parts[0].size, watched.type, cell.words()[0])
     hooks.change(switches=hooks.get("switches") | recordings.TRACE)
     terminal.line(printable(f"Changes to {watched.name} go into the trace, which is on."))
+    if cell.base:
+        terminal.line("Note: if its stack is reallocated, the log stays with the old address.")
 
 
 def watch(arguments: Arguments) -> None:
@@ -228,7 +263,7 @@ def watch(arguments: Arguments) -> None:
     scoped = watched.is_slot and running.is_own_chain_selected()
     point = Watch(watched)
     try:
-        point.scope = Scope(selection.frame, point) if scoped else None
+        point.scope = Scope(selection.frame, point, point.is_slot_of) if scoped else None
     except Error:
         point.delete()
         raise

@@ -6,6 +6,7 @@ import gdb
 
 from .. import Error
 from ..session import native
+from ..session.queries import Document
 from ..wire import recordings
 from . import by_events, machine_code, recorder, running
 
@@ -42,7 +43,7 @@ class Scope:
 
     active: list["Scope"] = []
 
-    def __init__(self, index: int, watch: gdb.Breakpoint) -> None:
+    def __init__(self, index: int, watch: gdb.Breakpoint, owns: Callable[[Document], bool]) -> None:
         delete_spent_traps()
         chain = running.calls()
         position = running.position_of_index(chain, index)
@@ -50,7 +51,7 @@ class Scope:
         self.procedure = chain[position]["procedure"]
         self.thread = gdb.selected_thread()
         self.ended = False
-        self.watch = watch
+        self.watch, self.owns = watch, owns
         self.traps: list[Trap] = []
         hooks = recorder.find()
         self.hooks = hooks if hooks and hooks.reports_calls else None
@@ -70,9 +71,11 @@ class Scope:
 
     def position(self) -> Optional[int]:
         chain = running.calls()
-        position = running.position_of(self.frame, chain)
-        same = position is not None and chain[position]["procedure"] == self.procedure
-        return position if same else None
+        position = len(chain) - self.frame.height
+        if position < 0 or chain[position]["procedure"] != self.procedure:
+            return None
+        there = chain[position]
+        return position if there["address"] == self.frame.address or self.owns(there) else None
 
     def has_ended(self) -> bool:
         if gdb.selected_thread() == self.thread and not self.ended:
