@@ -36,6 +36,14 @@ def test_a_decoder_of_an_impossible_size_is_refused(tmp_path, size):
         assert '"script"' in message and ".size = sizeof(vmg_decoder)" in message
 
 
+def test_dump_loads_a_decoder(tmp_path):
+    with stopped(program()) as gdb:
+        core = gdb.core(tmp_path / "core")
+    assert "table of 4" not in dump("--locals", core).stdout
+    result = dump("--locals", "--decoder", decoder(), core)
+    assert result.returncode == 0 and "item = table of 4" in result.stdout
+
+
 def test_a_decoder_of_the_first_release_is_shorter():
     with stopped(program()) as gdb:
         gdb(f"vm decoder {decoder('-DDECODER_SIZE=offsetof(vmg_decoder, locate)')}")

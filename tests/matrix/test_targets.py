@@ -8,9 +8,11 @@ import time
 from contextlib import contextmanager
 
 import pytest
+from commands import scripted
 from support import ROOT, run
 from support.debugger import Gdb
 from support.examples import (
+    compiled,
     example,
     our_view,
     own_view,
@@ -150,3 +152,14 @@ def test_a_deep_walk_over_gdbserver_takes_few_requests(segment_words, tmp_path):
         assert 0 < len(re.findall(r"Sending packet: \$[mx]", printed)) <= 500
         assert gdb.json("vm label checkpoint")["labels"][0]["name"] == "checkpoint"
         assert gdb("vm bt") == gdb("set vm helpers target", "vm bt")
+
+
+def test_a_backtrace_calls_the_decoder_of_a_remote_target(tmp_path):
+    program = compiled(scripted.SOURCE, "-static", **cross("aarch64"))
+    with emulated("aarch64", program, "", tmp_path) as (gdb, _):
+        gdb("set vm helpers target", "up")
+        registers = gdb("info registers")
+        for command in ("bt", "bt full", "bt -3"):
+            assert "[vm] " in gdb(command) and "left out" not in gdb(command)
+        assert "[vm] read (item=table of 4)" in gdb("bt")
+        assert gdb("info registers") == registers

@@ -33,6 +33,9 @@ class Node(NamedTuple):
     text: str = ""
     c_type: str = ""  # if it is a C variable of a described type
     skipped: int = 0  # the children on earlier pages
+    type: int = VALUE_TYPE  # with the next two, what the word lacks to be the whole value
+    tag: int = 0
+    object_kind: str = ""
 
     def ask(self, query: str, flags: int = 0, **fields: Any) -> Document:
         scope = {name: getattr(self, name) for name in ("runtime", "engine", "choice", "frame")}
@@ -81,6 +84,9 @@ def value_of(scope: Node, path: str, slot: Document) -> gdb.Value:
     if slot["type"] != "value" or slot["word"] is None or slot.get("has_children") is False:
         return carried.text_value(text)
     found = {"path": printable(path), "word": int(slot["word"], 16), "address": slot["address"]}
+    found["type"] = slot.get("type_number", VALUE_TYPE)
+    found["tag"] = int(slot.get("tag") or "0", 16)
+    found["object_kind"] = slot.get("object_kind") or ""
     return pack(scope._replace(text=text, c_type="", skipped=0, **found))
 
 
@@ -108,12 +114,15 @@ class Children:
         if self.path:
             return node.ask("children", flags, name=self.path, limit=limit)
         # A word alone may be only part of a value; then it does not print as the value did.
-        alone = text_of(node.ask("print", word=node.word, type=VALUE_TYPE))
-        if node.text.removesuffix(" (guess)") != alone:
+        value: Document = {
+            "word": node.word,
+            "type": node.type,
+            "real32": node.tag,
+            "text": node.object_kind,
+        }
+        if node.text.removesuffix(" (guess)") != text_of(node.ask("print", **value)):
             raise Error("no path leads here, so its children cannot be listed")
-        return node.ask(
-            "print", flags | Flag.CHILDREN, word=node.word, type=VALUE_TYPE, limit=limit
-        )
+        return node.ask("print", flags | Flag.CHILDREN, limit=limit, **value)
 
     def page(self, flags: int, size: int) -> tuple[list[Document], bool, list[str]]:
         """The children, whether there are more, and what went wrong."""

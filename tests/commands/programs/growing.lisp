@@ -1,0 +1,13 @@
+; Each deep recursion reallocates the stack of values and the array of frames.
+(set box (table "size" 1 "items" (list 5 7)))
+(def (deep n) (if (< n 1) 0 (+ 1 (deep (- n 1)))))
+(def (read x)
+  (trace)
+  (deep 300)
+  (set x nil)
+  (set x false)
+  (deep 3000)
+  (set x true)
+  (store box "size" 2))
+(read 0)
+(print "done")
