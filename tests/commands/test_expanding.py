@@ -42,6 +42,19 @@ def test_a_path_follows_the_program():
         assert gdb('output $vm_variable("config")') == "table of 4"
 
 
+def test_a_value_with_children_keeps_its_text_and_reports_changes():
+    with in_read() as gdb:
+        assert 'value="table of 4"' in create(gdb, "held", "held_by_c")
+        gdb("set var held_by_c = &twins")
+        assert 'name="held"' in mi(gdb, "-var-update held")
+        assert "changelist=[]" in mi(gdb, "-var-update held")
+        assert children(gdb, "held") == children(gdb, "held") != {}
+        assert children(gdb, "held")["same"][0] == "table of 1200"
+        assert 'value="table of 2"' in mi(gdb, "-var-evaluate-expression held")
+        gdb("set var held_by_c = &config")
+        assert 'value="table of 4"' in mi(gdb, "-var-update --all-values held")
+
+
 def test_many_children_come_in_pages():
     with in_read() as gdb:
         create(gdb, "numbers", '$vm_variable("numbers")')

@@ -161,6 +161,8 @@ class Printer(ValuePrinter):  # type: ignore[misc]
     def __init__(self, node: Node, text: Callable[[], str]) -> None:
         self.members, self.text = Children(node), text
         self.is_printing: Optional[bool] = None
+        self.looks = 0
+        self.was_iterated = False
 
     def display_hint(self) -> None:
         self.is_printing = self.is_printing is not False
@@ -177,9 +179,20 @@ class Printer(ValuePrinter):  # type: ignore[misc]
     @property
     def children(self) -> Callable[[], Iterator[tuple[str, gdb.Value]]]:
         self.is_printing = bool(self.is_printing)
-        if self.is_printing or not self.has_children:
+        self.looks += 1
+        if self.is_printing or self.is_asked_for_text() or not self.has_children:
             raise AttributeError("children")
-        return self.members.__iter__
+        return self.iterate
+
+    def is_asked_for_text(self) -> bool:
+        """GDB 13's MI shows {...} in place of the text if it sees children. Of each printer it
+        takes the text, then one iterator, which it keeps, and after that only the text. An update
+        of an unexpanded value takes no iterator, and so does show {...}."""
+        return ValuePrinter is object and (self.looks == 1 or self.was_iterated)
+
+    def iterate(self) -> Iterator[tuple[str, gdb.Value]]:
+        self.was_iterated = True
+        return iter(self.members)
 
     def num_children(self) -> int:
         """So that DAP need not print the children of each value that it lists."""
