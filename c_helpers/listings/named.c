@@ -45,6 +45,12 @@ static void json_child(vmg_session *s, const vmg_child *child) {
     if (!vmg_wants(s, VMG_NO_SLOTS)) {
         vmg_json_slot(s, &child->value);
         vmg_json_bool(s, "has_children", vmg_has_children(s, &child->value));
+        vmg_word tag;
+        const vmg_slot *value = &child->value;
+        vmg_json_number(s, "type_number", value->type);
+        vmg_json_string(s, "object_kind", value->type == VMG_TYPE_OBJECT ? value->zone : NULL);
+        if (value->type == VMG_TYPE_TAGGED && vmg_value_at(s, &value->where_high, &tag))
+            vmg_json_word(s, "tag", tag);
     }
     vmg_json_close(s, "}");
 }

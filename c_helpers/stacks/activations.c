@@ -83,8 +83,9 @@ void vmg_complete_frame(vmg_session *s, vmg_cursor *cursor, const item *position
         else
             is_unsound(s, cursor, frame, false, "has no position");
     } else if (load_runs(s, frame, VMG_PROCEDURE, &slot) && vmg_resolve(s, &slot, &runs)) {
-        frame->kind = runs.type == VMG_TYPE_CODE ? VMG_NATIVE : frame->kind;
         frame->identity = frame->identity * 31 + runs.word;
+        if ((!runs.object || vmg_called_by(s, &runs)) && runs.type == VMG_TYPE_CODE)
+            frame->kind = VMG_NATIVE;
     }
     if (kind->window)
         bound_window(s, cursor, kind, frame);

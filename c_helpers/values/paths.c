@@ -13,6 +13,7 @@ static const char *skip_spaces(const char *text) {
     return text;
 }
 
+/* Null for an escape that is not known, since languages differ in the rest. */
 static const char *read_escape(const char *at, vmg_text *text) {
     long long byte;
     if (*at == 'x' && at[1] && at[2] &&
@@ -20,20 +21,22 @@ static const char *read_escape(const char *at, vmg_text *text) {
         vmg_print(text, "%c", (char)byte);
         return at + 3;
     }
-    vmg_print(text, "%c", *at == 'n' ? '\n' : *at == 't' ? '\t' : *at == 'r' ? '\r' : *at);
-    return at + 1;
+    bool is_itself = *at == '\\' || *at == '"' || *at == '\'';
+    char meant = *at == 'n' ? '\n' : *at == 't' ? '\t' : *at == 'r' ? '\r' : is_itself ? *at : 0;
+    vmg_append(text, &meant, meant != 0);
+    return meant ? at + 1 : NULL;
 }
 
 /* What follows the closing quote, or null if there is none. */
 static const char *read_quoted(const char *at, vmg_text *text) {
     char quote = *at++;
-    while (*at && *at != quote) {
+    while (at && *at && *at != quote) {
         if (*at == '\\' && at[1])
             at = read_escape(at + 1, text);
         else
             vmg_append(text, at++, 1);
     }
-    return *at ? at + 1 : NULL;
+    return at && *at ? at + 1 : NULL;
 }
 
 /* The bracket that closes one just before `at`, or null. */
@@ -102,7 +105,8 @@ static bool step_leads_to(vmg_session *s, const path_step *step, const vmg_child
                 (step->form == BY_NAME && child->flags & VMG_CHILD_IS_MEMBER)) &&
                is_named(child, step->text);
     default:
-        return step->form != BY_NAME && key_prints_as(s, child, step->text);
+        return step->form != BY_NAME && step->form != BY_TEXT &&
+               key_prints_as(s, child, step->text);
     }
 }
 
@@ -112,6 +116,7 @@ static bool find_child(vmg_session *s, const vmg_slot *parent, const path_step *
     vmg_child child;
     bool has_internal = false;
     vmg_word problems = s->found.problems_seen + s->found.failed_reads;
+    vmg_word notes = s->found.notes_seen;
     *length = 0;
     for (vmg_children each = {.parent = parent}; vmg_next_child(s, &each, &child);) {
         bool is_internal = child.flags & VMG_CHILD_IS_INTERNAL;
@@ -123,9 +128,12 @@ static bool find_child(vmg_session *s, const vmg_slot *parent, const path_step *
         if (!is_internal)
             return true;
         has_internal = true;
+        notes = s->found.notes_seen;
     }
     bool is_whole = problems == s->found.problems_seen + s->found.failed_reads;
     *length = is_whole ? *length : -1;
+    /* What was noted of later children has no bearing on the one that was found. */
+    s->found.notes_seen = has_internal && is_whole ? notes : s->found.notes_seen;
     return has_internal && is_whole;
 }
 

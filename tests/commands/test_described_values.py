@@ -81,10 +81,7 @@ def test_values_print_and_expand(tagged):
         assert [value for value, _ in items.values()] == ["5.0", "7.0"]
 
 
-NEEDS_TAG = pytest.mark.xfail(reason="a child's JSON lacks its tag", strict=True)
-
-
-@pytest.mark.parametrize("tagged", [False, pytest.param(True, marks=NEEDS_TAG)])
+@pytest.mark.parametrize("tagged", [False, True])
 def test_a_c_variable_expands_to_any_depth(tagged):
     with in_read(textbook(tagged=tagged)) as gdb:
         gdb("break store", "continue")

@@ -132,7 +132,6 @@ def test_what_python_would_not_give_is_refused(gdb):
         assert "__getattr__ would compute" in gdb(f"vm print {path}")
 
 
-@pytest.mark.xfail(strict=True, reason="the walker compares quoted text with how other keys print")
 def test_a_quoted_key_is_not_the_number_that_it_spells(gdb):
     for path in ('keys["1"]', 'keys["2.5"]', 'keys["None"]'):
         assert " has no " in gdb(f"vm print {path}")

@@ -10,7 +10,7 @@ RARE = """
 local a, b, t = ...
 a = {a + 1.5, a - 1.5, a * 2.5, a % 2.5, a ^ 2.5, a / 2.5, a // 2.5, a & 1, a | 1, a ~ 1, a >> 1}
 a = {1 << a, a + b, a - b, a * b, a / b, a << b, not a, a == 1, a == "x", a < 1, a > 1, a >= 1, 2.0}
-a = b or t
+a = b or t & b
 for i = 1, 2 do a = false end
 return function() a = b end
 """

@@ -1,13 +1,16 @@
 """Types commands into a real GDB and returns what it prints."""
 
+import functools
 import json
 import os
 import re
 import select
 import subprocess
+import tempfile
 import time
+from pathlib import Path
 
-from . import SCRIPT
+from . import ROOT, SCRIPT, run
 
 GDB = os.environ.get("VMGLASS_GDB", "gdb")
 PROMPT = "<<ready>>"
@@ -23,6 +26,22 @@ SETTINGS = (
 NEVER_PRINTED = ("Traceback (most recent", "Python Exception", "internal-error", "internal error")
 # GDB 13 says this of the kernel's cores on processors with more register state than it knows.
 PROCESSOR_WARNING = re.compile(r"warning: .*section `\.reg-xstate/\d+' in core file.*\n", re.I)
+
+
+@functools.cache
+def xstate_library():
+    """The folder lasts as long as this cache holds it."""
+    folder = tempfile.TemporaryDirectory(prefix="vmglass-tests-")
+    source, library = ROOT / "tests/support/programs/whole_xstate.c", f"{folder.name}/xstate.so"
+    run("gcc", "-shared", "-fPIC", source, "-o", library)
+    return library, folder
+
+
+def environment(added):
+    variables = {**os.environ, "LC_ALL": "C.UTF-8", "TERM": "dumb", **added}
+    if "amx_tile" in Path("/proc/cpuinfo").read_text():
+        variables["LD_PRELOAD"] = f"{xstate_library()[0]}:{variables.get('LD_PRELOAD', '')}"
+    return variables
 
 
 class Gdb:
@@ -43,7 +62,7 @@ class Gdb:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            env={**os.environ, "LC_ALL": "C.UTF-8", "TERM": "dumb", **(env or {})},
+            env=environment(env or {}),
             cwd=cwd,
         )
         self.banner = self.answer()

@@ -95,7 +95,9 @@ def c_value(expression: str) -> gdb.Value:
         if root is None:
             queries.ask("variable", name=expression)  # Its refusal says what the language lacks.
         if root and root["has_globals"]:
-            raise Error(f'No variable or path is named "{expression}". As C: {error}') from error
+            notes = "".join(f"\nNote: {note}." for note in root["notes"])
+            reason = f'No variable or path is named "{expression}". As C: {error}'
+            raise Error(reason + notes) from error
         raise
 
 
