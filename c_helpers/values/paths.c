@@ -2,7 +2,7 @@
 #include "values/values.h"
 
 typedef struct path_step {
-    enum { BY_NAME, BY_NUMBER_IN_BRACKETS, BY_TEXT, BY_KEY } form;
+    enum { BY_NAME, BY_NUMBER_IN_BRACKETS, BY_TEXT, BY_UNCLEAR_TEXT, BY_KEY } form;
     long long number;
     char text[sizeof(((vmg_request *)0)->name)];
 } path_step;
@@ -13,7 +13,7 @@ static const char *skip_spaces(const char *text) {
     return text;
 }
 
-/* Null for an escape that is not known, since languages differ in the rest. */
+/* Languages differ in their other escapes, so one of those marks the text as cut. */
 static const char *read_escape(const char *at, vmg_text *text) {
     long long byte;
     if (*at == 'x' && at[1] && at[2] &&
@@ -24,19 +24,20 @@ static const char *read_escape(const char *at, vmg_text *text) {
     bool is_itself = *at == '\\' || *at == '"' || *at == '\'';
     char meant = *at == 'n' ? '\n' : *at == 't' ? '\t' : *at == 'r' ? '\r' : is_itself ? *at : 0;
     vmg_append(text, &meant, meant != 0);
-    return meant ? at + 1 : NULL;
+    text->cut |= !meant;
+    return at + 1;
 }
 
 /* What follows the closing quote, or null if there is none. */
 static const char *read_quoted(const char *at, vmg_text *text) {
     char quote = *at++;
-    while (at && *at && *at != quote) {
+    while (*at && *at != quote) {
         if (*at == '\\' && at[1])
             at = read_escape(at + 1, text);
         else
             vmg_append(text, at++, 1);
     }
-    return at && *at ? at + 1 : NULL;
+    return *at ? at + 1 : NULL;
 }
 
 /* The bracket that closes one just before `at`, or null. */
@@ -61,9 +62,10 @@ static const char *read_step(const char *at, path_step *step) {
     const char *end = *at == '[' ? closing_bracket(at + 1) : NULL;
     if (!end || (at = skip_spaces(at + 1)) == end)
         return NULL;
-    step->form = BY_TEXT;
-    if ((*at == '"' || *at == '\'') && skip_spaces(read_quoted(at, &text)) == end)
+    if ((*at == '"' || *at == '\'') && skip_spaces(read_quoted(at, &text)) == end) {
+        step->form = text.cut ? BY_UNCLEAR_TEXT : BY_TEXT;
         return end + 1;
+    }
     const char *last = end;
     while (last[-1] == ' ')
         last--;
@@ -167,6 +169,10 @@ bool vmg_follow_path(vmg_session *s, const char *path, size_t from, vmg_slot *sl
         end = read_step(at, &step);
         if (!end)
             return vmg_refuse(s, "\"%s\" is not a step of a path.", at);
+        if (step.form == BY_UNCLEAR_TEXT)
+            return vmg_refuse(
+                s,
+                "A path knows only the escapes \\n, \\t, \\r, \\\\, quotes, and \\x01 to \\xff.");
         if (!take_step(s, &step, slot))
             return refuse_step(s, path, at, end, slot);
         vmg_text name = VMG_TEXT(slot->name);

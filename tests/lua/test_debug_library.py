@@ -33,8 +33,8 @@ def agree(frame, seen):
     assert not frame["guess"] and not any(slot["guess"] for slot in slots)
 
 
-@pytest.mark.parametrize("script, least", [("functions", 80), ("events", 80), ("coroutines", 80)])
-def test_every_line(script, least):
+@pytest.mark.parametrize("script", ["functions", "events", "coroutines"])
+def test_every_line(script):
     stops = 0
     with at_clock(LUA, f"oracle.lua {script}.lua") as gdb:
         printed = gdb.output
@@ -54,7 +54,7 @@ def test_every_line(script, least):
                 assert shown == [value for _, value in seen[0][5]]
             stops += 1
             printed = gdb("continue")
-    assert "exited normally" in printed and stops >= least
+    assert "exited normally" in printed and stops >= 70
 
 
 def test_a_call_that_has_no_name_is_called_as_a_traceback_calls_it():

@@ -12,7 +12,9 @@ a = {a + 1.5, a - 1.5, a * 2.5, a % 2.5, a ^ 2.5, a / 2.5, a // 2.5, a & 1, a | 
 a = {1 << a, a + b, a - b, a * b, a / b, a << b, not a, a == 1, a == "x", a < 1, a > 1, a >= 1, 2.0}
 a = b or t & b
 for i = 1, 2 do a = false end
-return function() a = b end
+_ENV, a = a, _ENV
+if a then return a(function() a = b end) end
+b = b == a or b <= t or a > 2 or a <= 3 or -a
 """
 
 
@@ -41,8 +43,8 @@ def test_every_opcode_is_listed_as_luac_does(tmp_path):
                 if (each["comment"] or "").startswith("to ") or listed[2].startswith("GETTABUP"):
                     assert comment == f"\t; {each['comment']}"
                 met.add(each["mnemonic"])
-    # A main chunk has neither of these returns, and only _ENV for an upvalue.
-    assert set(OPCODES) - met <= {"RETURN0", "RETURN1", "SETUPVAL"}
+    # A main chunk has neither of these.
+    assert sorted(set(OPCODES) - met) == ["RETURN0", "RETURN1"]
 
 
 def test_a_frame_has_its_current_instruction_and_its_temporaries():

@@ -79,4 +79,4 @@ def test_check_finds_a_bad_tag_and_a_wild_object():
 def test_an_escape_that_paths_do_not_know_is_not_guessed():
     with at_clock(LUA, "-e 't = {[\"61\"] = 1, a = 2} os.clock()'") as gdb:
         assert gdb('vm print t["\\x61"]') == "2\n"
-        assert "No variable or path" in gdb('vm print t["\\61"]') or "syntax" in gdb.output
+        assert "knows only the escapes" in gdb('vm print t["\\61"]')

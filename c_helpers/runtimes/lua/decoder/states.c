@@ -25,7 +25,11 @@ static vmg_word universe_of(vmg_session *s, vmg_word address) {
                     peek(&r, LUA_AT(&r, first, string, kind), 1) == LUA_THREAD &&
                     peek(&r, LUA_AT(&r, first, thread, universe), size) == shared &&
                     peek(&r, LUA_AT(&r, shared, universe, string_count), 4);
-    return is_sound ? shared : 0;
+    vmg_word base = LUA_AT(&r, address, thread, base_call);
+    return is_sound && !peek(&r, LUA_AT(&r, base, call, previous), size) &&
+                   peek(&r, LUA_AT(&r, base, call, status), 2) & CALL_IS_C
+               ? shared
+               : 0;
 }
 
 static bool add_state(vmg_session *s, vlua_states *found, vmg_word address, vmg_word shared,
@@ -38,7 +42,7 @@ static bool add_state(vmg_session *s, vlua_states *found, vmg_word address, vmg_
                         thread_id, false,  false};
     vmg_word newest = LUA_WORD(&r, address, thread, call);
     bool is_main = address == LUA_WORD(&r, shared, universe, main_thread);
-    bool has_calls = newest != LUA_AT(&r, address, thread, base_call);
+    bool has_calls = newest && newest != LUA_AT(&r, address, thread, base_call);
     state.is_active = has_calls && !LUA_NUMBER(&r, address, thread, status);
     state.is_in_lua =
         state.is_active && !(LUA_NUMBER(&r, newest, call, status) & (CALL_IS_C | CALL_IS_HOOKED));
