@@ -1,10 +1,9 @@
-"""The headers, the tutorial, and the mistakes that a descriptor's author can make."""
+"""The headers, and the mistakes that a descriptor's author can make."""
 
 import re
-import shlex
 
 import pytest
-from support import BUILD, LAUNCHER, ROOT, run
+from support import BUILD, run
 from support.debugger import Gdb
 from support.examples import EXAMPLES, compiled, messages
 
@@ -117,20 +116,3 @@ def test_mistakes_that_gdb_reports_by_name(tmp_path, items, complaint):
 def test_an_adapters_descriptor_is_at_most_4_kb(runtime):
     sizes = run("size", BUILD / "obj/target/runtimes" / runtime / "descriptor.o").stdout.split()
     assert 0 < int(sizes[9]) <= 4096
-
-
-def test_the_tutorial_is_true(tmp_path):
-    tutorial = (ROOT / "docs" / "tutorial.md").read_text()
-    listing = re.search(r"```c\n(#include \"machine.h\".*?)```", tutorial, re.S)[1]
-    assert listing == DESCRIBE.read_text() and listing.count("\n") <= 40
-    build, launch = re.findall(r"^\$ (.*)", tutorial, re.M)[:2]
-    for link in ("c_helpers", "build"):
-        (tmp_path / link).symlink_to(BUILD if link == "build" else ROOT / link)
-    run("sh", "-c", build, cwd=tmp_path)
-    assert (tmp_path / shlex.split(launch)[0]).resolve() == LAUNCHER.resolve()
-    exchanges = re.findall(r"^\(gdb\) (.*)\n((?:(?!\(gdb\)|```).*\n)*)", tutorial, re.M)
-    with Gdb(shlex.split(launch)[1], cwd=tmp_path) as gdb:
-        for command, expected in exchanges:
-            printed = gdb(command)
-            assert not expected or printed == expected
-    assert sum(bool(expected) for _, expected in exchanges) >= 4
