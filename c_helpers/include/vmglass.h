@@ -157,7 +157,8 @@ extern "C" {
 #define VMG_RUNNING(place) VMG_PART_(VMG_PART_RUNNING, place)
 
 /* Contexts or coroutines, each with its own stacks. Those that no engine runs are listed beside
- * the engines. There may be several such tables; `state` says what being in this one means. */
+ * the engines. There may be several such tables; `state` says what being in this one means.
+ * If `first` is a VMG_ENGINE_FIELD, each engine has its own table. */
 #define VMG_CONTEXTS(state, first) VMG_ITEM_(VMG_ITEM_CONTEXTS, 0, 0, 0, state, first)
 
 /* A table of procedures, in any order. It needs VMG_NAMED, VMG_START, and VMG_END or VMG_SIZE.

@@ -363,8 +363,8 @@ VMG_API bool vmg_described_child(vmg_session *s, vmg_children *cursor, vmg_child
 /* ---- Engines ---- */
 
 typedef struct vmg_engine {
-    vmg_word address;      /* 0 for a suspended context, and for the only engine of a runtime */
-    vmg_word context;      /* 0 if none */
+    vmg_word address; /* 0 for a runtime's only engine, and for a context that is no engine's */
+    vmg_word context; /* 0 if none */
     vmg_word context_copy; /* what VMG_CONTEXT_FIELD refers to, if not `context` */
     bool is_suspended;
     vmg_word thread_id; /* any of these three ties it to a thread; 0 if unknown */

@@ -106,8 +106,38 @@ static bool is_running(vmg_session *s, vmg_word context) {
     return false;
 }
 
-bool vmg_offer_described_engines(vmg_session *s, bool with_contexts,
-                                 bool (*offer)(vmg_session *, const vmg_engine *)) {
+typedef bool engine_taker(vmg_session *s, const vmg_engine *engine);
+
+/* With an `owner`, the table hangs on that engine, which its contexts' places then refer to. */
+static bool offer_contexts(vmg_session *s, const item *table, const vmg_engine *owner,
+                           engine_taker *offer) {
+    origins selected = s->described->origins;
+    bool wants_more = true;
+    if (owner)
+        vmg_set_origins(s, owner);
+    for (table_cursor cursor = {.table = table}; wants_more && vmg_next_row(s, &cursor);) {
+        vmg_engine engine = {
+            .address = owner ? owner->address : 0, .context = cursor.row, .is_suspended = true};
+        name_row(s, &cursor, &engine);
+        COPY(engine.state, table->name);
+        wants_more = is_running(s, cursor.row) || offer(s, &engine);
+    }
+    s->described->origins = selected;
+    return wants_more;
+}
+
+static bool offer_table(vmg_session *s, const item *table, engine_taker *offer) {
+    table_cursor engines = {.table = s->described->first[VMG_ITEM_ENGINES]};
+    vmg_engine owner;
+    if (!engines.table || table->place.origin == VMG_ORIGIN_ABSOLUTE)
+        return offer_contexts(s, table, NULL, offer);
+    while (next_engine(s, &engines, &owner))
+        if (!offer_contexts(s, table, &owner, offer))
+            return false;
+    return true;
+}
+
+bool vmg_offer_described_engines(vmg_session *s, bool with_contexts, engine_taker *offer) {
     table_cursor cursor = {.table = s->described->first[VMG_ITEM_ENGINES]};
     vmg_engine engine = {.state = "running"};
     if (!cursor.table && !s->machine->decoder.engines && !offer(s, &engine))
@@ -117,14 +147,8 @@ bool vmg_offer_described_engines(vmg_session *s, bool with_contexts,
             return false;
     /* A decoder's engines are numbered after these, so then they must be counted. */
     for (const item *table = s->described->first[VMG_ITEM_CONTEXTS];
-         table && (with_contexts || s->machine->decoder.engines); table = vmg_next_item(table)) {
-        for (cursor = (table_cursor){.table = table}; vmg_next_row(s, &cursor);) {
-            engine = (vmg_engine){.context = cursor.row, .is_suspended = true};
-            name_row(s, &cursor, &engine);
-            COPY(engine.state, table->name);
-            if (!is_running(s, cursor.row) && !offer(s, &engine))
-                return false;
-        }
-    }
+         table && (with_contexts || s->machine->decoder.engines); table = vmg_next_item(table))
+        if (!offer_table(s, table, offer))
+            return false;
     return true;
 }

@@ -87,15 +87,15 @@ static void show_call(const frame *f) {
     putchar('\n');
 }
 
-__attribute__((noinline)) void checkpoint(void);
-void checkpoint(void) {
-    fflush(stdout);
+__attribute__((noinline)) static void checkpoint(void) {
+    __asm__ volatile("" ::: "memory");
 }
 
 /* The machine's own account of its calls, and a place for a breakpoint. */
 static value trace(int count, value *arguments) {
     for (int i = vm.frame_count; i--;)
         show_call(&vm.frames[i]);
+    fflush(stdout);
     checkpoint();
     return count ? arguments[0] : NIL;
 }
