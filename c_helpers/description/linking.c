@@ -186,7 +186,8 @@ static void check_window_and_position(vmg_session *s, const stack *chain, const 
     if (position && !vmg_is_position(position) && runs && runs->type != VMG_TYPE_CODE &&
         runs->type > VMG_TYPE_STRING && runs->type < VMG_TYPE_DECODED)
         vmg_mistake(s, position, "is in an object's bytecode: use VMG_POSITION", NULL);
-    if (chain && *kind->item->refers && engines && vmg_part(engines, VMG_PART_RESUMER))
+    if (chain && *kind->item->refers && engines &&
+        (vmg_part(engines, VMG_PART_RESUMER) || vmg_part(engines, VMG_PART_RESUMED)))
         vmg_mistake(s, kind->item, "may be another coroutine's, so its zone must be \"\"", NULL);
 }
 
@@ -242,6 +243,12 @@ static const item *add_layout(vmg_session *s, stack *chain, const item *describe
     return end - 1;
 }
 
+static bool starts_at_field(const item *array) {
+    const item *start = vmg_part(array, VMG_PART_START);
+    return (start && start->place.origin == VMG_ORIGIN_RECORD) ||
+           vmg_part(array, VMG_PART_COUNT)->place.origin == VMG_ORIGIN_RECORD;
+}
+
 static stack *add_stack(vmg_session *s, const item *described) {
     descriptor *d = s->described;
     if (!has_room(s, described, d->stack_count, MAX_STACKS))
@@ -259,6 +266,10 @@ static stack *add_stack(vmg_session *s, const item *described) {
         vmg_mistake(s, described, "needs both VMG_FRAME_ARRAY and VMG_COUNT", NULL);
     else if (chain->is_array && *described->refers)
         vmg_mistake(s, described, "is an array, so its register must be \"\"", NULL);
+    else if (chain->is_array && starts_at_field(described))
+        vmg_mistake(s, described,
+                    "is in no record: for VMG_FIELD use VMG_ENGINE_FIELD or VMG_CONTEXT_FIELD",
+                    NULL);
     chain->broken = described->broken;
     return chain;
 }

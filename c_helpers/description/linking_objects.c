@@ -63,6 +63,18 @@ bool vmg_is_part_of_rows(unsigned part) {
     }
 }
 
+static bool reaches_past_row(const item *rows) {
+    for (const item *part = rows + 1; part->kind == VMG_ITEM_PART; part++) {
+        const place *where = &part->place;
+        bool is_of_row = part->role == VMG_PART_LINE ||
+                         (part->role >= VMG_PART_HOLDS && part->role <= VMG_PART_CELL);
+        if (is_of_row && where->origin == VMG_ORIGIN_RECORD &&
+            where->base + where->size > rows->place.base && where->base <= INT32_MAX)
+            return true;
+    }
+    return false;
+}
+
 static const char *fault_of_rows(const vmg_session *s, const item *rows) {
     bool is_array = rows->place.base != 0;
     bool is_linked = !is_array || vmg_part(rows, VMG_PART_CHAIN);
@@ -77,10 +89,12 @@ static const char *fault_of_rows(const vmg_session *s, const item *rows) {
         return is_linked ? "must be followed by VMG_NEXT"
                          : "has VMG_NEXT: use VMG_LIST or VMG_CHAIN";
     if (holds_values && !vmg_part(rows, VMG_PART_HOLDS) &&
-        (is_linked || rows->place.base < vmg_value_size(s) || vmg_part(rows, VMG_PART_KEY)))
+        (is_linked || rows->place.base < vmg_value_size(s)))
         return "must say with VMG_HOLDS what a row holds, since a row is not just a value";
     if (holds_values && !vmg_part(rows, VMG_PART_HOLDS) && rows->place.base > vmg_value_size(s))
         return "has rows wider than a value: add VMG_HOLDS, or VMG_TAGGED_VALUES";
+    if (!is_linked && reaches_past_row(rows))
+        return "has a part that lies outside a row: check the type of its rows";
     if (rows->role == VMG_ROWS_ARE_LOCALS && !vmg_part(rows, VMG_PART_KEY))
         return "must give each name with VMG_KEYED_BY";
     if (rows->role != VMG_ROWS_ARE_LINES)
@@ -110,10 +124,19 @@ static bool suits_object(const item *part, const item *last) {
     case VMG_PART_DEFAULT_NAME:
     case VMG_PART_EXTRA_BYTES:
     case VMG_PART_PARAMETERS:
+    case VMG_PART_NOTATION:
         return true;
     default:
         return last->kind == VMG_ITEM_ROWS && vmg_is_part_of_rows(part->role);
     }
+}
+
+static bool have_one_tag(const item *kind, const item *other) {
+    const item *a = vmg_tag_after(kind);
+    const item *b = vmg_tag_after(other);
+    return a && b && a->place.steps == VMG_PLACE_ADDRESS && b->place.steps == VMG_PLACE_ADDRESS &&
+           a->place.origin == VMG_ORIGIN_ABSOLUTE && b->place.origin == VMG_ORIGIN_ABSOLUTE &&
+           a->place.base == b->place.base && a->place.base < VMG_PAGE_SIZE;
 }
 
 static void check_object(vmg_session *s, const item *kind) {
@@ -123,6 +146,9 @@ static void check_object(vmg_session *s, const item *kind) {
         vmg_mistake(s, kind, "is described twice", NULL);
     if (vmg_tag_after(kind) && !s->described->first[VMG_ITEM_OBJECT_TAG])
         vmg_mistake(s, kind, "has a tag, but no VMG_OBJECT_TAG says where tags are", NULL);
+    for (const item *other = vmg_next_item(kind); other; other = vmg_next_item(other))
+        if (have_one_tag(kind, other))
+            vmg_mistake(s, other, "has the same tag as", kind->name);
     for (const item *member = kind + 1; vmg_is_member(member); member++) {
         last = member->kind == VMG_ITEM_PART ? last : member;
         if (member->kind == VMG_ITEM_SLOTS)
@@ -172,8 +198,14 @@ static void check_table(vmg_session *s, const item *table) {
     if (table->kind == VMG_ITEM_HEAP && !vmg_part(table, VMG_PART_NEXT) &&
         !vmg_part(table, VMG_PART_COUNT))
         vmg_mistake(s, table, "must be followed by VMG_NEXT, VMG_ROWS or VMG_ROW_POINTERS", NULL);
-    if (vmg_part(table, VMG_PART_RESUMER) &&
-        (table->kind != VMG_ITEM_ENGINES || !vmg_part(table, VMG_PART_RUNNING)))
+    const item *link = vmg_part(table, VMG_PART_RESUMER) ? vmg_part(table, VMG_PART_RESUMER)
+                                                         : vmg_part(table, VMG_PART_RESUMED);
+    if (table->place.origin == VMG_ORIGIN_RECORD)
+        vmg_mistake(s, table, "cannot start at a VMG_FIELD: use VMG_VARIABLE or VMG_ENGINE_FIELD",
+                    NULL);
+    if (link && link->place.origin == VMG_ORIGIN_RECORD)
+        vmg_mistake(s, table, "link coroutines by a VMG_FIELD: use VMG_CONTEXT_FIELD", NULL);
+    if (link && (table->kind != VMG_ITEM_ENGINES || !vmg_part(table, VMG_PART_RUNNING)))
         vmg_mistake(s, table, "has VMG_RESUMED_BY, which belongs to VMG_ENGINES with VMG_RUNNING",
                     NULL);
 }

@@ -54,6 +54,14 @@ static void attach_operations(vmg_session *s, item *owner) {
     mark_computed(&owner->place);
 }
 
+static bool lacks_step(vmg_session *s, const item *owner, unsigned step) {
+    char complaint[96];
+    vmg_text text = VMG_TEXT(complaint);
+    vmg_print(&text, "uses step %u of your enum, which no sound VMG_LET %snames", step,
+              is_step(owner) ? "above it " : "");
+    return vmg_mistake(s, owner, complaint, NULL);
+}
+
 /* False, after reporting it, if a step is unknown, or so much is computed that a walk would crawl.
  */
 static bool weigh(vmg_session *s, const item *owner, const unsigned *costs, unsigned *cost) {
@@ -61,10 +69,7 @@ static bool weigh(vmg_session *s, const item *owner, const unsigned *costs, unsi
     for (const item *each = owner; each <= owner + owner->place.operation_count; each++) {
         unsigned step = each->place.origin - (unsigned)VMG_ORIGIN_NAMED;
         if (step < MAX_NAMED_STEPS && !costs[step])
-            return vmg_mistake(s, owner,
-                               is_step(owner) ? "uses a step that no sound VMG_LET above it names"
-                                              : "uses a step that no sound VMG_LET names",
-                               NULL);
+            return lacks_step(s, owner, step);
         *cost += 1 + (step < MAX_NAMED_STEPS ? costs[step] : 0);
     }
     return *cost <= MAX_OPERATIONS ||

@@ -77,10 +77,14 @@ const char *const vmg_part_words[VMG_PARTS_ + 1] = {"",
                                                     "window",
                                                     "window-top",
                                                     "window-floor",
+                                                    "older-window",
                                                     "registers",
                                                     "interpreter",
                                                     "resumer",
-                                                    "searched"};
+                                                    "searched",
+                                                    "first-resumer",
+                                                    "resumed",
+                                                    "notation"};
 const char *const vmg_origin_words[] = {"absolute", "record", "engine",   "context", "machine",
                                         "word",     "index",  "constant", NULL};
 

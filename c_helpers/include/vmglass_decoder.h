@@ -521,8 +521,8 @@ typedef struct vmg_decoder {
     /* Offers at least the labels that `typed` might mean; the walker does the matching. Before the
      * program starts, offer them from vmg_symbol_search(), so that `vm break` can be pending. */
     void (*labels)(vmg_session *s, const char *typed);
-    /* Shows a slot of VMG_TYPE_VALUE or a VMG_DECODED type; returns false to leave it to the tags.
-     */
+    /* Shows a slot of VMG_TYPE_VALUE or a VMG_DECODED type; with vmglass_objects.h, also of
+     * VMG_TYPE_TAGGED or VMG_TYPE_OBJECT. Returns false to leave it to the description. */
     bool (*value)(vmg_session *s, const vmg_slot *slot, vmg_text *text);
     /* For `vm set`: makes the word for what the user typed, without allocating in the target.
      * If that is not safe, say why with vmg_refuse(). */

@@ -15,7 +15,8 @@
  *
  *     VMG_COUNT(VMG_FIELD(list, end)), VMG_MINUS(VMG_FIELD(list, begin)), VMG_DIVIDED_BY(...) */
 
-/* A place: the address of a member that lies inside the record, such as a struct or an array. */
+/* A place: the address of a member that lies inside the record, such as a struct or an array,
+ * flexible or not. For a pointer to an array, use VMG_FIELD. */
 #define VMG_INLINE(type, member)                                                                   \
     (offsetof(type, member), 0, VMG_ORIGIN_RECORD, VMG_PLACE_ADDRESS, 0, 1)
 
@@ -94,6 +95,8 @@
         VMG_PART_(VMG_PART_TAG, VMG_WIDE_(bits)), VMG_PART_(VMG_PART_PAYLOAD, VMG_THE_WORD)
 /* The same, for a whole tag. */
 #define VMG_VALUE_IS(name, shown, tag) VMG_VALUE_KIND(name, shown, ~0ULL, tag)
+/* After a kind of VMG_FLOAT: whole numbers are shown without ".0". */
+#define VMG_WITHOUT_POINT VMG_WRITTEN("", "")
 /* An operation: the payload is this member of a union, which is narrower than the union. */
 #define VMG_UNION_MEMBER(type, member)                                                             \
     VMG_OPERATION_(VMG_OP_LEADING_BYTES, VMG_NUMBER(VMG_MEMBER_SIZE_(type, member)))
@@ -128,11 +131,16 @@
 /* Its name when that is null. */
 #define VMG_OTHERWISE_CALLED(name)                                                                 \
     VMG_ITEM_(VMG_ITEM_PART, 0, VMG_PART_DEFAULT_NAME, 0, name, VMG_NUMBER(0))
+/* What is written before and after its text or its contents, in place of quotes or brackets: ":"
+ * and "" for a keyword, "(" and ")" for a tuple. A key of such a kind is typed so: t[:name]. */
+#define VMG_WRITTEN(before, after)                                                                 \
+    VMG_ITEM_(VMG_ITEM_PART, 0, VMG_PART_NOTATION, 0, before "\0" after, VMG_NUMBER(0))
 /* The bytes that it owns beyond its `type`. */
 #define VMG_EXTRA_BYTES(place) VMG_PART_(VMG_PART_EXTRA_BYTES, place)
 
 /* Every object that exists, as a table of vmglass.h, such as a list with VMG_NEXT. With it, code
- * is found by name, and a hook's procedure can be the address of its first instruction. */
+ * is found by name, and a hook's procedure can be the address of its first instruction. It may
+ * start at a VMG_ENGINE_FIELD. */
 #define VMG_HEAP(first) VMG_ITEM_(VMG_ITEM_HEAP, 0, 0, 0, "", first)
 
 /* An object whose fields and string keys are the globals. Of several, the first is searched first.
@@ -221,6 +229,7 @@
  *   VMG_AS_NUMBER
  *   VMG_AS_CONSTANT    an index into the VMG_CONSTANT_POOL, if each VMG_USED_WHEN holds
  *   VMG_AS_JUMP, VMG_AS_JUMP_BACK   a distance in units from the next instruction
+ *   VMG_AS_JUMP_FROM_HERE           or from this one
  *   VMG_AS_OFFSET      where a jump leads
  *   VMG_AS_FLAG        shown as its letter, if it is not 0
  *   VMG_AS_NOTHING     not shown
@@ -266,6 +275,9 @@
 #define VMG_WINDOW_TOP(place) VMG_PART_(VMG_PART_WINDOW_TOP, place)
 /* Where the next older frame's cells end, if that is below this frame's base. */
 #define VMG_WINDOW_FLOOR(place) VMG_PART_(VMG_PART_WINDOW_FLOOR, place)
+/* If a frame keeps its caller's base and not its own: that, with VMG_THE_WORD for its own base.
+ * VMG_WINDOW then gives only the newest frame's. */
+#define VMG_CALLERS_WINDOW(base) VMG_PART_(VMG_PART_OLDER_WINDOW, base)
 /* For a machine of registers: cells that are no live variable may be stale, and a live variable
  * may lie past the window's end. */
 #define VMG_WINDOW_OF_REGISTERS VMG_PART_(VMG_PART_REGISTERS, VMG_NUMBER(0))
@@ -280,6 +292,11 @@
 /* Part of VMG_ENGINES: the context that waits for the one that VMG_CONTEXT_FIELD refers to, or
  * null. A backtrace goes on there. Frames must then have "" for their zone. */
 #define VMG_RESUMED_BY(place) VMG_PART_(VMG_PART_RESUMER, place)
+
+/* Or, if the links run the other way: the outermost context, and the one that VMG_CONTEXT_FIELD's
+ * has resumed. */
+#define VMG_RESUMING(outermost, inner)                                                             \
+    VMG_PART_(VMG_PART_FIRST_RESUMER, outermost), VMG_PART_(VMG_PART_RESUMED, inner)
 
 /* In place of VMG_ENGINES: each engine is a struct that lies in a thread's C stack, or that the
  * stack or a register points to; or, if there are none, that the executable's data points to.

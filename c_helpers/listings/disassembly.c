@@ -60,7 +60,8 @@ static void list_operands(vmg_session *s, const vmg_frame *frame) {
             continue;
         }
         if (!i)
-            vmg_line(s, "Operand stack, from the bottom:");
+            vmg_line(s, slot.flags & VMG_SLOT_IS_GUESS ? "Temporaries, which may be stale:"
+                                                       : "Operand stack, from the bottom:");
         vmg_say(s, "   %s = ", slot.name);
         vmg_show_slot_value(s, &slot);
         vmg_end_line(s);
@@ -87,6 +88,9 @@ static bool list_bytecode(vmg_session *s, vmg_code *code) {
     } while (vmg_next_instruction(s, code, &each));
     vmg_end_list(s);
     list_operands(s, code->frame);
+    if (code->frame && code->frame->flags & VMG_FRAME_LAGS)
+        vmg_note(
+            s, "the current instruction is the one last saved, and the interpreter may be past it");
     return true;
 }
 
@@ -115,6 +119,7 @@ void vmg_list_disassembly(vmg_session *s) {
     const char *name = s->request->name;
     found_variable variable;
     candidates labels = {.count = 0};
+    long long address;
     if (!*name) {
         list_frames_code(s);
         return;
@@ -124,9 +129,13 @@ void vmg_list_disassembly(vmg_session *s) {
     if (is_value && !variable.slot.missing &&
         list_bytecode(s, &(vmg_code){.value = &variable.slot}))
         return;
-    vmg_find_labels(s, name, &labels);
+    if (vmg_after(name, "0x") && vmg_parse_integer(name, &address))
+        labels = (candidates){.count = 1, .address = labels.few, .few = {(vmg_word)address}};
+    else
+        vmg_find_labels(s, name, &labels);
     if (labels.count > 1)
-        vmg_refuse(s, "\"%s\" is ambiguous. `vm label` lists what it may mean.", name);
+        vmg_refuse(s, "\"%s\" is ambiguous. Give one of the addresses that `vm label` lists.",
+                   name);
     else if (is_value && (!labels.count || vmg_label_at(s, labels.address[0])->is_foreign))
         vmg_refuse(s, "The value of %s has no bytecode.", name);
     else if (!labels.count)

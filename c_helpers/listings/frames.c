@@ -156,6 +156,7 @@ static void json_frame(vmg_session *s, const vmg_frame *frame, const named_site 
     vmg_json_bool(s, "guess", frame->flags & VMG_FRAME_IS_GUESS);
     vmg_json_bool(s, "partial", frame->flags & VMG_FRAME_IS_PARTIAL);
     vmg_json_address(s, "identity", frame->identity);
+    vmg_json_bool(s, "lags", frame->flags & VMG_FRAME_LAGS);
     vmg_json_address(s, "anchor", frame->anchor);
     vmg_json_bool(s, "on_c_stack", frame->flags & VMG_FRAME_ON_C_STACK);
 }

@@ -185,11 +185,11 @@ void vmg_list_object(vmg_session *s) {
         if (!*name) {
             vmg_json_open(s, NULL, "{");
             vmg_json_string(s, "name", next->name);
-            vmg_json_bool(
-                s, "by_address",
-                next->kind == VMG_ITEM_RECORD || next->type == VMG_TYPE_VALUE_AT ||
-                    next->type == VMG_TYPE_OBJECT ||
-                    (next->type >= VMG_TYPE_FRAME && next->type <= VMG_TYPE_SEGMENT_LIST));
+            /* A pointer to a value is often past the end of an array, or yet to be filled. */
+            bool by_pointer = next->kind == VMG_ITEM_RECORD || next->type == VMG_TYPE_OBJECT ||
+                              (next->type >= VMG_TYPE_FRAME && next->type <= VMG_TYPE_SEGMENT_LIST);
+            vmg_json_bool(s, "by_address", by_pointer || next->type == VMG_TYPE_VALUE_AT);
+            vmg_json_bool(s, "by_pointer", by_pointer);
             vmg_json_bool(s, "has_slots",
                           next->kind == VMG_ITEM_RECORD || next->type == VMG_TYPE_FRAME);
             vmg_json_close(s, "}");

@@ -41,7 +41,10 @@ static bool try_as_engine(vmg_session *s, const item *table, vmg_word address, v
             return true;
         }
     }
-    if (address < VMG_PAGE_SIZE || address % s->word_size)
+    /* The description holds the very numbers that a state is known by. */
+    const record *own = s->described->record;
+    if (address < VMG_PAGE_SIZE || address % s->word_size ||
+        address - own->payload < own->count * sizeof(vmg_item))
         return true;
     vmg_word selected = s->described->origins.engine;
     s->described->origins.engine = address;

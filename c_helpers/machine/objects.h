@@ -5,6 +5,25 @@
 
 #include "machine/machine.h"
 
+/* What a frame keeps in its `data`, if its layout uses vmglass_objects.h. */
+enum { FRAME_CONTEXT, WINDOW_BASE, WINDOW_END };
+
+/* Null unless the frame's layout does. */
+static inline const layout *vmg_object_layout(const vmg_session *s, const vmg_frame *frame) {
+    const layout *kind = (unsigned)frame->layout < s->described->layout_count
+                             ? &s->described->layouts[frame->layout]
+                             : NULL;
+    return kind && kind->has_objects ? kind : NULL;
+}
+
+/* Makes places refer to the frame's own context, and returns the one to put back. */
+static inline vmg_word vmg_enter_context(vmg_session *s, const vmg_frame *frame) {
+    vmg_word outer = s->described->origins.context;
+    if (vmg_object_layout(s, frame) && frame->data[FRAME_CONTEXT])
+        s->described->origins.context = frame->data[FRAME_CONTEXT];
+    return outer;
+}
+
 /* kinds.c */
 typedef enum value_state {
     IS_SOUND,
@@ -31,6 +50,11 @@ bool vmg_field_of(vmg_session *s, const item *kind, vmg_word address, unsigned r
 /* Moves on to the object that this one is called by. */
 bool vmg_called_by(vmg_session *s, resolved *object);
 vmg_word vmg_object_size(vmg_session *s, const resolved *object);
+
+/* Its VMG_WRITTEN, or null. */
+static inline const item *vmg_notation_of(const item *kind) {
+    return kind ? vmg_member_of(kind, VMG_ITEM_PART, VMG_PART_NOTATION) : NULL;
+}
 
 /* texts.c. Each is false if the value has no such text. What does not fit is cut, and marked. */
 typedef struct described_text {

@@ -51,6 +51,7 @@ bool vmg_name_of(vmg_session *s, const vmg_slot *slot, vmg_text *text) {
     const item *otherwise = NULL;
     vmg_word failed_reads = s->found.failed_reads;
     resolved value;
+    bool has_followed = false;
     bool has_more = vmg_resolve(s, slot, &value);
     for (unsigned i = 0; has_more && i < LONGEST_CHAIN_OF_NAMES; i++) {
         if (value.type == VMG_TYPE_CODE && name_c_function(s, value.word, text))
@@ -59,8 +60,13 @@ bool vmg_name_of(vmg_session *s, const vmg_slot *slot, vmg_text *text) {
             return true;
         if (value.object)
             otherwise = vmg_member_of(value.object, VMG_ITEM_PART, VMG_PART_DEFAULT_NAME);
+        has_followed = true;
         has_more = vmg_called_by(s, &value);
     }
+    if (value.state == HAS_BAD_HEADER && has_followed)
+        vmg_note(
+            s, "a name at 0x%llx is no object: it is damaged, or VMG_CALLED should say VMG_STRING",
+            value.word);
     if (!otherwise || has_more || value.state != IS_SOUND || failed_reads != s->found.failed_reads)
         return false;
     vmg_add(text, otherwise->name);

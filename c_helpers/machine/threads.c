@@ -136,6 +136,10 @@ void vmg_find_thread(vmg_session *s) {
     selected->thread_is_assumed = !engine->is_suspended && !engine->thread_id &&
                                   !engine->thread_handle && !engine->thread_stack &&
                                   !thread_local(s) && selected->number == 0;
+    if (selected->thread_is_assumed && s->described->first[VMG_ITEM_OBJECT] && has_thread(s, 1) &&
+        !s->machine->decoder.engines)
+        vmg_note(s,
+                 "the description ties the engine to no thread, so it is taken to be this one's");
     if (!selected->thread_is_assumed && !vmg_runs_on(s, engine, s->thread))
         s->thread = engine->is_suspended ? -1 : thread_of(s, engine);
 }

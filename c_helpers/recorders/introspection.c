@@ -31,12 +31,18 @@ static workspace *workspace_of(local *self, const machine_state *newest) {
     return NULL;
 }
 
+static bool searches_stack(const workspace *w) {
+    const item *engines = w->walker.described.first[VMG_ITEM_ENGINES];
+    return engines && vmg_part(engines, VMG_PART_SEARCHED);
+}
+
 /* The machine state is the caller's, whose frame is still there while the session is used. */
 __attribute__((noinline)) vmg_session *vmg_introspect(local *self, bool with_engine) {
     machine_state newest = {.pc = 0};
     bool was_signal_frame;
     int saved_errno = errno;
-    if (with_engine && (!self->workspace || self->pins_registers)) {
+    if (!self->workspace || (with_engine && self->pins_registers) ||
+        searches_stack(self->workspace)) {
         vmg_capture_state(&newest);
         if (!vmg_unwind_once(&newest, &was_signal_frame))
             newest.pc = 0;
@@ -48,6 +54,7 @@ __attribute__((noinline)) vmg_session *vmg_introspect(local *self, bool with_eng
         self->pins_registers = false;
         for (unsigned i = 0; i < s->described->register_count; i++)
             self->pins_registers |= s->described->registers[i]->place.origin == VMG_ORIGIN_MACHINE;
+        s->described->origins.engine = s->described->origins.context = 0;
         if (with_engine)
             vmg_select_requested_engine(s, false);
     }

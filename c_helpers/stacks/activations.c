@@ -1,7 +1,8 @@
 /* What a frame runs, where it is in that, and the bounds of its window. */
 #include "stacks/described.h"
 
-/* No stack with a window has this many registers, so the cursor keeps the last base there. */
+/* No stack with a window has this many registers, so the cursor keeps there where the next
+ * window ends, and where it begins if that is known. */
 enum { NEWER_BASE = VMG_CURSOR_POINTERS - 1 };
 
 static bool load_runs(vmg_session *s, const vmg_frame *frame, unsigned role, vmg_slot *slot) {
@@ -50,7 +51,17 @@ static bool bound_window(vmg_session *s, vmg_cursor *cursor, const layout *kind,
     vmg_word end = cursor->newer[NEWER_BASE];
     vmg_word base;
     vmg_word top;
-    vmg_evaluate(s, &kind->window->place, frame->address, &base);
+    const item *older = vmg_member_of(kind->item, VMG_ITEM_PART, VMG_PART_OLDER_WINDOW);
+    if (cursor->pointer[NEWER_BASE])
+        base = cursor->pointer[NEWER_BASE];
+    else
+        vmg_evaluate(s, &kind->window->place, frame->address, &base);
+    cursor->pointer[NEWER_BASE] = 0;
+    if (older)
+        vmg_evaluate_in(
+            s, &older->place,
+            &(place_scope){.record = frame->address, .owner = frame->address, .word = base},
+            &cursor->pointer[NEWER_BASE]);
     vmg_evaluate(s, &vmg_member_of(kind->item, VMG_ITEM_PART, VMG_PART_WINDOW_TOP)->place,
                  frame->address, &top);
     bool is_newest = !cursor->index;
@@ -58,9 +69,15 @@ static bool bound_window(vmg_session *s, vmg_cursor *cursor, const layout *kind,
     bool follows_stale_base = cursor->index == 1 && end < base && base <= top;
     end = end ? end : top;
     if (!base || end < base || (end - base) % vmg_value_size(s) ||
-        (end - base) / vmg_value_size(s) > MAX_SLOTS)
-        return is_unsound(s, cursor, frame, is_newest || follows_stale_base,
-                          "has a window that is impossible, or past the limit of 2^20 cells");
+        (end - base) / vmg_value_size(s) > MAX_SLOTS) {
+        char complaint[128];
+        vmg_text text = VMG_TEXT(complaint);
+        vmg_print(&text, "has a window from 0x%llx to 0x%llx, which is %s", base, end,
+                  !base || end < base || (end - base) % vmg_value_size(s)
+                      ? "impossible"
+                      : "past the limit of 2^20 cells");
+        return is_unsound(s, cursor, frame, is_newest || follows_stale_base, complaint);
+    }
     const item *floor = vmg_member_of(kind->item, VMG_ITEM_PART, VMG_PART_WINDOW_FLOOR);
     frame->data[WINDOW_BASE] = cursor->newer[NEWER_BASE] = base;
     if (floor)

@@ -227,6 +227,8 @@ static void check_stack(vmg_session *s, checker *c, const stack *chain) {
     vmg_word last_restored = 0;
     vmg_start_walk(s, &w, chain, &seen);
     if (chain->item->role == VMG_CALLS) {
+        /* A resumer that is listed as a context is checked in its own turn. */
+        w.crosses = !s->described->first[VMG_ITEM_CONTEXTS] && !s->machine->decoder.engines;
         check_calls(s, c, &w);
         if (chain->fragments && !w.damaged)
             vmg_check_side_stack(s, &w.cursor);

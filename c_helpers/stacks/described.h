@@ -5,25 +5,6 @@
 #include "machine/objects.h"
 #include "stacks/stacks.h"
 
-/* What such a frame keeps in its `data`. */
-enum { FRAME_CONTEXT, WINDOW_BASE, WINDOW_END };
-
-/* Null unless the frame's layout is one of these. */
-static inline const layout *vmg_object_layout(const vmg_session *s, const vmg_frame *frame) {
-    const layout *kind = (unsigned)frame->layout < s->described->layout_count
-                             ? &s->described->layouts[frame->layout]
-                             : NULL;
-    return kind && kind->has_objects ? kind : NULL;
-}
-
-/* Makes places refer to the frame's own context, and returns the one to put back. */
-static inline vmg_word vmg_enter_context(vmg_session *s, const vmg_frame *frame) {
-    vmg_word outer = s->described->origins.context;
-    if (vmg_object_layout(s, frame) && frame->data[FRAME_CONTEXT])
-        s->described->origins.context = frame->data[FRAME_CONTEXT];
-    return outer;
-}
-
 /* activations.c */
 /* Completes a frame whose `pc` is still as the program keeps it, in the form of `position`. */
 void vmg_complete_frame(vmg_session *s, vmg_cursor *cursor, const item *position, vmg_frame *frame);

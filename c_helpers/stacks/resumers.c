@@ -1,11 +1,34 @@
 /* Takes a walk from the oldest frame of a coroutine on into the context that resumed it. */
 #include "stacks/stacks.h"
 
+enum { MAX_NESTED_COROUTINES = 4096 };
+
+/* Where each context links to the one that it resumed. */
+static vmg_word search_inward(vmg_session *s, const item *engines, vmg_word context) {
+    origins *from = &s->described->origins;
+    vmg_word outer = 0;
+    vmg_word inner;
+    vmg_word steps = 0;
+    const vmg_word selected = from->context;
+    vmg_part_value(s, engines, VMG_PART_FIRST_RESUMER, from->engine, &inner);
+    for (; inner && inner != context && steps < MAX_NESTED_COROUTINES; steps++) {
+        from->context = outer = inner;
+        vmg_part_value(s, engines, VMG_PART_RESUMED, 0, &inner);
+    }
+    from->context = selected;
+    if (inner && inner != context)
+        vmg_problem(s, inner, "the coroutines loop, or nest past the limit of %d",
+                    MAX_NESTED_COROUTINES);
+    return inner == context ? outer : 0;
+}
+
 static vmg_word resumer_of(vmg_session *s, vmg_word context) {
     const item *engines = s->described->first[VMG_ITEM_ENGINES];
     vmg_word resumer = 0;
     if (s->machine->decoder.resumer)
         return context ? s->machine->decoder.resumer(s, context) : 0;
+    if (engines && !engines->broken && vmg_part(engines, VMG_PART_RESUMED))
+        return context ? search_inward(s, engines, context) : 0;
     if (engines && !engines->broken)
         vmg_part_value(s, engines, VMG_PART_RESUMER, s->described->origins.engine, &resumer);
     return resumer;

@@ -1,4 +1,5 @@
 /* The children of a value, whoever knows them. */
+#include "machine/objects.h"
 #include "values/values.h"
 
 bool vmg_next_child(vmg_session *s, vmg_children *cursor, vmg_child *child) {
@@ -28,7 +29,9 @@ bool vmg_globals_at(vmg_session *s, const vmg_frame *frame, unsigned level, vmg_
         return level < MAX_SCOPES && s->machine->decoder.globals(s, frame, level, scope);
     while (described && level--)
         described = vmg_next_item(described);
+    vmg_word context = frame ? vmg_enter_context(s, frame) : vmg_current_context(s);
     if (described)
         vmg_fill_slot(s, described, &described->place, frame ? frame->address : 0, 0, scope);
+    s->described->origins.context = context;
     return described != NULL;
 }

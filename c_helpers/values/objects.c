@@ -12,8 +12,10 @@ static void name_entry(vmg_session *s, vmg_child *child) {
     char name[sizeof child->value.name];
     vmg_text text = VMG_TEXT(name);
     bool is_text = vmg_string_of(s, &child->key, &text) && !text.cut;
-    child->kind = is_text ? VMG_CHILD_TEXT_KEY : VMG_CHILD_OTHER_KEY;
-    child->flags = VMG_CHILD_IS_MEMBER;
+    resolved key;
+    bool is_plain = is_text && vmg_resolve(s, &child->key, &key) && !vmg_notation_of(key.object);
+    child->kind = is_plain ? VMG_CHILD_TEXT_KEY : VMG_CHILD_OTHER_KEY;
+    child->flags = is_text ? VMG_CHILD_IS_MEMBER : 0;
     COPY(child->value.name, is_text ? name : "");
 }
 

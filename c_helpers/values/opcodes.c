@@ -111,17 +111,19 @@ static bool decode_instruction(vmg_session *s, code_cursor *at, vmg_instruction 
     if (!opcode)
         return vmg_problem(s, instruction->address, "no opcode is described for 0x%llx, at %lld",
                            d.scope.word, instruction->offset);
-    at->offset++;
+    vmg_word here = at->offset++;
     COPY(instruction->mnemonic, opcode->name);
     for (const char *letter = opcode->refers; *letter; letter++)
         if (!take_operand(s, &d, vmg_item_named(s, VMG_ITEM_OPERAND, (char[]){*letter, 0})))
             return vmg_problem(s, instruction->address,
                                "the operands of %s at %lld run past the end, or cannot be read",
                                opcode->name, instruction->offset);
+    vmg_word from = !d.jump || d.jump->type == VMG_AS_OFFSET ? 0
+                    : d.jump->type == VMG_AS_JUMP_FROM_HERE  ? here
+                                                             : at->offset;
     if (d.jump)
         vmg_print(&d.comment, "%sto %lld", d.comment.length ? " " : "",
-                  (long long)((d.jump->type == VMG_AS_OFFSET ? 0 : at->offset) + d.distance +
-                              vmg_first_number(code->rows)));
+                  (long long)(from + d.distance + vmg_first_number(code->rows)));
     vmg_mark_cut(&d.comment);
     return true;
 }

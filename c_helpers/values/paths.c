@@ -7,6 +7,14 @@ typedef struct path_step {
     char text[sizeof(((vmg_request *)0)->name)];
 } path_step;
 
+/* Many languages have names such as `empty?` and `pay-all`. */
+static const char *name_end(const char *text) {
+    const char *end = vmg_name_end(text);
+    while (end > text && (*end == '-' || *end == '?' || *end == '!' || *end == '*'))
+        end = vmg_name_end(end + 1);
+    return end;
+}
+
 static const char *skip_spaces(const char *text) {
     while (*text == ' ')
         text++;
@@ -56,8 +64,8 @@ static const char *read_step(const char *at, path_step *step) {
     vmg_text text = VMG_TEXT(step->text);
     if (*at == '.') {
         step->form = BY_NAME;
-        vmg_append(&text, at + 1, (size_t)(vmg_name_end(at + 1) - at - 1));
-        return text.length ? vmg_name_end(at + 1) : NULL;
+        vmg_append(&text, at + 1, (size_t)(name_end(at + 1) - at - 1));
+        return text.length ? name_end(at + 1) : NULL;
     }
     const char *end = *at == '[' ? closing_bracket(at + 1) : NULL;
     if (!end || (at = skip_spaces(at + 1)) == end)
@@ -77,18 +85,21 @@ static const char *read_step(const char *at, path_step *step) {
 
 size_t vmg_path_root(const char *path) {
     path_step step;
-    const char *at = vmg_name_end(path);
+    const char *at = name_end(path);
     size_t length = (size_t)(at - path);
     while (at && *at)
         at = read_step(at, &step);
     return at && !(*path >= '0' && *path <= '9') ? length : 0;
 }
 
-static bool key_prints_as(vmg_session *s, const vmg_child *child, const char *typed) {
+/* Where all numbers are floats, 2 means 2.0. */
+static bool key_prints_as(vmg_session *s, const vmg_child *child, const path_step *step) {
     char shown[sizeof s->request->name + 4];
-    vmg_text text = vmg_text_over(shown, vmg_length(typed) + 4);
+    vmg_text text = vmg_text_over(shown, vmg_length(step->text) + 4);
     vmg_print_slot(s, &text, &child->key);
-    return !text.cut && vmg_same(shown, typed);
+    const char *rest = text.cut ? NULL : vmg_after(shown, step->text);
+    return rest && (!*rest || (step->form == BY_NUMBER_IN_BRACKETS &&
+                               s->described->first[VMG_ITEM_OBJECT] && vmg_same(rest, ".0")));
 }
 
 /* A name that fills its slot may have been cut, and could be another's. */
@@ -107,9 +118,24 @@ static bool step_leads_to(vmg_session *s, const path_step *step, const vmg_child
                 (step->form == BY_NAME && child->flags & VMG_CHILD_IS_MEMBER)) &&
                is_named(child, step->text);
     default:
-        return step->form != BY_NAME && step->form != BY_TEXT &&
-               key_prints_as(s, child, step->text);
+        if (step->form == BY_NAME)
+            return child->flags & VMG_CHILD_IS_MEMBER && is_named(child, step->text);
+        return step->form != BY_TEXT && key_prints_as(s, child, step);
     }
+}
+
+/* A string, a symbol and a keyword may all be keys of one table, and be spelt alike. */
+static void note_namesake(vmg_session *s, const path_step *step, vmg_children *rest,
+                          vmg_child *child) {
+    vmg_word address;
+    const char *kind = vmg_object_kind(s, &child->key, &address);
+    s->found.quiet++;
+    while (vmg_next_child(s, rest, child))
+        if (child->kind != VMG_CHILD_FIELD && step_leads_to(s, step, child) &&
+            !vmg_same(vmg_object_kind(s, &child->key, &address), kind))
+            vmg_note(s, "that is for the %s \"%s\", and a key of another kind is spelt the same",
+                     kind, step->text);
+    s->found.quiet--;
 }
 
 /* `length` becomes the number of elements, if they are all there is and count from 0; else -1. */
@@ -127,6 +153,9 @@ static bool find_child(vmg_session *s, const vmg_slot *parent, const path_step *
         if ((is_internal && has_internal) || !step_leads_to(s, step, &child))
             continue;
         *found = child.value;
+        if (!is_internal && step->form != BY_NUMBER_IN_BRACKETS && child.kind != VMG_CHILD_FIELD &&
+            s->described->first[VMG_ITEM_OBJECT])
+            note_namesake(s, step, &each, &child);
         if (!is_internal)
             return true;
         has_internal = true;

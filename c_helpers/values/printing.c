@@ -16,19 +16,19 @@ typedef struct object_printer {
 
 static void print_described(object_printer *p, const vmg_slot *slot);
 
-static void print_quoted(object_printer *p, const described_text *string) {
+static void print_quoted(object_printer *p, const described_text *string, const item *notation) {
     vmg_word limit = vmg_value_limits(p->s).elements;
     vmg_word byte = 1;
     vmg_word i = 0;
     bool is_readable = true;
-    vmg_add(p->text, "\"");
+    vmg_add(p->text, notation ? notation->name : "\"");
     for (; i < string->count && !p->text->cut; i++) {
         is_readable = vmg_fetch(p->s, string->first + i, 1, &byte);
         if (!is_readable || i == limit || (!byte && string->count == ~0ULL))
             break;
         vmg_print_quoted_byte(p->text, (unsigned char)byte);
     }
-    vmg_add(p->text, "\"");
+    vmg_add(p->text, notation ? notation->refers : "\"");
     if (!is_readable)
         vmg_print(p->text, "<unreadable 0x%llx>", string->first + i);
     else if (i < string->count && (byte || string->count != ~0ULL))
@@ -141,8 +141,9 @@ static __attribute__((noinline)) bool stands_for_globals(const object_printer *p
 static void print_object(object_printer *p, const vmg_slot *slot, const resolved *object) {
     described_text string;
     char bracket = bracket_of(object->object);
+    const item *notation = vmg_notation_of(object->object);
     if (vmg_find_text(p->s, object, &string)) {
-        print_quoted(p, &string);
+        print_quoted(p, &string, notation);
         return;
     }
     if (bracket && stands_for_globals(p, slot, object->word)) {
@@ -152,12 +153,12 @@ static void print_object(object_printer *p, const vmg_slot *slot, const resolved
     print_title(p, slot, object, bracket);
     if (!bracket)
         return;
-    vmg_print(p->text, "%c", bracket);
+    vmg_add(p->text, notation ? notation->name : bracket == '[' ? "[" : "{");
     if (may_open(p, object->word))
         print_children(p, slot, object);
     else
         vmg_add(p->text, "...");
-    vmg_add(p->text, bracket == '[' ? "]" : "}");
+    vmg_add(p->text, notation ? notation->refers : bracket == '[' ? "]" : "}");
 }
 
 static __attribute__((noinline)) void print_scalar(object_printer *p, const resolved *value) {
@@ -174,7 +175,11 @@ static __attribute__((noinline)) void print_scalar(object_printer *p, const reso
             vmg_print(p->text, "0x%llx", value->word);
         vmg_add(p->text, ">");
     } else {
+        size_t start = p->text->length;
         vmg_print_plainly(p->s, p->text, &payload);
+        if (value->type == VMG_TYPE_FLOAT && vmg_notation_of(value->kind) && !p->text->cut &&
+            p->text->length > start + 2 && vmg_same(p->text->data + p->text->length - 2, ".0"))
+            p->text->data[p->text->length -= 2] = '\0';
     }
 }
 

@@ -12,12 +12,11 @@ void vmg_forget_procedures(vmg_session *s) {
     clear(&s->values->procedures);
 }
 
-/* A recorder looks labels up inside the program, where no engine can be selected. */
+/* A recorder looks labels up with no engine selected. */
 static table_cursor open_heap(vmg_session *s) {
     const item *heap = s->described->first[VMG_ITEM_HEAP];
     const origins *from = &s->described->origins;
-    if (heap && heap->place.origin != VMG_ORIGIN_ABSOLUTE && !from->engine && !from->context &&
-        s->environment->find_decoder)
+    if (heap && heap->place.origin != VMG_ORIGIN_ABSOLUTE && !from->engine && !from->context)
         vmg_select_requested_engine(s, false);
     return (table_cursor){.table = heap};
 }

@@ -63,7 +63,8 @@ bool vmg_has_globals(const vmg_session *s);
 /* A value whose children include globals, from level 0 on. `frame` may be null. */
 bool vmg_globals_at(vmg_session *s, const vmg_frame *frame, unsigned level, vmg_slot *scope);
 static inline bool vmg_is_global(const vmg_child *child) {
-    return (child->kind == VMG_CHILD_FIELD || child->kind == VMG_CHILD_TEXT_KEY) &&
+    return (child->kind == VMG_CHILD_FIELD || child->kind == VMG_CHILD_TEXT_KEY ||
+            child->flags & VMG_CHILD_IS_MEMBER) &&
            !(child->flags & VMG_CHILD_IS_INTERNAL);
 }
 

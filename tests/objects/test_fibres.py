@@ -87,3 +87,14 @@ def test_the_depth_of_a_printed_object_is_cut(gdb):
         gdb("set var $at->class = &pairs, $at->head = 1, $at->tail = $at + 1, $at++")
     printed = gdb("set print max-depth unlimited", "vm print ring")
     assert printed.count("head") == 12 and "pair{...}" in printed
+
+
+def test_a_resumers_frame_has_its_own_globals(gdb):
+    assert gdb("vm print half") == "0.5\n" and gdb("vm up", "vm print half").endswith("\n50\n")
+
+
+def test_links_that_run_inward_and_resumers_that_no_table_lists():
+    with stopped(compiled(SOURCE, "-DINWARD", library=None)) as gdb:
+        assert positions(gdb) == [("inner", 22), ("inner", 20), ("outer", 11)]
+        assert "outside its bytecode" in gdb("set var root.calls[0].next = 9", "vm check")
+        assert "limit of 4096" in gdb("set var root.resumed = &root", "vm bt")

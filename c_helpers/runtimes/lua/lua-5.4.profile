@@ -231,7 +231,7 @@ operand name="x" origin=word steps=2
   part operation type=8 base=4367 steps=2
 operand name="X" type=1 origin=word steps=2
   part operation type=8 base=4367 steps=2
-operand name="k" type=5 origin=word steps=2
+operand name="k" type=6 origin=word steps=2
   part operation type=8 base=271 steps=2
 operand name="t" origin=word steps=2
   part operation type=8 base=271 steps=2

@@ -59,7 +59,10 @@ class VmFrame(FrameDecorator):  # type: ignore[misc]
     def function(self) -> str:
         frame = self.frame
         name = frame["procedure"] or (f"<{frame['layout']}>" if frame["layout"] else "??")
-        return shown(f"[vm] {name}" + (" [guess]" if frame["guess"] else ""))
+        marks = " [guess]" * bool(frame["guess"]) + " [line as last saved]" * bool(
+            frame.get("lags")
+        )
+        return shown(f"[vm] {name}" + marks)
 
     def address(self) -> Optional[int]:
         # DAP insists on an address; in a backtrace, that of a bytecode would only be noise.

@@ -20,6 +20,7 @@ class Described(NamedTuple):
     runtime: int
     name: str
     by_address: bool
+    by_pointer: bool
     has_slots: bool
 
 
@@ -29,7 +30,7 @@ def described_types(runtime: int) -> dict[str, Described]:
         types = queries.document(wanted, on_host=True, may_switch=False)["types"]
         return {
             normalised(entry["name"]): Described(
-                runtime, entry["name"], entry["by_address"], entry["has_slots"]
+                runtime, entry["name"], entry["by_address"], entry["by_pointer"], entry["has_slots"]
             )
             for entry in types
             if entry["name"]
@@ -59,12 +60,14 @@ def match(value: gdb.Value, types: dict[str, Described]) -> Optional[tuple[Descr
     for found in filter(None, map(types.get, names_of(value.type))):
         if bare.code in expressions.SCALARS:
             return found, value
+        if not found.by_address and expressions.wraps_a_word(bare) and not value.is_optimized_out:
+            return found, gdb.Value(expressions.integer_of(value))
         if found.by_address and value.address is not None:
             return found, value.address
     if bare.code == gdb.TYPE_CODE_PTR:
         for name in names_of(bare.target()):
             pointed = types.get(name)
-            chosen = types.get(name + "*") or (pointed if pointed and pointed.by_address else None)
+            chosen = types.get(name + "*") or (pointed if pointed and pointed.by_pointer else None)
             if chosen:
                 return chosen, value
     return None
@@ -162,7 +165,10 @@ class MisdescribedStruct(Misdescribed):
 def misdescribed(value: gdb.Value, types: dict[str, Described]) -> Optional[Misdescribed]:
     code = value.type.strip_typedefs().code
     for found in filter(None, map(types.get, names_of(value.type))):
-        if not found.by_address and code not in expressions.SCALARS:
+        is_word = code in expressions.SCALARS or expressions.wraps_a_word(
+            value.type.strip_typedefs()
+        )
+        if not found.by_address and not is_word:
             has_fields = code in (gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION)
             return (MisdescribedStruct if has_fields else Misdescribed)(found, value)
     return None

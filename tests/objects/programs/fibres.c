@@ -37,15 +37,16 @@ typedef struct call {
     binding *variables;
 } call;
 typedef struct fibre {
-    struct fibre *resumer, *next;
+    struct fibre *resumer, *next, *resumed;
     const char *name;
+    map *globals;
     int depth;
     call calls[2];
 } fibre;
 typedef struct state {
     uint32_t magic;
     fibre *running, *fibres;
-    map *globals;
+    fibre *outermost;
 } state;
 
 enum { MAGIC = 0x5eedf00d };
@@ -70,10 +71,15 @@ static vmg_item items[] = {
   VMG_OPCODE_IS(VMG_THE_WORD), VMG_BITS(8, 8), VMG_NEXT_OP(NOP, ""), VMG_NEXT_OP(GO, "t"),
     VMG_OPERAND("t", VMG_AS_OFFSET, 0, VMG_THE_WORD), VMG_BITS(0, 8),
   VMG_FOUND_ENGINES, VMG_USED_WHEN(F(state, magic)), VMG_IS(VMG_NUMBER(MAGIC)),
-    VMG_RUNNING(F(state, running)), VMG_RESUMED_BY(VMG_CONTEXT_FIELD(fibre, resumer)),
+    VMG_RUNNING(F(state, running)),
+#ifdef INWARD
+    VMG_RESUMING(F(state, outermost), VMG_CONTEXT_FIELD(fibre, resumed)),
+#else
+    VMG_RESUMED_BY(VMG_CONTEXT_FIELD(fibre, resumer)),
   VMG_CONTEXTS("waiting", VMG_ENGINE_FIELD(state, fibres)), VMG_NEXT(F(fibre, next)),
     VMG_NAMED(F(fibre, name)),
-  VMG_GLOBALS("", VMG_OBJECT, VMG_ENGINE_FIELD(state, globals)),
+#endif
+  VMG_GLOBALS("", VMG_OBJECT, VMG_CONTEXT_FIELD(fibre, globals)),
   VMG_STACK("calls", VMG_CALLS, ""),
     VMG_FRAME_ARRAY(call, VMG_ADDRESS_OF(VMG_CONTEXT_FIELD(fibre, calls))),
     VMG_COUNT(VMG_CONTEXT_FIELD(fibre, depth)),
@@ -93,9 +99,13 @@ static map globals = {&maps, {&first, &second}};
 static binding scope = {"scope", (uintptr_t)&globals, NULL}, counter = {"n", SMALL(7), &scope};
 static routine outer = {&routines, "outer", {0, 0x103, 0, 0}, {10, 11, 11, 12}},
                inner = {&routines, "inner", {0}, {20, 21, 22, 23}};
-static fibre parked = {NULL, NULL, "parked", 1, {{&inner, 4, &counter}}};
-static fibre root = {NULL, &parked, "root", 2, {{&outer, 2, NULL}, {&inner, 1, &counter}}};
-static fibre worker = {&root, &root, "worker", 1, {{&inner, 3, &scope}}};
+static fibre parked = {NULL, NULL, NULL, "parked", &globals, 1, {{&inner, 4, &counter}}};
+static binding own = {"half", SMALL(50), NULL};
+static map roots_globals = {&maps, {&own}};
+static fibre worker;
+static fibre root = {
+    NULL, &parked, &worker, "root", &roots_globals, 2, {{&outer, 2, NULL}, {&inner, 1, &counter}}};
+static fibre worker = {&root, &root, NULL, "worker", &globals, 1, {{&inner, 3, &scope}}};
 
 __attribute__((noinline)) static void checkpoint(state *states) {
     __asm__ volatile("" : : "r"(states) : "memory");
@@ -105,7 +115,7 @@ int main(int argc, char **argv) {
     int count = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 1;
     state states[count];
     for (int i = 0; i < count; i++)
-        states[i] = (state){MAGIC, &worker, &worker, &globals};
+        states[i] = (state){MAGIC, &worker, &worker, &root};
     checkpoint(states);
     return 0;
 }
