@@ -167,9 +167,9 @@ static void check_value_kind(vmg_session *s, const item *kind) {
     if (!bits || !vmg_part(kind, VMG_PART_PAYLOAD))
         vmg_mistake(s, kind, "is damaged", NULL);
     for (const item *earlier = s->described->first[VMG_ITEM_VALUE_KIND];
-         !kind->broken && earlier != kind; earlier = vmg_next_item(earlier)) {
+         bits && !kind->broken && earlier != kind; earlier = vmg_next_item(earlier)) {
         vmg_word mask = vmg_wide_number(earlier);
-        if (!earlier->broken && !(mask & ~vmg_wide_number(kind)) &&
+        if (!earlier->broken && vmg_tag_after(earlier) && !(mask & ~vmg_wide_number(kind)) &&
             (vmg_wide_number(bits) & mask) == vmg_wide_number(vmg_tag_after(earlier)))
             vmg_mistake(s, kind, "can never apply: put it before", earlier->name);
     }

@@ -12,3 +12,16 @@ def test_no_false_alarm():
     print(found)
     assert found["alarms"] == [] and found["steps"] > 500
     assert {"add", "grow", "yield", "error"} <= set(found["procedures"])
+
+
+def test_moments_that_last_two_instructions():
+    with at_clock(LUA, "-e 'local function f() os.clock() end f()'") as gdb:
+        state = gdb.json("vm engines")["engines"][0]["context"]
+        call = gdb.json("vm bt")["frames"][1]["address"]
+        # The state has its new stack, and not yet that stack's end.
+        gdb(f"set *(long *)({state} + 40) = 4096")
+        assert "no problems" in gdb("vm check")
+        # f returns: a result's payload is over the function, and its tag is not yet.
+        gdb(f"set *(long *)({state} + 32) = {call}", f"set **(long **){call} = 2")
+        document = gdb.json("vm bt")
+    assert document["problems"] == [] and document["frames"][0]["note"] == "unsettled"

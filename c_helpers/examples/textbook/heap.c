@@ -59,7 +59,8 @@ void put(table *in, string *key, value v) {
         for (int i = 0; i < in->capacity; i++)
             if (old[i].key)
                 *find_entry(&larger, old[i].key) = old[i];
-        *in = larger;
+        in->entries = larger.entries;
+        in->capacity = larger.capacity;
         free(old);
     }
     entry *found = find_entry(in, key);

@@ -6,7 +6,7 @@
 #define N VMG_NUMBER
 #define L(member) VMG_CONTEXT_FIELD(thread, member)
 #define ARG(letter, as, bit, width) VMG_OPERAND(letter, as, 0, VMG_THE_WORD), VMG_BITS(bit, width)
-enum { ROUNDS, CODE, SOURCE, IS_FILE, NAMES, RUNS, START, BEGUN, EXTRA, BELOW };
+enum { ROUNDS, CODE, SOURCE, IS_FILE, NAMES, IN_ORDER, RUNS, START, BEGUN, EXTRA, BELOW };
 extern const char lua_ident[] __attribute__((weak));
 static uintptr_t constants[] = {(uintptr_t)lua_ident, LUA_SIZES(sizeof), LUA_OFFSETS(offsetof)};
 static vmg_item items[] = {VMG_USES_DECODER("lua"), VMG_CONSTANTS(constants),
@@ -70,8 +70,9 @@ static vmg_item items[] = {VMG_USES_DECODER("lua"), VMG_CONSTANTS(constants),
       VMG_AT_INDEX(capture, VMG_THE_INDEX), VMG_THEN(capture, name),
   VMG_GLOBALS("_ENV", VMG_VALUE_AT, L(universe)), VMG_THEN(universe, registry.as.pointer),
     VMG_THEN(table, array), VMG_AT_INDEX(value, N(1)),
-  VMG_ZONE("stack", VMG_GROWS_UP), VMG_START(L(stack)), VMG_END(L(stack_end)),
-    VMG_PLUS(N(5 * sizeof(value))), VMG_USED(L(top)), VMG_MINUS(L(stack)),
+  VMG_ZONE("stack", VMG_GROWS_UP), VMG_START(L(stack)), VMG_USED(L(top)), VMG_MINUS(L(stack)),
+    VMG_LET(IN_ORDER, L(stack)), VMG_IS_BELOW(L(stack_end)), VMG_END(L(stack_end)),
+    VMG_PLUS(N(5 * sizeof(value))), VMG_ONLY_IF(VMG_THE(IN_ORDER)), VMG_OR_ELSE(L(top)),
   VMG_REGISTER("top", VMG_POINTER, VMG_PLAIN, L(top)),
   VMG_REGISTER("ci", VMG_RAW, VMG_PLAIN, L(call)),
   VMG_STACK("calls", VMG_CALLS, "ci"), VMG_STOPS_AT(VMG_ADDRESS_OF(L(base_call))),

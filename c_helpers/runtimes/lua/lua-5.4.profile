@@ -268,10 +268,14 @@ globals name="_ENV" type=13 origin=context base=24 size=8
   part operation type=1 flags=16 base=1 steps=2
 zone name="stack" steps=2
   part start origin=context base=48 size=8
-  part end origin=context base=40 size=8
-  part operation type=2 base=80 steps=2
   part used origin=context base=16 size=8
   part operation type=3 origin=context base=48 size=8
+  part let name="IN_ORDER" type=5 origin=context base=48 size=8
+  part operation type=13 origin=context base=40 size=8
+  part end origin=context base=40 size=8
+  part operation type=2 base=80 steps=2
+  part operation type=14 from-step=5 steps=2
+  part operation type=15 origin=context base=16 size=8
 register name="top" type=7 origin=context base=16 size=8
 register name="ci" origin=context base=32 size=8
 stack name="calls" refers="ci" steps=2
@@ -296,22 +300,22 @@ slot name="position" type=18 role=5 origin=record base=32 size=8
   part registers steps=2
   part window-top origin=record base=8 size=8
   part window-floor origin=record size=8
-  part let name="RUNS" type=5 origin=record size=8
+  part let name="RUNS" type=6 origin=record size=8
   part operation origin=record size=8
   part operation origin=record base=24 size=8
-  part let name="START" type=6 from-step=5 base=64 size=8
+  part let name="START" type=7 from-step=6 base=64 size=8
   part operation type=1 flags=4 base=1 steps=2
-  part let name="BEGUN" type=7 from-step=6 steps=2
+  part let name="BEGUN" type=8 from-step=7 steps=2
   part operation type=13 origin=record base=32 size=8
-  part let name="EXTRA" type=8 origin=record base=44 size=4
-  part operation type=14 from-step=5 base=11 size=1
-  part operation type=14 from-step=7 steps=2
-  part let name="BELOW" type=9 steps=2
-  part operation type=3 from-step=8 steps=2
+  part let name="EXTRA" type=9 origin=record base=44 size=4
+  part operation type=14 from-step=6 base=11 size=1
+  part operation type=14 from-step=8 steps=2
+  part let name="BELOW" type=10 steps=2
+  part operation type=3 from-step=9 steps=2
 rows name="vararg" base=16 steps=2
   part start origin=record size=8
-  part operation type=1 flags=16 from-step=9 steps=2
-  part count from-step=8 steps=2
+  part operation type=1 flags=16 from-step=10 steps=2
+  part count from-step=9 steps=2
   part first-number base=1 steps=2
 constant 0 ?"lua_ident"
 constant 1 16

@@ -7,3 +7,14 @@ FRESH_PROFILES += lua/lua-5.4.profile
 
 $(RUNTIMES_DIR)/lua/descriptor.o: $(BUILD)/obj/target/runtimes/lua/descriptor.o
 	install -D -m 644 $< $@
+
+# Debian 12 has only 5.4.4. Name a later one with NEW_LUA, or micromamba fetches conda-forge's.
+NEW_LUA ?= $(BUILD)/new-lua/bin/lua
+$(BUILD)/new-lua/bin/lua:
+	@command -v micromamba >/dev/null || { echo 'Set NEW_LUA to a Lua 5.4.8, or install micromamba.'; exit 1; }
+	micromamba create -q -y -p $(abspath $(BUILD)/new-lua) -c conda-forge lua=5.4.8
+
+.PHONY: test-new-lua
+run-test-matrix: test-new-lua
+test-new-lua: all $(NEW_LUA)
+	VMGLASS_LUA=$(abspath $(NEW_LUA)) $(PYTEST) $(patsubst %,tests/lua/test_%.py,debug_library disassembly values)

@@ -6,14 +6,13 @@ static bool is_settled(vmg_session *s, vmg_word address) {
     vmg_reader r = vmg_reading(s, "a Lua call");
     vmg_reader guess = vmg_probing(s);
     vmg_word function = LUA_WORD(&r, address, call, function);
-    vmg_word bottom = LUA_WORD(&r, vmg_current_context(s), thread, stack);
-    vmg_word end = LUA_WORD(&r, vmg_current_context(s), thread, stack_end);
-    /* It may be in the stack's new place, which the state does not know yet. */
-    vmg_word tag =
-        LUA_NUMBER(function >= bottom && function < end ? &r : &guess, function, value, tag);
-    return LUA_NUMBER(&r, address, call, status) & CALL_IS_C
-               ? tag == LUA_LIGHT_FUNCTION || tag == (LUA_C_CLOSURE | LUA_COLLECTED)
-               : tag == (LUA_CLOSURE | LUA_COLLECTED);
+    vmg_word tag = vlua_peek(&guess, LUA_AT(&r, function, value, tag), 1);
+    bool is_c = LUA_NUMBER(&r, address, call, status) & CALL_IS_C;
+    vmg_word kind = is_c ? LUA_C_CLOSURE : LUA_CLOSURE;
+    if (tag != (kind | LUA_COLLECTED))
+        return is_c && tag == LUA_LIGHT_FUNCTION;
+    vmg_word object = vlua_peek(&guess, function, vmg_word_size(s));
+    return vlua_peek(&guess, LUA_AT(&r, object, string, kind), 1) == kind;
 }
 
 /* From 5.4.6, pointers into a stack are offsets while it is reallocated. */

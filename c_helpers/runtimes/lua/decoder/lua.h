@@ -46,6 +46,8 @@ typedef struct vlua_states {
     vmg_sighting first, last; /* of the C stack that is being searched */
     vlua_state few[VLUA_FEW_STATES];
 } vlua_states;
+/* Reads through a probe. */
+vmg_word vlua_peek(vmg_reader *r, vmg_word address, unsigned size);
 const vlua_states *vlua_find_states(vmg_session *s, bool in_data_too);
 
 /* coroutines.c */

@@ -3,7 +3,7 @@
 
 /* Any word may be tried, so an unreadable page means nothing. A hole in a readable one is damage.
  */
-static vmg_word peek(vmg_reader *r, vmg_word address, unsigned size) {
+vmg_word vlua_peek(vmg_reader *r, vmg_word address, unsigned size) {
     vmg_word beside;
     bool had_failed = r->failed;
     vmg_word number = vmg_get_unsigned(r, address, size);
@@ -17,17 +17,17 @@ static vmg_word universe_of(vmg_session *s, vmg_word address) {
     vmg_reader r = vmg_probing(s);
     unsigned size = vmg_word_size(s);
     if (address < 4096 || address % size ||
-        peek(&r, LUA_AT(&r, address, string, kind), 1) != LUA_THREAD)
+        vlua_peek(&r, LUA_AT(&r, address, string, kind), 1) != LUA_THREAD)
         return 0;
-    vmg_word shared = peek(&r, LUA_AT(&r, address, thread, universe), size);
-    vmg_word first = peek(&r, LUA_AT(&r, shared, universe, main_thread), size);
+    vmg_word shared = vlua_peek(&r, LUA_AT(&r, address, thread, universe), size);
+    vmg_word first = vlua_peek(&r, LUA_AT(&r, shared, universe, main_thread), size);
     bool is_sound = shared - first < 512 &&
-                    peek(&r, LUA_AT(&r, first, string, kind), 1) == LUA_THREAD &&
-                    peek(&r, LUA_AT(&r, first, thread, universe), size) == shared &&
-                    peek(&r, LUA_AT(&r, shared, universe, string_count), 4);
+                    vlua_peek(&r, LUA_AT(&r, first, string, kind), 1) == LUA_THREAD &&
+                    vlua_peek(&r, LUA_AT(&r, first, thread, universe), size) == shared &&
+                    vlua_peek(&r, LUA_AT(&r, shared, universe, string_count), 4);
     vmg_word base = LUA_AT(&r, address, thread, base_call);
-    return is_sound && !peek(&r, LUA_AT(&r, base, call, previous), size) &&
-                   peek(&r, LUA_AT(&r, base, call, status), 2) & CALL_IS_C
+    return is_sound && !vlua_peek(&r, LUA_AT(&r, base, call, previous), size) &&
+                   vlua_peek(&r, LUA_AT(&r, base, call, status), 2) & CALL_IS_C
                ? shared
                : 0;
 }
