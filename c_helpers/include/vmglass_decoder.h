@@ -398,7 +398,7 @@ enum {
     VMG_FRAME_IS_GUESS = 1,
     VMG_FRAME_ON_C_STACK = 2, /* it is the native frame at `anchor`, and stands in for it */
     VMG_FRAME_IS_ORDERED = 8, /* checked to be older than the last, so it cannot close a loop */
-    VMG_FRAME_LAGS = 16,      /* its pc is only what was last saved */
+    VMG_FRAME_LAGS = 16,      /* its pc may be out of date; `note` says how */
     VMG_FRAME_IS_PARTIAL = 4  /* half built: `vm check` does not judge its slots */
 };
 

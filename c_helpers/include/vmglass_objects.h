@@ -264,7 +264,8 @@
 #define VMG_THIS_OFFSET (VMG_TYPE_THIS_OFFSET, "")
 #define VMG_NEXT_OFFSET (VMG_TYPE_NEXT_OFFSET, "")
 /* When this is not 0, the interpreter has the newest frame's position in a C variable, and the
- * frame only what was last saved. It is then marked. */
+ * frame only what was last saved. It is then marked. For VMG_NEXT_ADDRESS, if the newest C frames'
+ * registers agree on one pointer into its code, that is shown, as a guess. */
 #define VMG_POSITION_LAGS(place) VMG_PART_(VMG_PART_LAGS, place)
 
 /* The frame's values are cells of a shared stack, from the address `base` up to the next newer

@@ -89,8 +89,7 @@ static bool list_bytecode(vmg_session *s, vmg_code *code) {
     vmg_end_list(s);
     list_operands(s, code->frame);
     if (code->frame && code->frame->flags & VMG_FRAME_LAGS)
-        vmg_note(
-            s, "the current instruction is the one last saved, and the interpreter may be past it");
+        vmg_note(s, "the current instruction is not certain: %s", code->frame->note);
     return true;
 }
 

@@ -47,6 +47,43 @@ static bool place_in_bytecode(vmg_session *s, const vmg_cursor *cursor, const it
     return true;
 }
 
+/* The interpreter's own pointer, if the newest C frames' registers agree on one into the code. */
+static vmg_word position_in_registers(vmg_session *s, const vmg_frame *frame) {
+    enum { LEVELS = 8, GENERAL_REGISTERS = 32 };
+    vmg_native_frame native;
+    bytecode code;
+    vmg_word lowest = ~0ULL;
+    vmg_word found = 0;
+    vmg_word word;
+    if (!vmg_frames_bytecode(s, frame, &code))
+        return 0;
+    for (unsigned level = 0; level < LEVELS && vmg_native_frame_at(s, level, &native); level++) {
+        for (unsigned number = 0; number < GENERAL_REGISTERS; number++) {
+            if (!vmg_machine_register(s, level, number, &word) ||
+                word - code.start > code.count * code.unit)
+                continue;
+            lowest = word < lowest ? word : lowest;
+            found = word > found ? word : found;
+        }
+    }
+    /* Optimised code keeps the pointer both before and after a fetch. */
+    bool agree = found > code.start && found - lowest <= code.unit;
+    return agree && (found - code.start) % code.unit == 0 && lowest != frame->pc + code.unit ? found
+                                                                                             : 0;
+}
+
+static void mark_as_lagging(vmg_session *s, const item *position, vmg_frame *frame) {
+    bool is_advanced_address = frame->pc && position && position->type == VMG_TYPE_NEXT_ADDRESS;
+    vmg_word live = is_advanced_address ? position_in_registers(s, frame) : 0;
+    bytecode code;
+    frame->flags |= VMG_FRAME_LAGS;
+    frame->note = "position as last saved";
+    if (live && vmg_frames_bytecode(s, frame, &code) && live - code.unit != frame->pc) {
+        frame->pc = live - code.unit;
+        frame->note = "position guessed from a register";
+    }
+}
+
 static bool bound_window(vmg_session *s, vmg_cursor *cursor, const layout *kind, vmg_frame *frame) {
     vmg_word end = cursor->newer[NEWER_BASE];
     vmg_word base;
@@ -107,10 +144,8 @@ void vmg_complete_frame(vmg_session *s, vmg_cursor *cursor, const item *position
     if (kind->window)
         bound_window(s, cursor, kind, frame);
     if (lags && !cursor->index && !vmg_selection(s)->engine.is_suspended && !frame->note &&
-        vmg_evaluate(s, &lags->place, frame->address, &is_lagging) && is_lagging) {
-        frame->flags |= VMG_FRAME_LAGS;
-        frame->note = "position as last saved";
-    }
+        vmg_evaluate(s, &lags->place, frame->address, &is_lagging) && is_lagging)
+        mark_as_lagging(s, position, frame);
 }
 
 /* Otherwise a position may be in the middle of an instruction, and its offset would mislead. */

@@ -124,6 +124,13 @@ static bool step_leads_to(vmg_session *s, const path_step *step, const vmg_child
     }
 }
 
+static bool has_kinds_of_text(const vmg_session *s) {
+    unsigned count = 0;
+    for (const item *kind = s->described->first[VMG_ITEM_OBJECT]; kind; kind = vmg_next_item(kind))
+        count += vmg_member_of(kind, VMG_ITEM_ROWS, VMG_ROWS_ARE_TEXT) != NULL;
+    return count > 1;
+}
+
 /* A string, a symbol and a keyword may all be keys of one table, and be spelt alike. */
 static void note_namesake(vmg_session *s, const path_step *step, vmg_children *rest,
                           vmg_child *child) {
@@ -154,7 +161,7 @@ static bool find_child(vmg_session *s, const vmg_slot *parent, const path_step *
             continue;
         *found = child.value;
         if (!is_internal && step->form != BY_NUMBER_IN_BRACKETS && child.kind != VMG_CHILD_FIELD &&
-            s->described->first[VMG_ITEM_OBJECT])
+            has_kinds_of_text(s))
             note_namesake(s, step, &each, &child);
         if (!is_internal)
             return true;

@@ -11,7 +11,7 @@ def test_no_false_alarm():
     found = json.loads(printed.splitlines()[-1])
     print(found)
     assert found["alarms"] == [] and found["steps"] > 500
-    assert {"add", "grow", "yield", "error"} <= set(found["procedures"])
+    assert {"select", "grow", "yield", "error"} <= set(found["procedures"])
 
 
 def test_moments_that_last_two_instructions():
@@ -25,3 +25,14 @@ def test_moments_that_last_two_instructions():
         gdb(f"set *(long *)({state} + 32) = {call}", f"set **(long **){call} = 2")
         document = gdb.json("vm bt")
     assert document["problems"] == [] and document["frames"][0]["note"] == "unsettled"
+
+
+def test_a_loop_that_saves_no_position_is_found_in_a_register(tmp_path):
+    (tmp_path / "spin.lua").write_text("os.clock()\nlocal n = 0\nwhile true do\nn = n + 1 end")
+    with at_clock(LUA, tmp_path / "spin.lua") as gdb:
+        gdb("finish", "stepi 1000")
+        frames = [gdb("stepi") and gdb.json("vm bt -full")["frames"][0] for _ in range(40)]
+    found = [frame for frame in frames if frame["note"] == "position guessed from a register"]
+    assert len(found) > 20 and {frame["line"] for frame in found} <= {3, 4}
+    assert all(frame["lags"] for frame in frames)
+    assert all(frame["slots"][0]["name"] == "n" and frame["slots"][0]["guess"] for frame in found)

@@ -6,7 +6,7 @@
 #define N VMG_NUMBER
 #define L(member) VMG_CONTEXT_FIELD(thread, member)
 #define ARG(letter, as, bit, width) VMG_OPERAND(letter, as, 0, VMG_THE_WORD), VMG_BITS(bit, width)
-enum { ROUNDS, CODE, SOURCE, IS_FILE, NAMES, IN_ORDER, RUNS, START, BEGUN, EXTRA, BELOW };
+enum { LONG, ROUNDS, CODE, SOURCE, IS_FILE, NAMES, IN_ORDER, RUNS, START, BEGUN, EXTRA, BELOW };
 extern const char lua_ident[] __attribute__((weak));
 static uintptr_t constants[] = {(uintptr_t)lua_ident, LUA_SIZES(sizeof), LUA_OFFSETS(offsetof)};
 static vmg_item items[] = {VMG_USES_DECODER("lua"), VMG_CONSTANTS(constants),
@@ -14,12 +14,11 @@ static vmg_item items[] = {VMG_USES_DECODER("lua"), VMG_CONSTANTS(constants),
   VMG_VALUE_IS("false", VMG_NAME_ONLY, 1), VMG_VALUE_IS("true", VMG_NAME_ONLY, 0x11),
   VMG_VALUE_IS("integer", VMG_INTEGER, 3), VMG_VALUE_IS("float", VMG_FLOAT, 0x13),
   VMG_VALUE_IS("light userdata", VMG_RAW, 2), VMG_VALUE_IS("C function", VMG_CODE, 0x16),
-  VMG_VALUE_KIND("object", VMG_OBJECT, 0xc0, LUA_COLLECTED), VMG_OBJECT_TAG(F(string, kind)),
-  VMG_PRINT_AS("TValue", VMG_VALUE_AT), VMG_PRINT_AS("Table *", VMG_OBJECT),
-  VMG_OBJECT_KIND("string", string, LUA_SHORT_STRING),
-    VMG_CHARACTERS(VMG_INLINE(string, text)), VMG_COUNT(F(string, short_length)),
-  VMG_OBJECT_KIND("long string", string, LUA_LONG_STRING),
+  VMG_VALUE_KIND("object", VMG_OBJECT, 0xc0, LUA_COLLECTED), VMG_PRINT_AS("TValue", VMG_VALUE_AT),
+  VMG_OBJECT_TAG(F(string, kind)), VMG_AND(N(0xef)), VMG_PRINT_AS("Table *", VMG_OBJECT),
+  VMG_OBJECT_KIND("string", string, LUA_STRING), VMG_LET(LONG, F(string, kind)), VMG_BITS(4, 1),
     VMG_CHARACTERS(VMG_INLINE(string, text)), VMG_COUNT(F(string, long_length)),
+      VMG_ONLY_IF(VMG_THE(LONG)), VMG_OR_ELSE(F(string, short_length)),
   VMG_OBJECT_KIND("table", table, LUA_TABLE), VMG_LET(ROUNDS, F(table, flags)), VMG_BITS(7, 1),
     VMG_ARRAY("", value, F(table, array)), VMG_NUMBERED_FROM(1), VMG_COUNT(F(table, limit)),
       VMG_UP_TO_POWER_OF_2, VMG_ONLY_IF(VMG_THE(ROUNDS)), VMG_OR_ELSE(F(table, limit)),

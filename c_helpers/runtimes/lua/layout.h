@@ -6,14 +6,13 @@
 #include <stdint.h>
 
 enum {
-    LUA_SHORT_STRING = 4,
+    LUA_STRING = 4, /* with bit 4 if it is long */
     LUA_TABLE,
     LUA_CLOSURE,
     LUA_USERDATA,
     LUA_THREAD,
     LUA_UPVALUE,
     LUA_PROTOTYPE,
-    LUA_LONG_STRING = 0x14,
     LUA_LIGHT_FUNCTION = 0x16,
     LUA_C_CLOSURE = 0x26,
     LUA_COLLECTED = 0x40 /* in a value's tag */

@@ -33,29 +33,29 @@ value-kind name="C function" type=5 base=4294967295 offset=-1 steps=2
 value-kind name="object" type=14 base=192 steps=2
   part tag base=64 steps=2
   part payload origin=word steps=2
-object-tag origin=record base=8 size=1
 printer name="TValue" type=13 steps=2
+object-tag origin=record base=8 size=1
+  part operation type=6 base=239 steps=2
 printer name="Table *" type=14 steps=2
 object name="string" offset=32
   part tag base=4 steps=2
-rows role=1 base=1 steps=2
-  part start origin=record base=24 steps=2
-  part count origin=record base=11 size=1
-object name="long string" offset=32
-  part tag base=20 steps=2
+  part let name="LONG" origin=record base=8 size=1
+  part operation type=8 base=260 steps=2
 rows role=1 base=1 steps=2
   part start origin=record base=24 steps=2
   part count origin=record base=16 size=8
+  part operation type=14 from-step=0 steps=2
+  part operation type=15 origin=record base=11 size=1
 object name="table" offset=56
   part tag base=5 steps=2
-  part let name="ROUNDS" origin=record base=10 size=1
+  part let name="ROUNDS" type=1 origin=record base=10 size=1
   part operation type=8 base=263 steps=2
 rows base=16 steps=2
   part start origin=record base=16 size=8
   part first-number base=1 steps=2
   part count origin=record base=12 size=4
   part operation type=10 steps=2
-  part operation type=14 from-step=0 steps=2
+  part operation type=14 from-step=1 steps=2
   part operation type=15 origin=record base=12 size=4
   part used-when origin=record base=8 size=1
   part operation type=8 base=1024 steps=2
@@ -87,29 +87,29 @@ rows name="upvalue" flags=1 base=16 steps=2
   part first-number base=1 steps=2
 object name="function" offset=40
   part tag base=6 steps=2
-  part let name="CODE" type=1 origin=record base=24 size=8
-slot name="code" type=14 role=8 from-step=1 steps=2
+  part let name="CODE" type=2 origin=record base=24 size=8
+slot name="code" type=14 role=8 from-step=2 steps=2
 rows name="upvalue" flags=1 base=8 steps=2
   part start origin=record base=32 steps=2
   part count origin=record base=10 size=1
   part holds type=13 origin=record size=8
   part operation origin=record base=16 size=8
   part first-number base=1 steps=2
-  part key type=14 from-step=1 base=80 size=8
+  part key type=14 from-step=2 base=80 size=8
   part operation type=1 flags=16 origin=index steps=2
   part operation origin=record size=8
 object name="prototype" offset=128
   part tag base=10 steps=2
-  part let name="SOURCE" type=2 origin=record base=112 size=8
-  part let name="IS_FILE" type=3 from-step=2 base=24 size=1
+  part let name="SOURCE" type=3 origin=record base=112 size=8
+  part let name="IS_FILE" type=4 from-step=3 base=24 size=1
   part operation type=11 base=64 steps=2
   part operation type=15 steps=2
-slot name="file" type=4 role=9 from-step=2 steps=2
+slot name="file" type=4 role=9 from-step=3 steps=2
   part operation type=2 base=25 steps=2
-  part operation type=14 from-step=3 steps=2
+  part operation type=14 from-step=4 steps=2
 slot name="line" type=1 role=10 origin=record base=44 size=4
   part parameters origin=record base=10 size=1
-  part let name="NAMES" type=4 origin=record base=80 size=8
+  part let name="NAMES" type=5 origin=record base=80 size=8
 rows role=2 base=4 steps=2
   part start origin=record base=64 size=8
   part count origin=record base=24 size=4
@@ -259,7 +259,7 @@ operand name="j" type=2 origin=word steps=2
   part operation type=3 base=16777215 steps=2
 operand name="u" origin=word steps=2
   part operation type=8 base=2064 steps=2
-  part key type=14 from-step=4 steps=2
+  part key type=14 from-step=5 steps=2
   part operation type=1 flags=16 origin=index steps=2
   part operation origin=record size=8
 globals name="_ENV" type=13 origin=context base=24 size=8
@@ -270,11 +270,11 @@ zone name="stack" steps=2
   part start origin=context base=48 size=8
   part used origin=context base=16 size=8
   part operation type=3 origin=context base=48 size=8
-  part let name="IN_ORDER" type=5 origin=context base=48 size=8
+  part let name="IN_ORDER" type=6 origin=context base=48 size=8
   part operation type=13 origin=context base=40 size=8
   part end origin=context base=40 size=8
   part operation type=2 base=80 steps=2
-  part operation type=14 from-step=5 steps=2
+  part operation type=14 from-step=6 steps=2
   part operation type=15 origin=context base=16 size=8
 register name="top" type=7 origin=context base=16 size=8
 register name="ci" origin=context base=32 size=8
@@ -300,22 +300,22 @@ slot name="position" type=18 role=5 origin=record base=32 size=8
   part registers steps=2
   part window-top origin=record base=8 size=8
   part window-floor origin=record size=8
-  part let name="RUNS" type=6 origin=record size=8
+  part let name="RUNS" type=7 origin=record size=8
   part operation origin=record size=8
   part operation origin=record base=24 size=8
-  part let name="START" type=7 from-step=6 base=64 size=8
+  part let name="START" type=8 from-step=7 base=64 size=8
   part operation type=1 flags=4 base=1 steps=2
-  part let name="BEGUN" type=8 from-step=7 steps=2
+  part let name="BEGUN" type=9 from-step=8 steps=2
   part operation type=13 origin=record base=32 size=8
-  part let name="EXTRA" type=9 origin=record base=44 size=4
-  part operation type=14 from-step=6 base=11 size=1
-  part operation type=14 from-step=8 steps=2
-  part let name="BELOW" type=10 steps=2
-  part operation type=3 from-step=9 steps=2
+  part let name="EXTRA" type=10 origin=record base=44 size=4
+  part operation type=14 from-step=7 base=11 size=1
+  part operation type=14 from-step=9 steps=2
+  part let name="BELOW" type=11 steps=2
+  part operation type=3 from-step=10 steps=2
 rows name="vararg" base=16 steps=2
   part start origin=record size=8
-  part operation type=1 flags=16 from-step=10 steps=2
-  part count from-step=9 steps=2
+  part operation type=1 flags=16 from-step=11 steps=2
+  part count from-step=10 steps=2
   part first-number base=1 steps=2
 constant 0 ?"lua_ident"
 constant 1 16

@@ -59,9 +59,8 @@ class VmFrame(FrameDecorator):  # type: ignore[misc]
     def function(self) -> str:
         frame = self.frame
         name = frame["procedure"] or (f"<{frame['layout']}>" if frame["layout"] else "??")
-        marks = " [guess]" * bool(frame["guess"]) + " [line as last saved]" * bool(
-            frame.get("lags")
-        )
+        marks = " [guess]" * bool(frame["guess"])
+        marks += f" [{frame['note']}]" if frame.get("lags") else ""
         return shown(f"[vm] {name}" + marks)
 
     def address(self) -> Optional[int]:

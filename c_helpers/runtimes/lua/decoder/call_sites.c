@@ -59,7 +59,7 @@ static bool add_string(vmg_reader *r, vmg_word address, vmg_text *name) {
 static bool add_constant(vmg_reader *r, vmg_word code, vmg_word index, vmg_text *name) {
     vmg_word address = LUA_ROW(r, LUA_WORD(r, code, prototype, constants), value, index);
     return index < LUA_NUMBER(r, code, prototype, constant_count) &&
-           (LUA_NUMBER(r, address, value, tag) & 15) == LUA_SHORT_STRING &&
+           (LUA_NUMBER(r, address, value, tag) & 15) == LUA_STRING &&
            add_string(r, vmg_get_word(r, address), name);
 }
 
