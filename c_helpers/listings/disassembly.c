@@ -15,7 +15,7 @@ static void json_instruction(vmg_session *s, const vmg_instruction *each) {
     vmg_json_close(s, "}");
 }
 
-static void show_cell(vmg_session *s, size_t column, const char *before, const char *text) {
+static void show_in_column(vmg_session *s, size_t column, const char *before, const char *text) {
     if (!*text)
         return;
     vmg_pad_to(s, column > s->output->column ? column : s->output->column + 1);
@@ -28,9 +28,9 @@ static void show_instruction(vmg_session *s, const vmg_instruction *each, long l
         vmg_say(s, each->line ? "%5lld" : "    ?", each->line);
     vmg_pad_to(s, OFFSET_COLUMN);
     vmg_say(s, "%6lld", each->offset);
-    show_cell(s, MNEMONIC_COLUMN, "", each->mnemonic);
-    show_cell(s, OPERANDS_COLUMN, "", each->operands);
-    show_cell(s, COMMENT_COLUMN, "; ", each->comment);
+    show_in_column(s, MNEMONIC_COLUMN, "", each->mnemonic);
+    show_in_column(s, OPERANDS_COLUMN, "", each->operands);
+    show_in_column(s, COMMENT_COLUMN, "; ", each->comment);
     vmg_end_line(s);
 }
 

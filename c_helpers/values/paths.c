@@ -175,7 +175,7 @@ static bool find_child(vmg_session *s, const vmg_slot *parent, const path_step *
     return has_internal && is_whole;
 }
 
-static bool take_step(vmg_session *s, path_step *step, vmg_slot *slot) {
+static bool follow_step(vmg_session *s, path_step *step, vmg_slot *slot) {
     const vmg_slot parent = *slot;
     long long length;
     if (find_child(s, &parent, step, slot, &length))
@@ -209,7 +209,7 @@ bool vmg_follow_path(vmg_session *s, const char *path, size_t from, vmg_slot *sl
             return vmg_refuse(
                 s,
                 "A path knows only the escapes \\n, \\t, \\r, \\\\, quotes, and \\x01 to \\xff.");
-        if (!take_step(s, &step, slot))
+        if (!follow_step(s, &step, slot))
             return refuse_step(s, path, at, end, slot);
         vmg_text name = VMG_TEXT(slot->name);
         vmg_append(&name, path, (size_t)(end - path));

@@ -81,7 +81,7 @@ def test_paths_lead_to_the_objects_that_eval_gives(tmp_path, form):
     with start(tmp_path, form) as gdb:
         shown = {path: gdb.json(f"vm print {path}") for path in FOUND}
         remarked = [path for path, each in shown.items() if each["problems"] + each["notes"]]
-        assert remarked == ['guarded.__dict__["area"]']  # its class has __getattr__
+        assert remarked == []
         with gdb.open_core() as core:
             assert {path: core.json(f"vm print {path}") for path in FOUND} == shown
         assert disagreements(gdb, shown) == {}

@@ -57,7 +57,7 @@ def requests():
     yield queries.request("disassemble", frame=frame["index"])
     yield queries.request("names", Flag.JSON, frame=frame["index"])
     for name in queries.ask("names", frame=frame["index"])["names"][::16][:4]:
-        yield queries.request("children", frame=frame["index"], name=name, count=8)
+        yield queries.request("children", frame=frame["index"], name=name, limit=8)
     for kind in queries.ask("types")["types"]:
         word = frame["address"] if kind["has_slots"] else None
         yield queries.request("object", Flag.JSON, name=kind["name"], word=int(word or "0", 16))

@@ -107,6 +107,6 @@ void cpy_copy_string(vmg_reader *r, char *buffer, size_t size, vmg_word object) 
     vmg_mark_cut(&text);
     if (own.failed) {
         buffer[0] = '\0';
-        *r = own;
+        *r = r->failed ? *r : own;
     }
 }
