@@ -56,8 +56,14 @@ static bool find_as_global(vmg_session *s, const char *name, global_finder *find
     vmg_slot own;
     bool has_own = globals && *globals->name && found->has_frame &&
                    find_in_scope(s, &w->frame, globals->name, &own);
-    return found->is_global = find_global(s, found->has_frame ? &w->frame : NULL,
-                                          has_own ? &own : NULL, name, &found->slot);
+    found->is_global = find_global(s, found->has_frame ? &w->frame : NULL, has_own ? &own : NULL,
+                                   name, &found->slot);
+    if (found->is_global && globals && *globals->name && !has_own && found->has_frame &&
+        vmg_runs_bytecode(s, &w->frame))
+        vmg_note(s,
+                 "the frame has no %s, so that is from the usual globals, which may not be its own",
+                 globals->name);
+    return found->is_global;
 }
 
 bool vmg_find_variable(vmg_session *s, const char *name, global_finder *find_global,

@@ -32,7 +32,7 @@ static void take_row(vmg_session *s, const owned_rows *row, vmg_child *child) {
     if (!*child->value.name)
         COPY(child->value.name, numbered);
     child->kind = VMG_CHILD_FIELD;
-    child->flags = VMG_CHILD_IS_INTERNAL;
+    child->flags = row->rows->flags & VMG_ROWS_ARE_CAPTURED ? 0 : VMG_CHILD_IS_INTERNAL;
 }
 
 static bool holds_values(const item *member) {

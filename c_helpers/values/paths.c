@@ -80,6 +80,10 @@ static const char *read_step(const char *at, path_step *step) {
     text = VMG_TEXT(step->text);
     vmg_append(&text, at, (size_t)(last - at));
     step->form = vmg_parse_integer(step->text, &step->number) ? BY_NUMBER_IN_BRACKETS : BY_KEY;
+    if (step->form == BY_NUMBER_IN_BRACKETS) {
+        text = VMG_TEXT(step->text);
+        vmg_print(&text, "%lld", step->number);
+    }
     return end + 1;
 }
 
@@ -188,15 +192,19 @@ static bool follow_step(vmg_session *s, path_step *step, vmg_slot *slot) {
 }
 
 static bool refuse_step(vmg_session *s, const char *path, const char *at, const char *end,
-                        const vmg_slot *parent) {
+                        const path_step *step, const vmg_slot *parent) {
     char shown[80];
     vmg_text text = VMG_TEXT(shown);
     vmg_print_slot(s, &text, parent);
     if (end - at > MAX_PATH_NAME)
         return vmg_refuse(s, "A name or a key in a path may have at most %d bytes.",
                           MAX_PATH_NAME - 1);
-    return vmg_refuse(s, "%.*s has no %.*s%s. It is %s", (int)(at - path), path, (int)(end - at),
-                      at, vmg_met_damage(s) ? " that can be read" : "", shown);
+    bool is_bare_key = step->form == BY_KEY;
+    return vmg_refuse(s, "%.*s has no %.*s%s. It is %s%s", (int)(at - path), path, (int)(end - at),
+                      at, vmg_met_damage(s) ? " that can be read" : "", shown,
+                      is_bare_key
+                          ? "\nA key is typed as it prints: no variable or expression is evaluated."
+                          : "");
 }
 
 bool vmg_follow_path(vmg_session *s, const char *path, size_t from, vmg_slot *slot) {
@@ -210,7 +218,7 @@ bool vmg_follow_path(vmg_session *s, const char *path, size_t from, vmg_slot *sl
                 s,
                 "A path knows only the escapes \\n, \\t, \\r, \\\\, quotes, and \\x01 to \\xff.");
         if (!follow_step(s, &step, slot))
-            return refuse_step(s, path, at, end, slot);
+            return refuse_step(s, path, at, end, &step, slot);
         vmg_text name = VMG_TEXT(slot->name);
         vmg_append(&name, path, (size_t)(end - path));
         vmg_mark_cut(&name);

@@ -69,7 +69,7 @@ bool vmg_encode_described(vmg_session *s, const vmg_slot *slot, vmg_word words[2
             return true;
     }
     /* An integer that is too large for its kind must not silently become a float. */
-    if (has_integers && vmg_parse_integer(s->request->text, &whole))
+    if (has_integers && (vmg_wants(s, VMG_HAS_WORD) || vmg_parse_integer(s->request->text, &whole)))
         return false;
     for (const item *kind = first; kind; kind = vmg_next_item(kind))
         if (kind->type == VMG_TYPE_FLOAT && encode_kind(s, kind, slot, words))

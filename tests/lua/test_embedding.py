@@ -95,3 +95,9 @@ def test_numbers_of_32_bits_are_refused():
 def test_the_description_is_data():
     sizes = run("size", "-A", BUILD / "lib/vmglass/runtimes/lua/descriptor.o").stdout
     assert [row.split()[1] for row in sizes.splitlines() if row.startswith(".text")] == ["0"]
+
+
+def test_a_coroutine_that_is_called_and_not_resumed():
+    with at_clock(host(), "'call_in_new(function() os.clock() end)'") as gdb:
+        assert procedures(gdb) == ["clock", "function <script:1>", "call_in_new", "main chunk"]
+        assert "is a guess" in gdb("vm bt")

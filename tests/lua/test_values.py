@@ -80,3 +80,29 @@ def test_an_escape_that_paths_do_not_know_is_not_guessed():
     with at_clock(LUA, "-e 't = {[\"61\"] = 1, a = 2} os.clock()'") as gdb:
         assert gdb('vm print t["\\x61"]') == "2\n"
         assert "knows only the escapes" in gdb('vm print t["\\61"]')
+
+
+def test_a_global_of_a_function_that_has_no_environment_is_marked():
+    with at_clock(LUA, "-e 'x = 1 local clock = os.clock; (function() clock() end)()'") as gdb:
+        assert "the frame has no _ENV" in gdb("vm up", "vm print x")
+        assert gdb("vm up", "vm print x").endswith("\n1\n")
+
+
+def test_keys_and_upvalues_that_could_be_misread():
+    script = "local code = 404 t = {[16] = 1} function f() return code end os.clock()"
+    with at_clock(LUA, f"-e '{script}'") as gdb:
+        assert gdb("vm print f.code", "vm print t[0x10]") == "404\n1\n"
+        assert "no variable or expression is evaluated" in gdb("vm print t[code]")
+
+
+def test_set_makes_no_float_of_an_integer():
+    with at_clock(LUA, "parked.lua") as gdb:
+        assert "Cannot build" in gdb("vm up", "vm set limit = 0xffffffffffffffff")
+
+
+def test_a_watch_says_when_its_variable_has_left_the_cell():
+    script = "do local w = 5 os.clock() w = #arg end local z = #arg + 77 print(z)"
+    with at_clock(LUA, f"-e '{script}'") as gdb:
+        first = gdb("vm up", "vm watch w", "continue")
+        later = gdb("continue", "continue")
+    assert "w changed" in first and "Note" not in first and "w seems to have left" in later

@@ -28,6 +28,7 @@ class Watched(NamedTuple):
     type: int = VALUE_TYPE
     register: str = ""
     is_slot: bool = False
+    is_in_window: bool = False
 
 
 def memory_word(name: str, address: int, size: int) -> Watched:
@@ -73,7 +74,8 @@ def variable(name: str, found: Document) -> Watched:
         )
     words = cell.words
     read = read_register if found["register"] else lambda: {"": shown(found, words())}
-    return Watched(name, cell, read, found["type_number"], is_slot=found["in_frame"])
+    in_window = bool(found["kind"] and (found["in_frame"] or cell.base))
+    return Watched(name, cell, read, found["type_number"], "", found["in_frame"], in_window)
 
 
 def record(name: str, value: gdb.Value) -> Watched:
@@ -148,10 +150,23 @@ class Watch(gdb.Breakpoint):
             )
         self.silent = True
         self.watched = watched
+        self.first_tenant = self.tenant()
         self.scope: Optional[Scope] = None
         self.owner = gdb.selected_inferior().num
         self.report: list[str] = []
         Watch.active.append(self)
+
+    def tenant(self) -> Optional[str]:
+        """A cell of a shared stack serves one variable after another."""
+        if not self.watched.is_in_window or not self.watched.cell:
+            return None
+        try:
+            name: Optional[str] = recorder.quietly("where", word=self.watched.cell.address())[
+                "slot"
+            ]
+        except (Error, gdb.error):
+            return None
+        return name
 
     def has_only_moved(self) -> bool:
         """The allocator writes into the old storage, or unmaps it, before the base is updated."""
@@ -196,6 +211,11 @@ class Watch(gdb.Breakpoint):
                 self.report += [f"Old value = {self.old.get(part)}", f"New value = {value}"]
             elif value != self.old.get(part):
                 self.report.append(f"  {part}: {self.old.get(part)} -> {value}")
+        if self.tenant() != self.first_tenant:
+            self.report.append(
+                f"Note: {self.first_tenant} seems to have left this cell of the stack, "
+                "so that may be some other value."
+            )
         self.old = new
         return True
 

@@ -33,19 +33,29 @@ static vmg_word universe_of(vmg_session *s, vmg_word address) {
 }
 
 static bool add_state(vmg_session *s, vlua_states *found, vmg_word address, vmg_word shared,
-                      vmg_word thread_id) {
+                      const vmg_sighting *seen) {
     vmg_reader r = vmg_reading(s, "a Lua state");
     for (unsigned i = 0; i < found->count; i++)
         if (found->all[i].thread == address)
             return true;
-    vlua_state state = {address,   shared, LUA_WORD(&r, address, thread, handler),
-                        thread_id, false,  false};
+    vlua_state state = {address,         shared, LUA_WORD(&r, address, thread, handler),
+                        seen->thread_id, false,  false};
     vmg_word newest = LUA_WORD(&r, address, thread, call);
     bool is_main = address == LUA_WORD(&r, shared, universe, main_thread);
     bool has_calls = newest && newest != LUA_AT(&r, address, thread, base_call);
     state.is_active = has_calls && !LUA_NUMBER(&r, address, thread, status);
     state.is_in_lua =
         state.is_active && !(LUA_NUMBER(&r, newest, call, status) & (CALL_IS_C | CALL_IS_HOOKED));
+    /* One that lua_call runs has no handler, but its calls have saved it in the C stack. */
+    if (state.is_active && !state.handler && !is_main && seen->thread_id) {
+        if (!seen->at)
+            return true;
+        state.handler = seen->at;
+        vmg_note(
+            s,
+            "coroutine 0x%llx was called and not resumed, so its place among the others is a guess",
+            address);
+    }
     state.handler = state.handler && state.is_active ? state.handler : ~0ULL;
     if (!is_main && !state.is_active)
         return true;
@@ -79,9 +89,8 @@ static bool see_word(vmg_session *s, const vmg_sighting *seen, void *context) {
     if (!shared)
         return true;
     vmg_reader r = vmg_reading(s, "a Lua state");
-    return add_state(s, found, seen->word, shared, seen->thread_id) &&
-           add_state(s, found, LUA_WORD(&r, shared, universe, main_thread), shared,
-                     seen->thread_id);
+    return add_state(s, found, seen->word, shared, seen) &&
+           add_state(s, found, LUA_WORD(&r, shared, universe, main_thread), shared, seen);
 }
 
 const vlua_states *vlua_find_states(vmg_session *s, bool in_data_too) {
