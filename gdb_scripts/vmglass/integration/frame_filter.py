@@ -10,16 +10,12 @@ from .. import Error, Refusal
 from ..session import native, queries, settings, terminal
 from ..session.queries import Document
 from ..wire.protocol import Flag
-from ..wire.text import printable
 from . import expanding
 from .carried import text_value
+from .expanding import shown
 
 FIRST_BATCH = 64
 MOST_FROM_TARGET = 1024
-
-
-def shown(text: str) -> str:
-    return terminal.showable(printable(text))
 
 
 class Name(str):

@@ -6,12 +6,13 @@ from typing import Iterator, NamedTuple, Optional
 import gdb
 
 from .. import Error
-from ..session import errors, expressions, native, queries, settings, terminal
+from ..session import errors, expressions, native, queries, settings
 from ..session.queries import Document
 from ..session.state import state, untyped_gdb
 from ..wire.text import printable
 from . import carried, expanding
 from .carried import TextPrinter
+from .expanding import shown
 
 LARGEST_STACK = 8 << 20
 
@@ -117,7 +118,7 @@ class Printer:
         return self._found
 
     def to_string(self) -> str:
-        return terminal.showable(printable(self.found()["value"] or ""))
+        return shown(self.found()["value"] or "")
 
     def expandable(self) -> object:
         runtime = self.described.runtime
@@ -132,16 +133,14 @@ class PrinterWithSlots(Printer):
         found = self.found()
         for slot in found.get("saved", []) + found.get("slots", []):
             text = slot["value"] + (" (guess)" if slot["guess"] else "")
-            yield terminal.showable(printable(slot["name"] or "?")), terminal.showable(
-                printable(text)
-            )
+            yield shown(slot["name"] or "?"), shown(text)
 
 
 class Misdescribed:
     """Shows the value as GDB would, after what is wrong with its description."""
 
     def __init__(self, described: Described, value: gdb.Value) -> None:
-        name = terminal.showable(printable(described.name))
+        name = shown(described.name)
         self.value = value
         self.fault = (
             f'<vmglass: VMG_PRINT_AS("{name}", ...) names no integer or pointer. For a value of '
