@@ -106,6 +106,8 @@ typedef struct line_memo {
     line_position at;
 } line_memo;
 
+enum { GENERAL_REGISTERS = 32 }; /* the DWARF numbers in which a pointer is looked for */
+
 enum { MAX_FOUND_ENGINES = 64 };
 typedef struct found_engines {
     bool was_searched;

@@ -1,7 +1,7 @@
 /* Goes through the words in which a runtime's state may be found. */
 #include "machine/machine.h"
 
-enum { GENERAL_REGISTERS = 32, SIGNAL_LEVELS = 32, GUARD_PAGES = 256 };
+enum { SIGNAL_LEVELS = 32, GUARD_PAGES = 256 };
 #define LONGEST_SEARCH (64ULL << 20)
 
 typedef struct memory_search {

@@ -48,15 +48,12 @@ static bool place_in_bytecode(vmg_session *s, const vmg_cursor *cursor, const it
 }
 
 /* The interpreter's own pointer, if the newest C frames' registers agree on one into the code. */
-static vmg_word position_in_registers(vmg_session *s, const vmg_frame *frame) {
-    enum { LEVELS = 8, GENERAL_REGISTERS = 32 };
+static vmg_word position_in_registers(vmg_session *s, const vmg_frame *frame, bytecode code) {
+    enum { LEVELS = 8 };
     vmg_native_frame native;
-    bytecode code;
     vmg_word lowest = ~0ULL;
     vmg_word found = 0;
     vmg_word word;
-    if (!vmg_frames_bytecode(s, frame, &code))
-        return 0;
     for (unsigned level = 0; level < LEVELS && vmg_native_frame_at(s, level, &native); level++) {
         for (unsigned number = 0; number < GENERAL_REGISTERS; number++) {
             if (!vmg_machine_register(s, level, number, &word) ||
@@ -74,11 +71,12 @@ static vmg_word position_in_registers(vmg_session *s, const vmg_frame *frame) {
 
 static void mark_as_lagging(vmg_session *s, const item *position, vmg_frame *frame) {
     bool is_advanced_address = frame->pc && position && position->type == VMG_TYPE_NEXT_ADDRESS;
-    vmg_word live = is_advanced_address ? position_in_registers(s, frame) : 0;
     bytecode code;
+    bool has_code = is_advanced_address && vmg_frames_bytecode(s, frame, &code);
+    vmg_word live = has_code ? position_in_registers(s, frame, code) : 0;
     frame->flags |= VMG_FRAME_LAGS;
     frame->note = "position as last saved";
-    if (live && vmg_frames_bytecode(s, frame, &code) && live - code.unit != frame->pc) {
+    if (live && live - code.unit != frame->pc) {
         frame->pc = live - code.unit;
         frame->note = "position guessed from a register";
     }

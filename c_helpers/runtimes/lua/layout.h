@@ -168,9 +168,9 @@ typedef struct thread {
     X(prototype, first_line), X(local, from), X(local, to), \
     X(call, function), X(call, previous), X(call, saved_pc), X(call, status), \
     X(universe, string_count), X(universe, registry), X(universe, objects), \
-    X(universe, finalisable), X(universe, to_finalise), X(universe, main_thread), \
+    X(universe, main_thread), \
     X(thread, status), X(thread, top), X(thread, universe), X(thread, call), X(thread, stack), \
-    X(thread, stack_end), X(thread, handler), X(thread, base_call)
+    X(thread, handler), X(thread, base_call)
 /* clang-format on */
 #define LUA_SIZES(X) X(value), X(local), X(capture)
 

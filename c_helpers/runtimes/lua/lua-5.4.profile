@@ -5,7 +5,7 @@ title "Lua 5.4.3 to 5.4.8"
 recognised-by-symbol "lua_ident"
 recognised-by-text "attempt to yield across a C-call boundary"
 decoder name="lua" steps=2
-constants offset=38
+constants offset=35
 values base=16 steps=2
   part payload origin=record size=8
   part tag origin=record base=8 size=1
@@ -344,14 +344,11 @@ constant 23 62
 constant 24 56
 constant 25 64
 constant 26 112
-constant 27 128
-constant 28 176
-constant 29 264
-constant 30 10
-constant 31 16
-constant 32 24
-constant 33 32
-constant 34 48
-constant 35 40
-constant 36 88
-constant 37 96
+constant 27 264
+constant 28 10
+constant 29 16
+constant 30 24
+constant 31 32
+constant 32 48
+constant 33 88
+constant 34 96
