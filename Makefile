@@ -4,6 +4,8 @@ VERSION := $(shell cat VERSION)
 BUILD ?= build
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 CFLAGS ?= -O2 -g
+# Set it empty for quicker relinking.
+LTO ?= -flto
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
 BASE_CFLAGS := -std=c11 $(WARNINGS) -Ic_helpers/include -Ic_helpers -MMD -MP
 comma := ,
@@ -17,7 +19,7 @@ PINNED := $(call accepted,-ffixed-r12 -ffixed-r13 -ffixed-r14 -ffixed-r15,x86_64
 FOR_SIZE := $(or $(call accepted,-Oz),-Os)
 TARGET_CFLAGS = $(BASE_CFLAGS) $(CFLAGS) -fPIC -ffunction-sections -fdata-sections
 # The walker clears a small struct for each frame, for which gcc's own choice is slow.
-HOST_CFLAGS := $(BASE_CFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -fno-semantic-interposition -flto \
+HOST_CFLAGS := $(BASE_CFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -fno-semantic-interposition $(LTO) \
 	$(call accepted,-mmemset-strategy=vector_loop:512:noalign$(comma)libcall:-1:noalign)
 
 .DEFAULT_GOAL := all
