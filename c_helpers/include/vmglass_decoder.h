@@ -552,6 +552,10 @@ typedef struct vmg_decoder {
     bool (*operand)(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot);
     /* The context that waits for this one, in which a backtrace goes on; or 0. */
     vmg_word (*resumer)(vmg_session *s, vmg_word context);
+    /* Writes the name in the source of a slot that `slot` has just given, as in "Y1 Shade = red";
+     * or nothing, if that is not certain. The user can type either name. It is asked only of
+     * variables and arguments, and only for listings, so it may be slow. */
+    void (*variable)(vmg_session *s, const vmg_frame *frame, const vmg_slot *slot, vmg_text *name);
 } vmg_decoder;
 
 /* Publishes a `const vmg_decoder` under the name that VMG_USES_DECODER gives. Use at file scope. */

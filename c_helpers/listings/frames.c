@@ -14,6 +14,12 @@ typedef struct cells {
     char line[24];
 } cells;
 
+const char *vmg_file_to_show(const vmg_session *s, const char *file) {
+    for (const char *next = file; vmg_wants(s, VMG_BASENAMES) && *next; next++)
+        file = *next == '/' ? next + 1 : file;
+    return file;
+}
+
 static void fill_cells(vmg_session *s, const vmg_frame *frame, cells *c) {
     vmg_text address = VMG_TEXT(c->address);
     vmg_text line = VMG_TEXT(c->line);
@@ -26,9 +32,7 @@ static void fill_cells(vmg_session *s, const vmg_frame *frame, cells *c) {
         vmg_print_in_segment(s, &address, &segment, frame->address);
     else if (frame->address && vmg_wants(s, VMG_RAW_ADDRESSES))
         vmg_print(&address, "0x%llx", frame->address);
-    c->file = c->named->site.file;
-    for (const char *next = c->file; vmg_wants(s, VMG_BASENAMES) && *next; next++)
-        c->file = *next == '/' ? next + 1 : c->file;
+    c->file = vmg_file_to_show(s, c->named->site.file);
     if (c->named->site.line)
         vmg_print(&line, *c->named->site.file ? ":%lld" : "line %lld", c->named->site.line);
 }

@@ -71,6 +71,7 @@ void vmg_list_slots(vmg_session *s, const vmg_frame *frame, bool saved, size_t i
                     detail level);
 
 /* frames.c */
+const char *vmg_file_to_show(const vmg_session *s, const char *file);
 void vmg_json_position(vmg_session *s, vmg_word address);
 typedef struct columns {
     size_t index, address, procedure, position;
@@ -111,6 +112,7 @@ void vmg_list_zones(vmg_session *s);
 void vmg_list_registers(vmg_session *s);
 void vmg_list_calls(vmg_session *s);
 void vmg_list_choices(vmg_session *s);
+void vmg_list_choice_summary(vmg_session *s);
 void vmg_list_stack(vmg_session *s);
 void vmg_list_one_frame(vmg_session *s);
 void vmg_list_info(vmg_session *s);
@@ -131,6 +133,8 @@ void vmg_list_assignment(vmg_session *s);
 void vmg_list_unwinding(vmg_session *s);
 
 /* stacks.c */
+/* Or it refuses. */
+bool vmg_has_stack(vmg_session *s, unsigned role);
 void vmg_list_calls_as(vmg_session *s, const char *key);
 /* The C frames of the session's thread. It needs no runtime. */
 void vmg_list_c_calls(vmg_session *s);

@@ -101,8 +101,12 @@ void vmg_list_names(vmg_session *s) {
     const vmg_frame *frame = vmg_reach_frame(s, &w) ? &w.frame : NULL;
     s->refused = false;
     vmg_begin_list(s, "names");
-    for (unsigned i = 0; frame && vmg_slot_at(s, frame, i, &slot); i++)
+    for (unsigned i = 0; frame && vmg_slot_at(s, frame, i, &slot); i++) {
+        source_name variable = vmg_source_name(s, frame, &slot);
         offer_name(s, slot.name);
+        if (*variable.text)
+            offer_name(s, variable.text);
+    }
     for (unsigned level = 0; vmg_globals_at(s, frame, level, &slot); level++)
         for (vmg_children each = {.parent = &slot}; vmg_next_child(s, &each, &child);)
             if (vmg_is_global(&child))

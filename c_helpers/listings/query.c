@@ -12,6 +12,7 @@ static const struct {
     {"regs", vmg_list_registers, NEEDS_ENGINE},
     {"bt", vmg_list_calls, NEEDS_ENGINE},
     {"choices", vmg_list_choices, NEEDS_ENGINE},
+    {"choice-summary", vmg_list_choice_summary, NEEDS_ENGINE},
     {"stack", vmg_list_stack, NEEDS_ENGINE},
     {"frame", vmg_list_one_frame, NEEDS_ENGINE},
     {"locals", vmg_list_locals, NEEDS_ENGINE},

@@ -44,12 +44,23 @@ void vmg_show_slot_value(vmg_session *s, const vmg_slot *slot) {
     show_value(s, slot, &value);
 }
 
-static void show_slot_line(vmg_session *s, const vmg_slot *slot, size_t indent) {
+static void show_names(vmg_session *s, const vmg_slot *slot, const char *variable) {
+    vmg_show_styled(s, VMG_STYLE_VARIABLE, slot->name);
+    if (*variable) {
+        vmg_put(s, " ");
+        vmg_show_styled(s, VMG_STYLE_VARIABLE, variable);
+    }
+    vmg_put(s, " = ");
+}
+
+typedef void slot_lister(vmg_session *s, const vmg_slot *slot, const char *variable, size_t indent);
+
+static void show_slot_line(vmg_session *s, const vmg_slot *slot, const char *variable,
+                           size_t indent) {
     char notes[200];
     vmg_text text = VMG_TEXT(notes);
     vmg_pad_to(s, indent);
-    vmg_show_styled(s, VMG_STYLE_VARIABLE, slot->name);
-    vmg_put(s, " = ");
+    show_names(s, slot, variable);
     vmg_show_slot_value(s, slot);
     if (slot->where.storage != VMG_IS_DEAD)
         vmg_print_place(s, &text, slot);
@@ -61,15 +72,16 @@ static void show_slot_line(vmg_session *s, const vmg_slot *slot, size_t indent) 
 }
 
 /* Several to a line, as wide as the terminal allows. */
-static void show_slot_inline(vmg_session *s, const vmg_slot *slot, size_t indent) {
+static void show_slot_inline(vmg_session *s, const vmg_slot *slot, const char *variable,
+                             size_t indent) {
     vmg_text value = vmg_value_text(s);
     vmg_print_slot(s, &value, slot);
-    size_t width = vmg_width_of(slot->name) + 3 + vmg_width_of(value.data);
+    size_t width = vmg_width_of(slot->name) + (*variable != 0) + vmg_width_of(variable) + 3 +
+                   vmg_width_of(value.data);
     if (s->output->column && s->request->width && s->output->column + 3 + width > s->request->width)
         vmg_end_line(s);
     vmg_pad_to(s, s->output->column ? s->output->column + 3 : indent);
-    vmg_show_styled(s, VMG_STYLE_VARIABLE, slot->name);
-    vmg_put(s, " = ");
+    show_names(s, slot, variable);
     show_value(s, slot, &value);
 }
 
@@ -105,15 +117,17 @@ void vmg_json_slot(vmg_session *s, const vmg_slot *slot) {
     vmg_json_bool(s, "receiver", slot->flags & VMG_SLOT_IS_RECEIVER);
 }
 
-static void json_slot_object(vmg_session *s, const vmg_slot *slot, size_t indent) {
+static void json_slot_object(vmg_session *s, const vmg_slot *slot, const char *variable,
+                             size_t indent) {
     (void)indent;
     vmg_json_open(s, NULL, "{");
     vmg_json_slot(s, slot);
+    vmg_json_string(s, "variable", variable);
     vmg_json_close(s, "}");
 }
 
 static void list_group(vmg_session *s, const vmg_frame *frame, bool variables, size_t indent,
-                       void (*show)(vmg_session *, const vmg_slot *, size_t)) {
+                       slot_lister *show) {
     vmg_slot slot;
     unsigned count = 0;
     bool all = vmg_json(s) || vmg_wants(s, VMG_ALL);
@@ -122,7 +136,7 @@ static void list_group(vmg_session *s, const vmg_frame *frame, bool variables, s
         /* The frame's own line already has it. */
         bool repeated = show == show_slot_inline && slot.role == VMG_ALTERNATIVE;
         if (vmg_is_variable(&slot) == variables && !repeated && (all || count++ < SLOTS_SHOWN))
-            show(s, &slot, indent);
+            show(s, &slot, vmg_source_name(s, frame, &slot).text, indent);
     }
     vmg_end_list(s);
     if (!vmg_json(s) && s->output->column)
@@ -135,10 +149,9 @@ static void list_group(vmg_session *s, const vmg_frame *frame, bool variables, s
 
 void vmg_list_slots(vmg_session *s, const vmg_frame *frame, bool saved, size_t indent,
                     detail level) {
-    void (*show)(vmg_session *, const vmg_slot *, size_t) = vmg_json(s) ? json_slot_object
-                                                            : level == INLINE_SLOTS
-                                                                ? show_slot_inline
-                                                                : show_slot_line;
+    slot_lister *show = vmg_json(s)             ? json_slot_object
+                        : level == INLINE_SLOTS ? show_slot_inline
+                                                : show_slot_line;
     list_group(s, frame, true, indent, show);
     if (saved || vmg_json(s))
         list_group(s, frame, false, indent, show);

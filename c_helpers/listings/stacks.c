@@ -116,7 +116,7 @@ static void list(vmg_session *s, listing *l, const char *key) {
     vmg_end_list(s);
 }
 
-static bool has_stack(vmg_session *s, unsigned role) {
+bool vmg_has_stack(vmg_session *s, unsigned role) {
     return vmg_stack_with_role(s, role) ||
            vmg_refuse(s, "Runtime %s describes no %s.", s->described->record->name,
                       role == VMG_CALLS ? "call stack" : "choice points");
@@ -132,7 +132,7 @@ void vmg_list_c_calls(vmg_session *s) {
 }
 
 void vmg_list_calls(vmg_session *s) {
-    if (!has_stack(s, VMG_CALLS))
+    if (!vmg_has_stack(s, VMG_CALLS))
         return;
     if (!vmg_wants(s, VMG_EVERY_ENGINE)) {
         vmg_list_calls_as(s, "frames");
@@ -160,7 +160,7 @@ static detail slots_detail(const vmg_session *s) {
 }
 
 void vmg_list_choices(vmg_session *s) {
-    if (has_stack(s, VMG_CHOICES))
+    if (vmg_has_stack(s, VMG_CHOICES))
         list(s,
              &(listing){.chain = vmg_stack_with_role(s, VMG_CHOICES),
                         .noun = "choice point",
@@ -189,7 +189,7 @@ void vmg_list_one_frame(vmg_session *s) {
     walk w;
     visited seen;
     columns widths = {.index = 4};
-    if (!has_stack(s, VMG_CALLS) || !vmg_start_requested_walk(s, &w, &seen) ||
+    if (!vmg_has_stack(s, VMG_CALLS) || !vmg_start_requested_walk(s, &w, &seen) ||
         !vmg_walk_to(s, &w, s->request->frame, "frame"))
         return;
     vmg_begin_list(s, "frames");

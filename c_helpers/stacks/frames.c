@@ -126,6 +126,18 @@ bool vmg_slot_at(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slo
            vmg_problem(s, frame->address, "a frame has more than the limit of %d slots", MAX_SLOTS);
 }
 
+source_name vmg_source_name(vmg_session *s, const vmg_frame *frame, const vmg_slot *slot) {
+    source_name name = {""};
+    if (!s->machine->decoder.variable || !vmg_is_variable(slot) || vmg_halted(s))
+        return name;
+    vmg_text text = VMG_TEXT(name.text);
+    vmg_word context = vmg_enter_context(s, frame);
+    s->machine->decoder.variable(s, frame, slot, &text);
+    s->described->origins.context = context;
+    vmg_mark_cut(&text);
+    return name;
+}
+
 bool vmg_operand_at(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot) {
     const vmg_decoder *decoder = &s->machine->decoder;
     clear(slot);

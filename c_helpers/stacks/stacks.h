@@ -70,6 +70,11 @@ void vmg_offer_methods(vmg_session *s);
 /* frames.c */
 void vmg_forget_frames(vmg_session *s);
 bool vmg_slot_at(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot);
+typedef struct source_name {
+    char text[128];
+} source_name;
+/* What the source calls a slot of a frame; empty if that is unknown. */
+source_name vmg_source_name(vmg_session *s, const vmg_frame *frame, const vmg_slot *slot);
 bool vmg_operand_at(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot);
 const named_site *vmg_site_of(vmg_session *s, const vmg_frame *frame);
 /* Adds the text of the line, if the request wants it. */

@@ -17,6 +17,28 @@ static bool find_in_scope(vmg_session *s, const vmg_frame *frame, const char *na
     return has_one;
 }
 
+/* Of several slots that hold one variable, the first that has a value. */
+static bool find_by_source_name(vmg_session *s, const vmg_frame *frame, const char *name,
+                                vmg_slot *found) {
+    vmg_slot slot;
+    bool has_one = false;
+    for (unsigned i = 0; s->machine->decoder.variable && vmg_slot_at(s, frame, i, &slot); i++) {
+        if (!vmg_same(vmg_source_name(s, frame, &slot).text, name) || (has_one && slot.missing))
+            continue;
+        *found = slot;
+        has_one = true;
+        if (!slot.missing)
+            break;
+    }
+    return has_one;
+}
+
+/* A program may call a variable Y1, and the user means that one. */
+static bool find_either_name(vmg_session *s, const vmg_frame *frame, const char *name,
+                             vmg_slot *found) {
+    return find_by_source_name(s, frame, name, found) || find_in_scope(s, frame, name, found);
+}
+
 static bool find_slot(vmg_session *s, const vmg_frame *frame, const char *name, vmg_slot *slot) {
     for (unsigned i = 0; vmg_slot_at(s, frame, i, slot); i++)
         if (vmg_same(slot->name, name))
@@ -76,7 +98,7 @@ bool vmg_find_variable(vmg_session *s, const char *name, global_finder *find_glo
     found->has_frame = has_frame;
     found->frame = w.frame;
     found->frame_is_guess = has_frame && w.frame.flags & VMG_FRAME_IS_GUESS;
-    if (has_frame && (*name ? find_in_scope(s, &w.frame, name, slot)
+    if (has_frame && (*name ? find_either_name(s, &w.frame, name, slot)
                             : find_numbered(s, &w.frame, request->word, slot)))
         return true;
     if (find_as_global(s, name, find_global, &w, found) ||

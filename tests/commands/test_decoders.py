@@ -83,3 +83,16 @@ def test_a_struct_that_is_described_as_a_word_is_shown_with_the_fix():
         assert 'VMG_PRINT_AS("pair"' in printed and "left = 1, right = 2}" in printed
         assert "VMG_VALUE_AT" in printed and "VMG_RECORD" in printed
         assert gdb("output held_by_c") == "table of 4"
+
+
+def test_a_slot_is_known_by_its_name_in_the_source_too():
+    with stopped(program(), "", f"vm decoder {decoder('-DSOURCE_NAMES')}") as gdb:
+        slots = gdb.json("vm locals")["slots"]
+        named = [(slot["name"], slot["variable"]) for slot in slots]
+        assert named == [("item", "Settings"), ("step", None), ("wide", "step")]
+        assert gdb("vm locals").startswith("item Settings = table of 4")
+        assert "item Settings = table of 4   step = 6" in gdb("vm frame")
+        assert gdb("vm print Settings.depth") == gdb("vm print item.depth") == "3\n"
+        assert gdb("vm print step") == "0\n"
+        assert gdb("complete vm print Set") == "vm print Settings\n"
+        assert "Settings=table of 4" in gdb("bt").replace('"', "")

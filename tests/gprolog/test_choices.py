@@ -1,6 +1,7 @@
 """`vm choices` against '$choice_point_info' and '$choice_point_arg'."""
 
 import re
+from collections import Counter
 
 from gprolog.helpers import (
     assert_agrees,
@@ -107,3 +108,20 @@ def test_the_trail_is_sound_while_it_is_being_undone(search):
             if "Pl_Delete" in gdb("info symbol $pc") and gdb("output $r13 % 4096") == "0":
                 break
         assert registers(gdb)["TR"] == "trail+0"
+
+
+def test_the_summary_counts_what_the_listing_lists(search):
+    with stopped(search, "queens") as gdb:
+        gdb("continue 12")
+        listed, summary = choices(gdb), gdb.json("vm choices -summary")
+        first = gdb("vm choices -summary 1").splitlines()
+        assert "cannot be combined" in gdb("vm choices -summary -full")
+    rows = summary["procedures"]
+    assert {row["procedure"]: row["count"] for row in rows} == Counter(names(listed))
+    assert rows[0]["count"] > rows[1]["count"] and summary["count"] == len(listed)
+    for row in rows:
+        own = [choice for choice in listed if choice["procedure"] == row["procedure"]]
+        assert row["bytes"] == 8 * sum(choice["words"] for choice in own)
+        assert (row["newest"], row["line"]) == (own[0]["index"], own[0]["line"])
+    assert first[1].split()[:3] == [str(rows[0][key]) for key in ("count", "bytes", "procedure")]
+    assert f"{len(rows) - 1} more left out" in first[2]

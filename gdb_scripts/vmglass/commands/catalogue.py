@@ -43,11 +43,12 @@ Usage: vm regs [-json] [-all]
     ),
     "choices": (
         "look",
-        LISTING + " full",
+        LISTING + " full summary",
         "",
         """List the choice points, newest first.
-Usage: vm choices [-json] [-all] [-full] [COUNT]
--full gives each slot a line, with its place. A negative COUNT lists the oldest.""",
+Usage: vm choices [-json] [-all] [-full | -summary] [COUNT]
+-full gives each slot a line, with its place. A negative COUNT lists the oldest.
+-summary counts them by procedure, the most numerous first, which finds a missing cut.""",
     ),
     "bt": (
         "look",

@@ -65,7 +65,10 @@ def locals(arguments: Arguments) -> None:
 
 
 def choices(arguments: Arguments) -> None:
-    show("choices", arguments, limit=count(arguments.rest))
+    limit = count(arguments.rest)
+    if "summary" in arguments and ("full" in arguments or limit < 0):
+        raise Error("-summary cannot be combined with -full or a negative count.")
+    show("choice-summary" if "summary" in arguments else "choices", arguments, limit=limit)
 
 
 def bt(arguments: Arguments) -> None:

@@ -58,7 +58,10 @@ class Picture:
         lines = [name + (" (guess)" if frame["guess"] else "")]
         lines.append(", ".join(filter(None, [*record.titles, where])))
         variables = [s for s in record.slots.values() if s["role"] in ("variable", "argument")]
-        lines += [shortened(f"{s['name']} = {s['value']}") for s in variables[:MOST_SLOTS]]
+        lines += [
+            shortened(f"{s.get('variable') or s['name']} = {s['value']}")
+            for s in variables[:MOST_SLOTS]
+        ]
         lines += ["..."] if len(variables) > MOST_SLOTS else []
         return f'{record.node} [label={quoted(*lines)}, style=filled, fillcolor="{record.fill}"]'
 

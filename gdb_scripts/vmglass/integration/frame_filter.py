@@ -35,7 +35,7 @@ class Variable:
         self.frame, self.slot = frame, slot
 
     def symbol(self) -> Name:
-        return Name(shown(self.slot["name"] or "?"))
+        return Name(shown(self.slot.get("variable") or self.slot["name"] or "?"))
 
     def value(self) -> gdb.Value:
         frame = self.frame

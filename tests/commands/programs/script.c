@@ -78,11 +78,26 @@ static bool give_slot(vmg_session *s, const vmg_frame *of, unsigned index, vmg_s
     return true;
 }
 
+#ifdef SOURCE_NAMES
+/* The second is also the name of another slot. */
+static void name_variable(vmg_session *s, const vmg_frame *of, const vmg_slot *slot,
+                          vmg_text *name) {
+    (void)s, (void)of;
+    vmg_print(name, "%s",
+              vmg_same(slot->name, "item")   ? "Settings"
+              : vmg_same(slot->name, "wide") ? "step"
+                                             : "");
+}
+#else
+#define name_variable NULL
+#endif
+
 static const vmg_decoder decoder = {.size = DECODER_SIZE,
                                     .slot = give_slot,
                                     .value = show_value,
                                     .child = next_child,
-                                    .globals = give_globals};
+                                    .globals = give_globals,
+                                    .variable = name_variable};
 VMG_DECODER("script", decoder);
 
 #ifndef DECODER_ONLY

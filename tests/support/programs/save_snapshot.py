@@ -35,6 +35,7 @@ def requests():
     """With arguments that mean something at this stop."""
     for query in PLAIN.split():
         yield queries.request(query, Flag.FULL | Flag.ALL)
+    yield queries.request("choice-summary")
     yield queries.request("bt", Flag.MIXED)
     yield queries.request("bt", Flag.FULL | Flag.JSON | Flag.EVERY_ENGINE)
     # A choice point need not keep every register that its whole chain would need.
