@@ -8,7 +8,7 @@
 
 static bool has_flags(const char *runtimes, const char *name) {
     char *path = concat(runtimes, "/", name, "/flags", NULL);
-    bool found = !strpbrk(name, "/.") && *name && access(path, R_OK) == 0;
+    bool found = !strchr(name, '/') && *name && *name != '.' && access(path, R_OK) == 0;
     free(path);
     return found;
 }

@@ -75,6 +75,25 @@ static vmg_word value_of(image_builder *b, const profile_word *word, unsigned wi
     return address ? address + word->number : 0;
 }
 
+/* The clause is a symbol, a space, and how its text starts. */
+static void check_text(image_builder *b, const vmg_clause_ *clause) {
+    char name[sizeof clause->text];
+    char found[sizeof clause->text];
+    vmg_word size;
+    COPY(name, clause->text);
+    char *space = name + strcspn(name, " ");
+    const char *start = space + (*space == ' ');
+    *space = '\0';
+    vmg_word address = resolve(b, name, &size);
+    b->bound->lacks_symbols |= !address;
+    if (!address)
+        note_missing(b, name);
+    else if (!b->program->read(b->program, address, found, strlen(start)))
+        find_fault(b->bound, "%s is unreadable", name);
+    else if (memcmp(found, start, strlen(start)) != 0)
+        find_fault(b->bound, "%s does not start with \"%s\"", name, start);
+}
+
 static void check(image_builder *b, const vmg_clause_ *clause) {
     unsigned char bytes[8];
     vmg_word size = 0;
@@ -181,7 +200,7 @@ void vmg_lay_out_profile(vmg_program *p, bound_profile *bound) {
         find_fault(bound, "the program is for ELF machine %u, and the profile for %u",
                    model->file->header.e_machine, described->elf_machine);
     FOR_EACH(clause, described->clauses)
-        check(&b, clause);
+        (clause->kind == VMG_CLAUSE_START ? check_text : check)(&b, clause);
     for (size_t i = 0; i < described->items.count; i++)
         put_item(&b, ITEMS_AT + i * item_size, &described->items.items[i], constants_at);
     for (size_t i = 0; i < described->constants.count; i++)

@@ -1,9 +1,15 @@
 /* Writes a profile as text. docs/profiles.md gives the syntax. */
 #include "host/profile.h"
 
-const char *const vmg_clause_words[VMG_CLAUSE_KINDS_ + 1] = {
-    "",       "title",       "recognised-by-symbol", "recognised-by-section", "recognised-by-text",
-    "expect", "expect-size", "expect-no-symbol"};
+const char *const vmg_clause_words[VMG_CLAUSE_KINDS_ + 1] = {"",
+                                                             "title",
+                                                             "recognised-by-symbol",
+                                                             "recognised-by-section",
+                                                             "recognised-by-text",
+                                                             "expect",
+                                                             "expect-size",
+                                                             "expect-no-symbol",
+                                                             "expect-text"};
 const char *const vmg_item_words[VMG_ITEM_KINDS_ + 1] = {
     "",          "part",       "decoder",  "constants",  "zone",       "engines",
     "contexts",  "labels",     "register", "registers",  "stack",      "frame",

@@ -28,6 +28,8 @@
 #define VMG_EXPECT_BITS(variable, mask, value)                                                     \
     VMG_CLAUSE_(VMG_CLAUSE_VALUE, #variable, sizeof(variable), mask, value)
 #define VMG_EXPECT(variable, value) VMG_EXPECT_BITS(variable, ~0ULL, value)
+/* An array of characters starts with this string literal. */
+#define VMG_EXPECT_TEXT(variable, start) VMG_CLAUSE_(VMG_CLAUSE_START, #variable " " start, 0, 0, 0)
 /* A variable is as large as these headers say, where the program's symbols tell its size. */
 #define VMG_EXPECT_SIZE(variable) VMG_CLAUSE_(VMG_CLAUSE_SIZE, #variable, sizeof(variable), 0, 0)
 /* The program has no such symbol, which only another kind of build does. */
@@ -41,6 +43,7 @@ enum {
     VMG_CLAUSE_VALUE,
     VMG_CLAUSE_SIZE,
     VMG_CLAUSE_ABSENT,
+    VMG_CLAUSE_START,
     VMG_CLAUSE_KINDS_
 };
 

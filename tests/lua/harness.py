@@ -2,13 +2,15 @@ import os
 from contextlib import contextmanager
 from pathlib import Path
 
+from support import run
 from support.debugger import Gdb
 from support.examples import compiled
 
 PROGRAMS = Path(__file__).parent / "programs"
-# Another Lua 5.4 can be named, with its compiler beside it.
+# Another Lua can be named, with its compiler beside it.
 LUA = Path(os.environ.get("VMGLASS_LUA", "/usr/bin/lua5.4"))
 LUAC = LUA.with_name(LUA.name.replace("lua", "luac"))
+IS_5_5 = run(LUA, "-v").stdout.startswith("Lua 5.5")
 
 
 @contextmanager

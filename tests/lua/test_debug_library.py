@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from lua.harness import LUA, at_clock
+from lua.harness import IS_5_5, LUA, at_clock
 from support.examples import procedures
 
 
@@ -33,7 +33,7 @@ def agree(frame, seen):
     assert not frame["guess"] and not any(slot["guess"] for slot in slots)
 
 
-@pytest.mark.parametrize("script", ["functions", "events", "coroutines"])
+@pytest.mark.parametrize("script", ["functions", "events", "coroutines"] + ["since_5_5"] * IS_5_5)
 def test_every_line(script):
     stops = 0
     with at_clock(LUA, f"oracle.lua {script}.lua") as gdb:
@@ -54,7 +54,7 @@ def test_every_line(script):
                 assert shown == [value for _, value in seen[0][5]]
             stops += 1
             printed = gdb("continue")
-    assert "exited normally" in printed and stops >= 70
+    assert "exited normally" in printed and stops >= (20 if script == "since_5_5" else 70)
 
 
 def test_a_call_that_has_no_name_is_called_as_a_traceback_calls_it():

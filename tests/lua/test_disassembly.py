@@ -2,7 +2,7 @@
 
 import re
 
-from lua.harness import LUA, LUAC, PROGRAMS, at_clock
+from lua.harness import IS_5_5, LUA, LUAC, PROGRAMS, at_clock
 from support import ROOT, run
 
 OPCODES = re.findall(r"X\((\w+), ", (ROOT / "c_helpers/runtimes/lua/opcodes.h").read_text())
@@ -26,9 +26,11 @@ def listed_by_luac(path):
 
 
 def test_every_opcode_is_listed_as_luac_does(tmp_path):
-    texts = [path.read_text() for path in sorted(PROGRAMS.glob("*.lua"))]
+    scripts = [path for path in PROGRAMS.glob("*.lua") if IS_5_5 or path.stem != "since_5_5"]
+    texts = [path.read_text() for path in sorted(scripts)]
     # Far lines need marks in the table of lines, and many constants a wider instruction.
     texts += [RARE, "local a\n" + "\n" * 300 + "a = f(a)\n" * 200]
+    texts += ["global z = 1"] * IS_5_5
     texts += ["local t = {%s}" % ",".join(f"{n}.5" for n in range(2**17 + 2))]
     paths = [tmp_path / f"{index}.lua" for index in range(len(texts))]
     for path, text in zip(paths, texts):
@@ -43,8 +45,9 @@ def test_every_opcode_is_listed_as_luac_does(tmp_path):
                 if (each["comment"] or "").startswith("to ") or listed[2].startswith("GETTABUP"):
                     assert comment == f"\t; {each['comment']}"
                 met.add(each["mnemonic"])
-    # A main chunk has neither of these.
-    assert sorted(set(OPCODES) - met) == ["RETURN0", "RETURN1"]
+    # A main chunk has none of these.
+    unmet = {"RETURN0", "RETURN1", "GETVARG"}
+    assert set(OPCODES) - met == unmet | (set() if IS_5_5 else {"ERRNNIL"})
 
 
 def test_a_frame_has_its_current_instruction_and_its_temporaries():

@@ -53,6 +53,7 @@ def test_it_gives_the_listings_of_a_prepared_build(tmp_path):
     [
         ("VMG_EXPECT(accumulator, 2);", "accumulator is 0x17, and not 0x2"),
         ('VMG_EXPECT_NO_SYMBOL("frames");', "the program has frames, which only another kind"),
+        ('VMG_EXPECT_TEXT(accumulator, "v2");', 'accumulator does not start with "v2"'),
         ("extern int version; VMG_EXPECT(version, 2);", "lacks the symbol version"),
         ("extern char frame_top[3]; VMG_EXPECT_SIZE(frame_top);", "has 8 bytes, and not 3"),
     ],

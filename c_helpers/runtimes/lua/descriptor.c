@@ -6,9 +6,13 @@
 #define N VMG_NUMBER
 #define L(member) VMG_CONTEXT_FIELD(thread, member)
 #define ARG(letter, as, bit, width) VMG_OPERAND(letter, as, 0, VMG_THE_WORD), VMG_BITS(bit, width)
-enum { LONG, ROUNDS, CODE, SOURCE, IS_FILE, NAMES, IN_ORDER, RUNS, START, BEGUN, EXTRA, BELOW };
+#define CHANGE(name, now) LUA_SINCE_5_5(now, 0)
+#define CALL_BIT(name) CHANGE(name, name)
+enum { LONG, ROUNDS, CODE, SOURCE, IS_FILE, NAMES, IN_ORDER, RUNS, START, BEGUN, EXTRA, BELOW,
+       SHORT, SHORT_LENGTH, SOURCE_IS_SHORT, SOURCE_TEXT, BACKWARDS, PAYLOAD, IN_STACK };
 extern const char lua_ident[] __attribute__((weak));
-static uintptr_t constants[] = {(uintptr_t)lua_ident, LUA_SIZES(sizeof), LUA_OFFSETS(offsetof)};
+static uintptr_t constants[] = {(uintptr_t)lua_ident, LUA_SIZES(sizeof), LUA_OFFSETS(offsetof),
+  LUA_CALL_BITS(CALL_BIT), LUA_CHANGES(CHANGE)};
 static vmg_item items[] = {VMG_USES_DECODER("lua"), VMG_CONSTANTS(constants),
   VMG_TAGGED_VALUES(value, as, tag), VMG_VALUE_KIND("nil", VMG_NAME_ONLY, 15, 0),
   VMG_VALUE_IS("false", VMG_NAME_ONLY, 1), VMG_VALUE_IS("true", VMG_NAME_ONLY, 0x11),
@@ -17,12 +21,26 @@ static vmg_item items[] = {VMG_USES_DECODER("lua"), VMG_CONSTANTS(constants),
   VMG_VALUE_KIND("object", VMG_OBJECT, 0xc0, LUA_COLLECTED), VMG_PRINT_AS("TValue", VMG_VALUE_AT),
   VMG_OBJECT_TAG(F(string, kind)), VMG_AND(N(0xef)), VMG_PRINT_AS("Table *", VMG_OBJECT),
   VMG_OBJECT_KIND("string", string, LUA_STRING), VMG_LET(LONG, F(string, kind)), VMG_BITS(4, 1),
-    VMG_CHARACTERS(VMG_INLINE(string, text)), VMG_COUNT(F(string, long_length)),
-      VMG_ONLY_IF(VMG_THE(LONG)), VMG_OR_ELSE(F(string, short_length)),
-  VMG_OBJECT_KIND("table", table, LUA_TABLE), VMG_LET(ROUNDS, F(table, flags)), VMG_BITS(7, 1),
+    VMG_LET(SHORT, VMG_THE(LONG)), VMG_IS(N(0)),
+    VMG_LET(SHORT_LENGTH, F(string, short_length)), VMG_ONLY_IF(VMG_THE(SHORT)),
+    VMG_CHARACTERS(VMG_INLINE(string, text)),
+#if LUA_MINOR >= 5
+      VMG_ONLY_IF(VMG_THE(SHORT)), VMG_OR_ELSE(F(string, long_text)),
+#endif
+      VMG_COUNT(F(string, long_length)), VMG_ONLY_IF(VMG_THE(LONG)), VMG_PLUS(VMG_THE(SHORT_LENGTH)),
+  VMG_OBJECT_KIND("table", table, LUA_TABLE),
+#if LUA_MINOR >= 5
+    VMG_LET(BACKWARDS, N(0)), VMG_MINUS(N(1)), VMG_MINUS(VMG_THE_INDEX),
+    VMG_LET(PAYLOAD, F(table, array)), VMG_AT_INDEX(payload, VMG_THE(BACKWARDS)),
+    VMG_ARRAY("", uint8_t, F(table, array)), VMG_PLUS(N(sizeof(unsigned))), VMG_NUMBERED_FROM(1),
+      VMG_COUNT(F(table, size)), VMG_USED_WHEN(VMG_ROW(uint8_t)), VMG_BITS(0, 4),
+      VMG_HOLDS(VMG_VALUE, VMG_THE(PAYLOAD)), VMG_THEN_READ(payload), VMG_TAGGED_BY(VMG_ROW(uint8_t)),
+#else
+    VMG_LET(ROUNDS, F(table, flags)), VMG_BITS(7, 1),
     VMG_ARRAY("", value, F(table, array)), VMG_NUMBERED_FROM(1), VMG_COUNT(F(table, limit)),
       VMG_UP_TO_POWER_OF_2, VMG_ONLY_IF(VMG_THE(ROUNDS)), VMG_OR_ELSE(F(table, limit)),
       VMG_USED_WHEN(F(value, tag)), VMG_BITS(0, 4),
+#endif
     VMG_ARRAY("", node, F(table, nodes)), VMG_COUNT(N(1)), VMG_SHIFTED_LEFT(F(table, log_nodes)),
       VMG_KEYED_BY(VMG_VALUE, F(node, key)), VMG_TAGGED_BY(F(node, key_tag)),
       VMG_HOLDS(VMG_VALUE_AT, VMG_INLINE(node, as)), VMG_USED_WHEN(F(node, tag)), VMG_BITS(0, 4),
@@ -41,8 +59,16 @@ static vmg_item items[] = {VMG_USES_DECODER("lua"), VMG_CONSTANTS(constants),
       VMG_NUMBERED_FROM(1), VMG_KEYED_BY(VMG_OBJECT, VMG_OF(CODE, prototype, captures)),
         VMG_AT_INDEX(capture, VMG_THE_INDEX), VMG_THEN(capture, name),
   VMG_OBJECT_KIND("prototype", prototype, LUA_PROTOTYPE), VMG_LET(SOURCE, F(prototype, source)),
-    VMG_LET(IS_FILE, VMG_OF(SOURCE, string, text[0])), VMG_IS(N('@')), VMG_OR_ELSE(N(0)),
-    VMG_DEFINED_IN(VMG_STRING, VMG_THE(SOURCE)), VMG_PLUS(N(offsetof(string, text) + 1)),
+#if LUA_MINOR >= 5
+    VMG_LET(SOURCE_IS_SHORT, VMG_OF(SOURCE, string, kind)), VMG_IS(N(LUA_STRING)),
+    VMG_LET(SOURCE_TEXT, VMG_THE(SOURCE)), VMG_THEN_ADDRESS(string, text),
+      VMG_ONLY_IF(VMG_THE(SOURCE_IS_SHORT)), VMG_OR_ELSE(VMG_OF(SOURCE, string, long_text)),
+#else
+    VMG_LET(SOURCE_TEXT, VMG_THE(SOURCE)), VMG_THEN_ADDRESS(string, text),
+      VMG_ONLY_IF(VMG_THE(SOURCE)),
+#endif
+    VMG_LET(IS_FILE, VMG_THE(SOURCE_TEXT)), VMG_THEN_READ(char), VMG_IS(N('@')), VMG_OR_ELSE(N(0)),
+    VMG_DEFINED_IN(VMG_STRING, VMG_THE(SOURCE_TEXT)), VMG_PLUS(N(1)),
       VMG_ONLY_IF(VMG_THE(IS_FILE)), VMG_DEFINED_AT(F(prototype, first_line)),
     VMG_PARAMETERS(0, F(prototype, parameters)), VMG_LET(NAMES, F(prototype, captures)),
     VMG_BYTECODE(uint32_t, F(prototype, code)), VMG_COUNT(F(prototype, code_size)),
@@ -67,8 +93,14 @@ static vmg_item items[] = {VMG_USES_DECODER("lua"), VMG_CONSTANTS(constants),
     ARG("j", VMG_AS_JUMP, 7, 25), VMG_MINUS(N(16777215)),
     ARG("u", VMG_AS_NUMBER, 16, 8), VMG_KEYED_BY(VMG_OBJECT, VMG_THE(NAMES)),
       VMG_AT_INDEX(capture, VMG_THE_INDEX), VMG_THEN(capture, name),
+#if LUA_MINOR >= 5
+    ARG("v", VMG_AS_NUMBER, 16, 6), ARG("w", VMG_AS_NUMBER, 22, 10),
+  VMG_GLOBALS("_ENV", VMG_OBJECT, L(universe)), VMG_THEN(universe, registry.as.pointer),
+    VMG_THEN(table, array), VMG_MINUS(N(2 * sizeof(payload))), VMG_THEN(payload, pointer),
+#else
   VMG_GLOBALS("_ENV", VMG_VALUE_AT, L(universe)), VMG_THEN(universe, registry.as.pointer),
     VMG_THEN(table, array), VMG_AT_INDEX(value, N(1)),
+#endif
   VMG_ZONE("stack", VMG_GROWS_UP), VMG_START(L(stack)), VMG_USED(L(top)), VMG_MINUS(L(stack)),
     VMG_LET(IN_ORDER, L(stack)), VMG_IS_BELOW(L(stack_end)), VMG_END(L(stack_end)),
     VMG_PLUS(N(5 * sizeof(value))), VMG_ONLY_IF(VMG_THE(IN_ORDER)), VMG_OR_ELSE(L(top)),
@@ -88,12 +120,14 @@ static vmg_item items[] = {VMG_USES_DECODER("lua"), VMG_CONSTANTS(constants),
     VMG_LET(RUNS, F(call, function)), VMG_THEN(value, as.pointer), VMG_THEN(closure, prototype),
     VMG_LET(START, VMG_OF(RUNS, prototype, code)), VMG_AT_INDEX(uint32_t, N(1)),
     VMG_LET(BEGUN, VMG_THE(START)), VMG_IS_BELOW(F(call, saved_pc)),
-    VMG_LET(EXTRA, F(call, varargs)), VMG_ONLY_IF(VMG_OF(RUNS, prototype, is_vararg)),
+    VMG_LET(IN_STACK, VMG_OF(RUNS, prototype, is_vararg)), VMG_BITS(0, 1),
+    VMG_LET(EXTRA, F(call, varargs)), VMG_ONLY_IF(VMG_THE(IN_STACK)),
       VMG_ONLY_IF(VMG_THE(BEGUN)), VMG_LET(BELOW, N(0)), VMG_MINUS(VMG_THE(EXTRA)),
     VMG_ARRAY("vararg", value, F(call, function)), VMG_AT_INDEX(value, VMG_THE(BELOW)),
       VMG_COUNT(VMG_THE(EXTRA)), VMG_NUMBERED_FROM(1),
 };
 VMG_RUNTIME("lua", items);
-VMG_PROFILE_TITLE("Lua 5.4.3 to 5.4.8");
+VMG_PROFILE_TITLE(LUA_SINCE_5_5("Lua 5.5.0", "Lua 5.4.3 to 5.4.8"));
+VMG_EXPECT_TEXT(lua_ident, "$LuaVersion: Lua " LUA_SINCE_5_5("5.5.", "5.4."));
 VMG_RECOGNISED_BY_SYMBOL("lua_ident");
 VMG_RECOGNISED_BY_TEXT("attempt to yield across a C-call boundary");

@@ -1,9 +1,14 @@
-/* How Lua 5.4.3 to 5.4.8 lay out their memory. Lua installs no header that says so. */
+/* How Lua lays out its memory: 5.4.3 to 5.4.8, or 5.5.0 if LUA_MINOR is 5. Lua installs no header
+ * that says so. The decoder is built once for both, so it takes what differs from the constants. */
 #ifndef VMG_LUA_LAYOUT_H
 #define VMG_LUA_LAYOUT_H
 
 #include <stddef.h>
 #include <stdint.h>
+
+#ifndef LUA_MINOR
+#define LUA_MINOR 4
+#endif
 
 enum {
     LUA_STRING = 4, /* with bit 4 if it is long */
@@ -18,12 +23,18 @@ enum {
     LUA_COLLECTED = 0x40 /* in a value's tag */
 };
 
+#if LUA_MINOR == 4
+#define LUA_SINCE_5_5(now, before) before
+#else
+#define LUA_SINCE_5_5(now, before) now
+#endif
+
 enum {
-    CALL_IS_C = 2,
-    CALL_IS_FRESH = 4,
-    CALL_IS_HOOKED = 8,
-    CALL_IS_TAIL = 32,
-    CALL_FINALISES = 128
+    CALL_IS_C = LUA_SINCE_5_5(1 << 15, 2),
+    CALL_IS_FRESH = LUA_SINCE_5_5(1 << 16, 4),
+    CALL_IS_HOOKED = LUA_SINCE_5_5(1 << 20, 8),
+    CALL_IS_TAIL = LUA_SINCE_5_5(1 << 22, 32),
+    CALL_FINALISES = LUA_SINCE_5_5(1 << 24, 128)
 };
 
 #define LUA_HEADER                                                                                 \
@@ -44,7 +55,10 @@ typedef struct string {
     LUA_HEADER, reserved, short_length;
     unsigned hash;
     size_t long_length;
-    char text[1];
+    union {
+        char text[1];
+        char *long_text; /* from 5.5 */
+    };
 } string;
 
 typedef struct node {
@@ -56,9 +70,15 @@ typedef struct node {
 
 typedef struct table {
     LUA_HEADER, flags, log_nodes;
+#if LUA_MINOR == 4
     unsigned limit; /* the array's size, or with bit 7 of `flags` a number that rounds up to it */
     value *array;
     node *nodes, *last_free;
+#else
+    unsigned size;
+    payload *array; /* payloads lie below it, last first; above are an `unsigned` and the tags */
+    node *nodes;
+#endif
     void *metatable, *grey;
 } table;
 
@@ -85,7 +105,7 @@ typedef struct line_mark {
 } line_mark;
 
 typedef struct prototype {
-    LUA_HEADER, parameters, is_vararg, registers;
+    LUA_HEADER, parameters, is_vararg, registers; /* bit 0 of is_vararg: they are in the stack */
     int capture_count, constant_count, code_size, step_count, inner_count, local_count, mark_count;
     int first_line, last_line;
     value *constants;
@@ -129,8 +149,12 @@ typedef struct call {
         intptr_t of_c[2];
     };
     int transfer;
+#if LUA_MINOR == 4
     short results;
     unsigned short status;
+#else
+    uint32_t status;
+#endif
 } call;
 
 /* Only their first members. */
@@ -141,14 +165,24 @@ typedef struct universe {
     int string_count, string_room;
     value registry, nil;
     unsigned seed;
-    uint8_t collector[11];
+    uint8_t collector[LUA_SINCE_5_5(12, 11)];
     void *objects, *sweeping, *finalisable, *lists[5], *to_finalise, *more_lists[10];
+#if LUA_MINOR == 4
     struct thread *main_thread;
+#else
+    void *memory_error, *event_names[25], *metatables[9], *string_cache[53][2], *warning[2];
+    void *extra_space;
+    void *main_thread; /* the first word of that thread itself */
+#endif
 } universe;
 
 typedef struct thread {
+#if LUA_MINOR == 4
     LUA_HEADER, status, allows_hooks;
     unsigned short call_count;
+#else
+    LUA_HEADER, allows_hooks, status;
+#endif
     value *top;
     universe *universe;
     call *call;
@@ -173,5 +207,10 @@ typedef struct thread {
     X(thread, handler), X(thread, base_call)
 /* clang-format on */
 #define LUA_SIZES(X) X(value), X(local), X(capture)
+/* These follow. Each is 0 in 5.4, and so in a description that was made before it was added. */
+#define LUA_CALL_BITS(X)                                                                           \
+    X(CALL_IS_C), X(CALL_IS_FRESH), X(CALL_IS_HOOKED), X(CALL_IS_TAIL), X(CALL_FINALISES)
+#define LUA_CHANGES(X)                                                                             \
+    X(MINOR, LUA_MINOR), X(HOLDS_MAIN_THREAD, 1), X(HAS_TEXT_APART, 1), X(SELF_IS_CONSTANT, 1)
 
 #endif

@@ -2,10 +2,11 @@ vmglass-profile 1
 # Made by `vmglass make-profile`. Change the description, not this.
 runtime "lua" machine=62 word-size=8 big-endian=0
 title "Lua 5.4.3 to 5.4.8"
+expect-text "lua_ident $LuaVersion: Lua 5.4."
 recognised-by-symbol "lua_ident"
 recognised-by-text "attempt to yield across a C-call boundary"
 decoder name="lua" steps=2
-constants offset=35
+constants offset=44
 values base=16 steps=2
   part payload origin=record size=8
   part tag origin=record base=8 size=1
@@ -41,11 +42,15 @@ object name="string" offset=32
   part tag base=4 steps=2
   part let name="LONG" origin=record base=8 size=1
   part operation type=8 base=260 steps=2
+  part let name="SHORT" type=12 from-step=0 steps=2
+  part operation type=11 steps=2
+  part let name="SHORT_LENGTH" type=13 origin=record base=11 size=1
+  part operation type=14 from-step=12 steps=2
 rows role=1 base=1 steps=2
   part start origin=record base=24 steps=2
   part count origin=record base=16 size=8
   part operation type=14 from-step=0 steps=2
-  part operation type=15 origin=record base=11 size=1
+  part operation type=2 from-step=13 steps=2
 object name="table" offset=56
   part tag base=5 steps=2
   part let name="ROUNDS" type=1 origin=record base=10 size=1
@@ -101,11 +106,15 @@ rows name="upvalue" flags=1 base=8 steps=2
 object name="prototype" offset=128
   part tag base=10 steps=2
   part let name="SOURCE" type=3 origin=record base=112 size=8
-  part let name="IS_FILE" type=4 from-step=3 base=24 size=1
+  part let name="SOURCE_TEXT" type=15 from-step=3 steps=2
+  part operation type=2 base=24 steps=2
+  part operation type=14 from-step=3 steps=2
+  part let name="IS_FILE" type=4 from-step=15 steps=2
+  part operation origin=record size=1
   part operation type=11 base=64 steps=2
   part operation type=15 steps=2
-slot name="file" type=4 role=9 from-step=3 steps=2
-  part operation type=2 base=25 steps=2
+slot name="file" type=4 role=9 from-step=15 steps=2
+  part operation type=2 base=1 steps=2
   part operation type=14 from-step=4 steps=2
 slot name="line" type=1 role=10 origin=record base=44 size=4
   part parameters origin=record base=10 size=1
@@ -307,8 +316,10 @@ slot name="position" type=18 role=5 origin=record base=32 size=8
   part operation type=1 flags=4 base=1 steps=2
   part let name="BEGUN" type=9 from-step=8 steps=2
   part operation type=13 origin=record base=32 size=8
+  part let name="IN_STACK" type=18 from-step=7 base=11 size=1
+  part operation type=8 base=256 steps=2
   part let name="EXTRA" type=10 origin=record base=44 size=4
-  part operation type=14 from-step=7 base=11 size=1
+  part operation type=14 from-step=18 steps=2
   part operation type=14 from-step=9 steps=2
   part let name="BELOW" type=11 steps=2
   part operation type=3 from-step=10 steps=2
@@ -352,3 +363,12 @@ constant 31 32
 constant 32 48
 constant 33 88
 constant 34 96
+constant 35 0
+constant 36 0
+constant 37 0
+constant 38 0
+constant 39 0
+constant 40 0
+constant 41 0
+constant 42 0
+constant 43 0

@@ -3,20 +3,25 @@
 #include "lua.h"
 
 #define OPCODE_NAME(name, operands) OP_##name
+/* These are 5.4's numbers. 5.5 only swaps two shifts, and adds two opcodes after OP_VARARG. The
+ * first writes register A, and those from 5.4's OP_EXTRAARG on fetch no callee. */
 enum { LUA_OPCODES(OPCODE_NAME) };
 enum { MOST_INSTRUCTIONS = 1 << 24, JUMP_BIAS = (1 << 24) - 1 };
 
 typedef struct instruction {
     unsigned opcode, a, b, c;
-    bool c_is_constant;
+    bool has_constant_key; /* of OP_SELF */
     vmg_word bits;
 } instruction;
 
 static instruction instruction_at(vmg_reader *r, vmg_word code, vmg_word offset) {
     vmg_word bits = vmg_get_unsigned(r, LUA_WORD(r, code, prototype, code) + 4 * offset, 4);
-    return (instruction){bits & 127,       bits >> 7 & 255,
-                         bits >> 16 & 255, (unsigned)(bits >> 24),
-                         bits >> 15 & 1,   bits};
+    return (instruction){bits & 127,
+                         bits >> 7 & 255,
+                         bits >> 16 & 255,
+                         (unsigned)(bits >> 24),
+                         bits >> 15 & 1 || vmg_constant(r->session, LUA_NEW_SELF_IS_CONSTANT),
+                         bits};
 }
 
 static bool writes(const instruction *i, unsigned target) {
@@ -29,7 +34,7 @@ static bool writes(const instruction *i, unsigned target) {
         (i->opcode >= OP_MMBIN && i->opcode <= OP_MMBINK) ||
         (i->opcode >= OP_CLOSE && i->opcode <= OP_TEST) ||
         (i->opcode >= OP_RETURN && i->opcode <= OP_RETURN1) || i->opcode == OP_TFORPREP ||
-        i->opcode == OP_SETLIST || i->opcode == OP_EXTRAARG;
+        i->opcode == OP_SETLIST || i->opcode >= OP_EXTRAARG;
     return !only_reads && target == i->a;
 }
 
@@ -53,7 +58,7 @@ static bool find_writer(vmg_reader *r, vmg_word code, unsigned target, vmg_word 
 }
 
 static bool add_string(vmg_reader *r, vmg_word address, vmg_text *name) {
-    return address && vmg_get_string(r, LUA_AT(r, address, string, text), name);
+    return address && vmg_get_string(r, vlua_text_of(r, address), name);
 }
 
 static bool add_constant(vmg_reader *r, vmg_word code, vmg_word index, vmg_text *name) {
@@ -92,7 +97,7 @@ static bool name_register(vmg_reader *r, vmg_word code, vmg_word offset, unsigne
             target = i.b;
         } else if (is_key) {
             return false;
-        } else if (i.opcode == OP_GETTABLE || (i.opcode == OP_SELF && !i.c_is_constant)) {
+        } else if (i.opcode == OP_GETTABLE || (i.opcode == OP_SELF && !i.has_constant_key)) {
             target = i.c;
             is_key = true;
         } else if (i.opcode == OP_GETUPVAL) {

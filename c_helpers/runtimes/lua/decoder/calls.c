@@ -7,7 +7,7 @@ static bool is_settled(vmg_session *s, vmg_word address) {
     vmg_reader guess = vmg_probing(s);
     vmg_word function = LUA_WORD(&r, address, call, function);
     vmg_word tag = vlua_peek(&guess, LUA_AT(&r, function, value, tag), 1);
-    bool is_c = LUA_NUMBER(&r, address, call, status) & CALL_IS_C;
+    bool is_c = vlua_call_status(&r, address) & CALL_IS_C;
     vmg_word kind = is_c ? LUA_C_CLOSURE : LUA_CLOSURE;
     if (tag != (kind | LUA_COLLECTED))
         return is_c && tag == LUA_LIGHT_FUNCTION;
@@ -30,7 +30,7 @@ vmg_step vlua_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
     if (cursor->unknown || !address ||
         address == LUA_AT(&r, vmg_current_context(s), thread, base_call))
         return vmg_described_step(s, cursor, frame);
-    vmg_word status = LUA_NUMBER(&r, address, call, status);
+    vmg_word status = vlua_call_status(&r, address);
     vmg_word caller = LUA_WORD(&r, address, call, previous);
     bool may_change = !vmg_selected_engine(s)->is_suspended;
     if (is_moving(&r, address) || (may_change && !cursor->index && !is_settled(s, address))) {
@@ -50,7 +50,7 @@ vmg_step vlua_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
     if (status & CALL_IS_TAIL && !frame->note)
         frame->note = "after a tail call";
     /* Its name depends on all of these. */
-    vmg_word callers_status = LUA_NUMBER(&r, caller, call, status);
+    vmg_word callers_status = vlua_call_status(&r, caller);
     vmg_word facts[] = {vmg_get_word(&r, LUA_WORD(&r, address, call, function)),
                         status & CALL_IS_TAIL,
                         callers_status & (CALL_IS_C | CALL_IS_HOOKED | CALL_FINALISES),

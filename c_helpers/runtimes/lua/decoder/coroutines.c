@@ -32,7 +32,7 @@ vmg_word vlua_resumer(vmg_session *s, vmg_word context) {
     vmg_reader r = vmg_reading(s, "a Lua state");
     while (state < end && state->thread != context)
         state++;
-    if (state == end || context == LUA_WORD(&r, state->universe, universe, main_thread))
+    if (state == end || context == vlua_main_thread(&r, state->universe))
         return 0;
     for (const vlua_state *older = state + 1; older < end; older++)
         if (run_together(older, state))
@@ -52,7 +52,7 @@ static bool offer(vmg_reader *r, vmg_engine engine, const char *state) {
     vmg_text name = VMG_TEXT(engine.name);
     vmg_text doing = VMG_TEXT(engine.state);
     vmg_word shared = LUA_WORD(r, engine.context, thread, universe);
-    bool is_main = engine.context == LUA_WORD(r, shared, universe, main_thread);
+    bool is_main = engine.context == vlua_main_thread(r, shared);
     vmg_print(&name, "%s 0x%llx", is_main ? "main" : "coroutine", engine.context);
     vmg_print(&doing, "%s", state);
     return vmg_offer_engine(r->session, &engine);
@@ -99,7 +99,7 @@ void vlua_engines(vmg_session *s) {
             return;
     }
     for (const vlua_state *state = found->all; state < end && vmg_wants_suspended(s); state++)
-        if (state->thread == LUA_WORD(&r, state->universe, universe, main_thread) &&
+        if (state->thread == vlua_main_thread(&r, state->universe) &&
             !offer_coroutines(&r, found, state))
             return;
 }

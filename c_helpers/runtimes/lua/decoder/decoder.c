@@ -1,4 +1,4 @@
-/* The Lua 5.4 decoder. */
+/* The Lua decoder. */
 #include "lua.h"
 
 static const vmg_decoder decoder = {

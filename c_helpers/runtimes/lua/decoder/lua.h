@@ -10,7 +10,15 @@
 
 #define LUA_SIZE_NAME(type) LUA_SIZE_##type
 #define LUA_OFFSET_NAME(type, member) LUA_AT_##type##_##member
-enum { LUA_IDENT, LUA_SIZES(LUA_SIZE_NAME), LUA_OFFSETS(LUA_OFFSET_NAME) };
+#define LUA_BIT_NAME(name) LUA_BIT_##name
+#define LUA_CHANGE_NAME(name, now) LUA_NEW_##name
+enum {
+    LUA_IDENT,
+    LUA_SIZES(LUA_SIZE_NAME),
+    LUA_OFFSETS(LUA_OFFSET_NAME),
+    LUA_CALL_BITS(LUA_BIT_NAME),
+    LUA_CHANGES(LUA_CHANGE_NAME)
+};
 
 #define LUA_AT(r, base, type, member)                                                              \
     ((base) + vmg_constant((r)->session, LUA_AT_##type##_##member))
@@ -26,6 +34,11 @@ void vlua_locate(vmg_session *s);
 bool vlua_start(vmg_session *s);
 void vlua_summary(vmg_session *s, vmg_text *text);
 void vlua_check_numbers(vmg_session *s);
+/* A call's CALL_ bits, as 5.4 numbers them. */
+vmg_word vlua_call_status(vmg_reader *r, vmg_word address);
+vmg_word vlua_main_thread(vmg_reader *r, vmg_word shared);
+/* Where a string's characters are. */
+vmg_word vlua_text_of(vmg_reader *r, vmg_word address);
 
 /* states.c */
 typedef struct vlua_state {

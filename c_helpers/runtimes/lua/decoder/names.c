@@ -11,8 +11,8 @@ static vmg_word prototype_of(vmg_reader *r, vmg_word address) {
 
 static vlua_callee name_by_caller(vmg_reader *r, vmg_word address, vmg_text *name) {
     vmg_word caller = LUA_WORD(r, address, call, previous);
-    vmg_word status = LUA_NUMBER(r, caller, call, status);
-    if (LUA_NUMBER(r, address, call, status) & CALL_IS_TAIL || status & CALL_IS_HOOKED)
+    vmg_word status = vlua_call_status(r, caller);
+    if (vlua_call_status(r, address) & CALL_IS_TAIL || status & CALL_IS_HOOKED)
         return VLUA_UNNAMED;
     if (status & CALL_FINALISES) {
         vmg_print(name, "__gc");
@@ -31,7 +31,7 @@ static void name_chunk(vmg_reader *r, vmg_word code, vmg_text *file) {
     vmg_text text = VMG_TEXT(source);
     vmg_word address = LUA_WORD(r, code, prototype, source);
     int length = 0;
-    if (!address || !vmg_get_string(r, LUA_AT(r, address, string, text), &text))
+    if (!address || !vmg_get_string(r, vlua_text_of(r, address), &text))
         return;
     while (source[length] && source[length] != '\n' && length < CHUNK_TEXT_SHOWN)
         length++;

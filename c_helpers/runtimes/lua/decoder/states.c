@@ -20,16 +20,18 @@ static vmg_word universe_of(vmg_session *s, vmg_word address) {
         vlua_peek(&r, LUA_AT(&r, address, string, kind), 1) != LUA_THREAD)
         return 0;
     vmg_word shared = vlua_peek(&r, LUA_AT(&r, address, thread, universe), size);
-    vmg_word first = vlua_peek(&r, LUA_AT(&r, shared, universe, main_thread), size);
-    bool is_sound = shared - first < 512 &&
+    vmg_word first = LUA_AT(&r, shared, universe, main_thread);
+    bool holds_first = vmg_constant(s, LUA_NEW_HOLDS_MAIN_THREAD);
+    first = holds_first ? first : vlua_peek(&r, first, size);
+    bool is_sound = (holds_first || shared - first < 512) &&
                     vlua_peek(&r, LUA_AT(&r, first, string, kind), 1) == LUA_THREAD &&
                     vlua_peek(&r, LUA_AT(&r, first, thread, universe), size) == shared &&
                     vlua_peek(&r, LUA_AT(&r, shared, universe, string_count), 4);
     vmg_word base = LUA_AT(&r, address, thread, base_call);
-    return is_sound && !vlua_peek(&r, LUA_AT(&r, base, call, previous), size) &&
-                   vlua_peek(&r, LUA_AT(&r, base, call, status), 2) & CALL_IS_C
-               ? shared
-               : 0;
+    if (!is_sound || vlua_peek(&r, LUA_AT(&r, base, call, previous), size))
+        return 0;
+    vlua_peek(&r, LUA_AT(&r, base, call, status), 2); /* reports a hole there */
+    return vlua_call_status(&r, base) & CALL_IS_C ? shared : 0;
 }
 
 static bool add_state(vmg_session *s, vlua_states *found, vmg_word address, vmg_word shared,
@@ -41,11 +43,11 @@ static bool add_state(vmg_session *s, vlua_states *found, vmg_word address, vmg_
     vlua_state state = {address,         shared, LUA_WORD(&r, address, thread, handler),
                         seen->thread_id, false,  false};
     vmg_word newest = LUA_WORD(&r, address, thread, call);
-    bool is_main = address == LUA_WORD(&r, shared, universe, main_thread);
+    bool is_main = address == vlua_main_thread(&r, shared);
     bool has_calls = newest && newest != LUA_AT(&r, address, thread, base_call);
     state.is_active = has_calls && !LUA_NUMBER(&r, address, thread, status);
     state.is_in_lua =
-        state.is_active && !(LUA_NUMBER(&r, newest, call, status) & (CALL_IS_C | CALL_IS_HOOKED));
+        state.is_active && !(vlua_call_status(&r, newest) & (CALL_IS_C | CALL_IS_HOOKED));
     /* One that lua_call runs has no handler, but its calls have saved it in the C stack. */
     if (state.is_active && !state.handler && !is_main && seen->thread_id) {
         if (!seen->at)
@@ -90,7 +92,7 @@ static bool see_word(vmg_session *s, const vmg_sighting *seen, void *context) {
         return true;
     vmg_reader r = vmg_reading(s, "a Lua state");
     return add_state(s, found, seen->word, shared, seen) &&
-           add_state(s, found, LUA_WORD(&r, shared, universe, main_thread), shared, seen);
+           add_state(s, found, vlua_main_thread(&r, shared), shared, seen);
 }
 
 const vlua_states *vlua_find_states(vmg_session *s, bool in_data_too) {

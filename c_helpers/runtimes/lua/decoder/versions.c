@@ -1,4 +1,4 @@
-/* Which Lua this is. */
+/* Which Lua this is, and what differs between versions. */
 #include "lua.h"
 
 static const char ident_start[] = "$LuaVersion: ";
@@ -37,12 +37,43 @@ bool vlua_start(vmg_session *s) {
     vmg_text text = VMG_TEXT(version);
     if (!read_version(s, &text))
         return false;
+    vmg_word minor = vmg_constant(s, LUA_NEW_MINOR);
     const char *patch = vmg_after(version, "5.4.");
+    bool is_5_4 = patch && *patch >= '3' && *patch <= '8' && !patch[1];
     if (!*version)
         return vmg_refuse(s, "This program does not say which Lua it has. Link it with "
                              "-Wl,-u,lua_ident, or with `vmglass flags lua`.");
-    return (patch && *patch >= '3' && *patch <= '8' && !patch[1]) ||
-           vmg_refuse(s, "This is Lua %s; the adapter reads only 5.4.3 to 5.4.8.", version);
+    if (!is_5_4 && !vmg_same(version, "5.5.0"))
+        return vmg_refuse(s, "This is Lua %s; the adapter reads only 5.4.3 to 5.4.8, and 5.5.0.",
+                          version);
+    return is_5_4 == !minor || vmg_refuse(s,
+                                          "This is Lua %s, with the description of another "
+                                          "version. Link it with `vmglass flags %s`.",
+                                          version, is_5_4 ? "lua" : "lua-5.5");
+}
+
+vmg_word vlua_call_status(vmg_reader *r, vmg_word address) {
+#define ITSELF(name) name
+    static const unsigned char bits[] = {LUA_CALL_BITS(ITSELF)};
+#undef ITSELF
+    if (!vmg_constant(r->session, LUA_BIT_CALL_IS_C))
+        return LUA_NUMBER(r, address, call, status);
+    vmg_word stored = vmg_get_unsigned(r, LUA_AT(r, address, call, status), 4);
+    vmg_word status = 0;
+    for (unsigned i = 0; i < sizeof bits; i++)
+        status |= stored & vmg_constant(r->session, LUA_BIT_CALL_IS_C + i) ? bits[i] : 0;
+    return status;
+}
+
+vmg_word vlua_main_thread(vmg_reader *r, vmg_word shared) {
+    vmg_word address = LUA_AT(r, shared, universe, main_thread);
+    return vmg_constant(r->session, LUA_NEW_HOLDS_MAIN_THREAD) ? address : vmg_get_word(r, address);
+}
+
+vmg_word vlua_text_of(vmg_reader *r, vmg_word address) {
+    bool is_apart = vmg_constant(r->session, LUA_NEW_HAS_TEXT_APART) &&
+                    LUA_NUMBER(r, address, string, kind) != LUA_STRING;
+    return is_apart ? LUA_WORD(r, address, string, text) : LUA_AT(r, address, string, text);
 }
 
 void vlua_summary(vmg_session *s, vmg_text *text) {
