@@ -27,6 +27,17 @@ def test_moments_that_last_two_instructions():
     assert document["problems"] == [] and document["frames"][0]["note"] == "unsettled"
 
 
+def test_a_call_whose_top_has_become_an_offset():
+    with at_clock(LUA, "-e 'os.clock()'") as gdb:
+        state = gdb.json("vm engines")["engines"][0]["context"]
+        call = gdb.json("vm bt")["frames"][1]["address"]
+        # From 5.4.6, a stack's move starts so.
+        gdb(f"set *(long *)({state} + 16) = 128", f"set *(long *)({call} + 8) = 256")
+        gdb(f"set *(long *)({state} + 32) = {call}")
+        document = gdb.json("vm bt")
+    assert document["problems"] == [] and document["frames"][0]["note"] == "unsettled"
+
+
 def test_a_loop_that_saves_no_position_is_found_in_a_register(tmp_path):
     (tmp_path / "spin.lua").write_text("os.clock()\nlocal n = 0\nwhile true do\nn = n + 1 end")
     with at_clock(LUA, tmp_path / "spin.lua") as gdb:

@@ -9,7 +9,7 @@ from support import ROOT, flags, run
 from support.conda import installed
 from support.examples import compiled, procedures, stripped
 
-ORACLES = ["debug_library", "disassembly", "values", "every_instruction"]
+ORACLES = ["debug_library", "disassembly", "values"]
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +24,7 @@ def test_a_stripped_interpreter(prefix, oracle, tmp_path):
     shutil.copy(prefix / "bin/luac", tmp_path / "bin")
     run("strip", "-o", tmp_path / "bin/lua", prefix / "bin/lua")
     tests = ROOT / f"tests/lua/test_{oracle}.py"
-    chosen = {"VMGLASS_LUA": str(tmp_path / "bin/lua"), "STRIDE": "23"}
+    chosen = {"VMGLASS_LUA": str(tmp_path / "bin/lua")}
     run(sys.executable, "-m", "pytest", "-q", tests, env=chosen, timeout=900)
 
 

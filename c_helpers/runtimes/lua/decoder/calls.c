@@ -15,12 +15,14 @@ static bool is_settled(vmg_session *s, vmg_word address) {
     return vlua_peek(&guess, LUA_AT(&r, object, string, kind), 1) == kind;
 }
 
-/* From 5.4.6, pointers into a stack are offsets while it is reallocated. */
+/* From 5.4.6, pointers into a stack are offsets while it is reallocated. A call's top,
+ * which follows its function, becomes one first. */
 static bool is_moving(vmg_reader *r, vmg_word address) {
     vmg_word state = vmg_current_context(r->session);
     vmg_word bottom = LUA_WORD(r, state, thread, stack);
     vmg_word base = LUA_WORD(r, LUA_AT(r, state, thread, base_call), call, function);
-    return LUA_WORD(r, address, call, function) < bottom &&
+    vmg_word top = vmg_get_word(r, LUA_AT(r, address, call, function) + vmg_word_size(r->session));
+    return (LUA_WORD(r, address, call, function) < bottom || top < bottom) &&
            (!base || LUA_WORD(r, state, thread, top) < bottom);
 }
 
