@@ -15,15 +15,17 @@ static bool is_settled(vmg_session *s, vmg_word address) {
     return vlua_peek(&guess, LUA_AT(&r, object, string, kind), 1) == kind;
 }
 
-/* From 5.4.6, pointers into a stack are offsets while it is reallocated. A call's top,
- * which follows its function, becomes one first. */
+/* From 5.4.6, pointers into a stack are offsets while it is reallocated: the state's top becomes
+ * one first, and the base call's function is the last to be restored. Before, they are moved in
+ * turn. */
 static bool is_moving(vmg_reader *r, vmg_word address) {
+    enum { GREATEST_OFFSET = 1 << 24 };
     vmg_word state = vmg_current_context(r->session);
     vmg_word bottom = LUA_WORD(r, state, thread, stack);
-    vmg_word base = LUA_WORD(r, LUA_AT(r, state, thread, base_call), call, function);
-    vmg_word top = vmg_get_word(r, LUA_AT(r, address, call, function) + vmg_word_size(r->session));
-    return (LUA_WORD(r, address, call, function) < bottom || top < bottom) &&
-           (!base || LUA_WORD(r, state, thread, top) < bottom);
+    vmg_word top = LUA_WORD(r, state, thread, top);
+    if (!LUA_WORD(r, LUA_AT(r, state, thread, base_call), call, function))
+        return true;
+    return top < bottom && (top < GREATEST_OFFSET || LUA_WORD(r, address, call, function) < bottom);
 }
 
 vmg_step vlua_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
