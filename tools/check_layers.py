@@ -20,8 +20,9 @@ MAY_CALL = {
     "listings": WALKER + SIBLINGS,
     "process": LISTINGS,
     "recorders": [*LISTINGS, "process"],
-    "host": LISTINGS,
-    "cli": [*LISTINGS, "host"],
+    "tasks": LISTINGS,
+    "host": [*LISTINGS, "tasks"],
+    "cli": [*LISTINGS, "tasks", "host"],
     # Through the public headers, which the sources' includes are held to.
     "runtimes": [*WALKER, *SIBLINGS, "process", "recorders"],
 }

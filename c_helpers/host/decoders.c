@@ -15,22 +15,44 @@
 extern const vmg_record __start_vmglass[] __attribute__((weak, visibility("hidden")));
 extern const vmg_record __stop_vmglass[] __attribute__((weak, visibility("hidden")));
 
-static ARRAY_OF(const vmg_record *) loaded;
+typedef struct loaded_record {
+    const vmg_record *record;
+    const void *library;
+} loaded_record;
 
-static bool is_decoder(const vmg_record *entry) {
+static ARRAY_OF(loaded_record) loaded;
+
+static bool is_record(const vmg_record *entry) {
     static const unsigned char magic[] = {VMG_MAGIC_BYTES};
-    return memcmp(entry->magic, magic, sizeof magic) == 0 && entry->self == (uintptr_t)entry &&
-           entry->kind == VMG_RECORD_DECODER;
+    return memcmp(entry->magic, magic, sizeof magic) == 0 && entry->self == (uintptr_t)entry;
+}
+
+static bool is_named(const vmg_record *entry, unsigned kind, const char *name) {
+    return is_record(entry) && entry->kind == kind && strcmp(entry->name, name) == 0;
+}
+
+static const void *built_in(unsigned kind, const char *name) {
+    for (const vmg_record *entry = __start_vmglass; entry < __stop_vmglass; entry++)
+        if (is_named(entry, kind, name))
+            return (const void *)entry->payload;
+    return NULL;
+}
+
+/* An extension shares its decoder's state, so both must come from one library. */
+const void *vmg_host_extension(unsigned kind, const char *decoder) {
+    for (size_t i = loaded.count; i-- > 0;) {
+        if (!is_named(loaded.items[i].record, VMG_RECORD_DECODER, decoder))
+            continue;
+        FOR_EACH(each, loaded)
+            if (each->library == loaded.items[i].library && is_named(each->record, kind, decoder))
+                return (const void *)each->record->payload;
+        return NULL;
+    }
+    return built_in(kind, decoder);
 }
 
 const vmg_decoder *vmg_host_decoder(const char *name) {
-    for (size_t i = loaded.count; i-- > 0;)
-        if (strcmp(loaded.items[i]->name, name) == 0)
-            return (const vmg_decoder *)loaded.items[i]->payload;
-    for (const vmg_record *entry = __start_vmglass; entry < __stop_vmglass; entry++)
-        if (is_decoder(entry) && strcmp(entry->name, name) == 0)
-            return (const vmg_decoder *)entry->payload;
-    return NULL;
+    return vmg_host_extension(VMG_RECORD_DECODER, name);
 }
 
 static int collect(struct dl_phdr_info *module, size_t size, void *library) {
@@ -44,8 +66,8 @@ static int collect(struct dl_phdr_info *module, size_t size, void *library) {
             continue;
         for (uintptr_t at = (start + 7) & ~(uintptr_t)7;
              at + sizeof(vmg_record) <= start + part->p_filesz; at += 8)
-            if (is_decoder((const vmg_record *)at))
-                PUSH(loaded) = (const vmg_record *)at;
+            if (is_record((const vmg_record *)at))
+                PUSH(loaded) = (loaded_record){(const vmg_record *)at, library};
     }
     return 1;
 }
@@ -108,14 +130,19 @@ bool vmg_host_load_decoders(const char *path, char *message, size_t size) {
         return false;
     if (dlinfo(library, RTLD_DI_LINKMAP, &map) == 0)
         dl_iterate_phdr(collect, map);
-    if (loaded.count == before)
+    bool is_sound = true;
+    for (size_t i = before; is_sound && i < loaded.count; i++)
+        is_sound = loaded.items[i].record->kind != VMG_RECORD_DECODER ||
+                   has_possible_size(loaded.items[i].record, &text);
+    unsigned decoders = 0;
+    for (size_t i = before; is_sound && i < loaded.count; i++)
+        if (loaded.items[i].record->kind == VMG_RECORD_DECODER)
+            vmg_print(&text, "%s%s", decoders++ ? ", " : "", loaded.items[i].record->name);
+    if (decoders)
+        return true;
+    if (is_sound)
         vmg_print(&text, "%s has no VMG_DECODER", path);
-    for (size_t i = before; i < loaded.count; i++)
-        if (!has_possible_size(loaded.items[i], &text))
-            loaded.count = before;
-    for (size_t i = before; i < loaded.count; i++)
-        vmg_print(&text, "%s%s", i > before ? ", " : "", loaded.items[i]->name);
-    if (loaded.count == before)
-        dlclose(library);
-    return loaded.count > before;
+    loaded.count = before;
+    dlclose(library);
+    return false;
 }

@@ -40,6 +40,7 @@ VMG_API const char *vmg_bridge_refusal(const vmg_bridge *bridge);
 
 /* decoders.c */
 const vmg_decoder *vmg_host_decoder(const char *name);
+const void *vmg_host_extension(unsigned kind, const char *decoder);
 /* Loads a library of decoders. `message` gets their names, or why it failed. */
 VMG_API bool vmg_host_load_decoders(const char *path, char *message, size_t size);
 

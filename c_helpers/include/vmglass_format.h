@@ -31,7 +31,8 @@ enum {
     VMG_RECORD_PRINTER,
     VMG_RECORD_HELPERS,
     VMG_RECORD_RECORDER,
-    VMG_RECORD_PROFILE /* only the host makes these */
+    VMG_RECORD_PROFILE, /* only the host makes these */
+    VMG_RECORD_TASKS
 };
 
 /* address = origin + base; if INDIRECT, address = *address + offset;

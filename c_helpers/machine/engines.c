@@ -73,15 +73,19 @@ static const vmg_engine *engine_at(vmg_session *s, long long number, engine_sear
     return number < w->first + w->count ? &w->engines[number - w->first] : NULL;
 }
 
-static bool select_engine(vmg_session *s, long long number, engine_search search) {
-    const vmg_engine *engine = engine_at(s, number, search);
-    if (!engine || (search == RUNNING_ONES && engine->is_suspended))
-        return false;
+void vmg_enter_engine(vmg_session *s, const vmg_engine *engine, long long number) {
     *vmg_selection(s) = (selection){
         .engine = *engine, .number = number, .is_idle = vmg_same(engine->state, "idle")};
     vmg_set_origins(s, engine);
     vmg_forget_zones(s);
     vmg_find_thread(s);
+}
+
+static bool select_engine(vmg_session *s, long long number, engine_search search) {
+    const vmg_engine *engine = engine_at(s, number, search);
+    if (!engine || (search == RUNNING_ONES && engine->is_suspended))
+        return false;
+    vmg_enter_engine(s, engine, number);
     return true;
 }
 

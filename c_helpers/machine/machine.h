@@ -164,6 +164,8 @@ void vmg_forget_target(vmg_session *s);
 /* engines.c. For going through them all, or those that run: false past the last. */
 bool vmg_select_engine(vmg_session *s, long long number);
 bool vmg_select_running_engine(vmg_session *s, long long number);
+/* Selects one that is known already. */
+void vmg_enter_engine(vmg_session *s, const vmg_engine *engine, long long number);
 /* The first engine from that number on that runs on the request's thread. */
 bool vmg_select_threads_engine(vmg_session *s, long long from);
 /* The requested engine, or that of the current thread. If not `strictly`, any will do. */

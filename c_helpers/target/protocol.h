@@ -108,6 +108,8 @@ typedef struct vmg_environment {
     allocator scratch; /* optional; the caller frees it after the query */
     /* Null in the target, whose own decoders are used. */
     const vmg_decoder *(*find_decoder)(void *context, const char *name);
+    /* The host-only callbacks that go with a decoder: the payload of a record of that kind. */
+    const void *(*find_extension)(unsigned kind, const char *decoder);
     bool may_call_printers;
     /* Optional, in place of the cache: the page at an address, or null if it is unreadable. */
     const unsigned char *(*page_at)(void *context, vmg_word address);

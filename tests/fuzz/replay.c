@@ -8,6 +8,7 @@
 
 #include "host/host.h"
 #include "snapshot.h"
+#include "tasks/tasks.h"
 
 enum { MOST_SNAPSHOTS = 32, OUTPUT_LIMIT = 1 << 20, SCRATCH_BLOCKS = 4096 };
 
@@ -73,10 +74,14 @@ static void run(replay *r, const vmg_request *request, bool with_scratch) {
                                    .write = replay_write,
                                    .scratch = {with_scratch ? replay_scratch : NULL, r},
                                    .find_decoder = find_decoder,
+                                   .find_extension = vmg_host_extension,
                                    .pages = pages[0],
                                    .page_count = LENGTH(pages)};
     r->is_json = request->flags & VMG_JSON;
-    vmg_run_query(vmg_begin(&walker, &environment, request));
+    vmg_session *s = vmg_begin(&walker, &environment, request);
+    vmg_status status;
+    if (!vmg_run_task_query(s, &status))
+        vmg_run_query(s);
     while (r->scratch_count)
         free(scratch[--r->scratch_count]);
 }

@@ -9,7 +9,7 @@ from support import ROOT, flags, run
 from support.conda import installed
 from support.examples import compiled, procedures, stripped
 
-ORACLES = ["debug_library", "disassembly", "values"]
+ORACLES = ["debug_library", "disassembly", "values", "tasks"]
 
 
 @pytest.fixture(scope="module")

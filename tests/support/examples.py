@@ -115,8 +115,11 @@ def messages(document):
 def sanitized_walker(*sources_and_options):
     """A program made with the GDB side's C under ASan and UBSan."""
     helpers = ROOT / "c_helpers"
-    layers = "base target description machine stacks values recordings listings".split()
-    patterns = [f"{layer}/*.c" for layer in layers] + ["runtimes/*/decoder/*.c", "host/decoders.c"]
+    layers = "base target description machine stacks values recordings listings tasks".split()
+    patterns = [f"{layer}/*.c" for layer in layers] + [
+        "runtimes/*/decoder/**/*.c",
+        "host/decoders.c",
+    ]
     walker = sorted(path for pattern in patterns for path in helpers.glob(pattern))
     sanitizers = (
         "-fsanitize=address,undefined",

@@ -97,7 +97,7 @@ static void rehearse_in_pause(void *context) {
 int vmg_report_on_process(view *v, const dump_options *options, const char *separator) {
     capture c = {v, options};
     int status = EXIT_NO_REPORT;
-    v->reads_contexts_later = !options->hold && contexts_are_slow_to_find(v);
+    v->reads_contexts_later = !options->hold && !options->tasks && contexts_are_slow_to_find(v);
     if (rehearse(&c) != EXIT_DAMAGED) {
         vmg_forget_threads(v);
         if (!vmg_while_paused(v->program, v->pid, copy_rehearsed_pages, &c))

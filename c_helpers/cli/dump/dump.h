@@ -15,6 +15,7 @@ typedef struct dump_options {
     bool all;
     bool children;
     bool hold;
+    bool tasks;
     bool debug_info;
     int pid; /* 0 for a core */
     const char *executable;

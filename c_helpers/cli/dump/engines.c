@@ -118,15 +118,10 @@ static void check_members(report *r, const roster *list, check_counts *counts) {
     }
 }
 
-static void read_from(report *r, snapshot *memory) {
-    r->view->memory = memory;
-    vmg_forget_target(r->session);
-}
-
 static void list_contexts_later(report *r, const roster *running, check_counts *counts) {
     vmg_session *s = r->session;
     roster contexts = {.select = vmg_select_engine};
-    read_from(r, &r->view->later);
+    vmg_read_from(r, &r->view->later);
     while (vmg_select_engine(s, contexts.first) && !vmg_selection(s)->engine.is_suspended)
         contexts.first++;
     contexts.renumbering = (long long)running->count - contexts.first;
@@ -136,7 +131,7 @@ static void list_contexts_later(report *r, const roster *running, check_counts *
         vmg_note(s, "suspended contexts were read after the program had resumed; --hold keeps it "
                     "stopped for them too");
     vmg_end_section(r);
-    read_from(r, &r->view->paused);
+    vmg_read_from(r, &r->view->paused);
 }
 
 /* Its findings are set aside until its section, which comes last. */
@@ -189,6 +184,7 @@ void vmg_report_engines(report *r) {
     if (v->reads_contexts_later && !v->is_muted && !vmg_halted(s))
         list_contexts_later(r, &list, &counts);
     vmg_end_list(s);
+    vmg_report_waits(r);
     list_check(r, &counts, &found);
     bool has_trace = !s->machine->decoder_missing &&
                      vmg_record_of(s, VMG_RECORD_RECORDER, s->described->record->name, 0);

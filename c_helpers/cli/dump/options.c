@@ -17,6 +17,7 @@ static const char help[] =
     "  --json           print one JSON document\n"
     "  --locals         show each frame's variables\n"
     "  --all            show every frame and every stack, without folding or grouping\n"
+    "  --tasks          show only the tasks, grouped by stack, and who waits for whom\n"
     "  --children       also report on the process's descendants\n"
     "  --hold           keep the process stopped while its suspended contexts are found\n"
     "  --debug-info     give a process's C frames lines from separate debug files, as for a core\n"
@@ -69,21 +70,15 @@ static void check_combination(const dump_options *options, int files) {
 
 dump_options vmg_parse_dump_options(int count, char **arguments) {
     /* A prefix will do for a name, so "p" and "h" keep theirs from becoming ambiguous. */
-    static const struct option known[] = {{"pid", required_argument, NULL, 'p'},
-                                          {"p", required_argument, NULL, 'p'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {"h", no_argument, NULL, 'h'},
-                                          {"version", no_argument, NULL, 'v'},
-                                          {"json", no_argument, NULL, 'j'},
-                                          {"locals", no_argument, NULL, 'l'},
-                                          {"all", no_argument, NULL, 'a'},
-                                          {"children", no_argument, NULL, 'c'},
-                                          {"hold", no_argument, NULL, 'H'},
-                                          {"debug-info", no_argument, NULL, 'g'},
-                                          {"sysroot", required_argument, NULL, 's'},
-                                          {"profile", required_argument, NULL, 'P'},
-                                          {"decoder", required_argument, NULL, 'd'},
-                                          {NULL, 0, NULL, 0}};
+    static const struct option known[] = {
+        {"pid", required_argument, NULL, 'p'},     {"p", required_argument, NULL, 'p'},
+        {"help", no_argument, NULL, 'h'},          {"h", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},       {"json", no_argument, NULL, 'j'},
+        {"locals", no_argument, NULL, 'l'},        {"all", no_argument, NULL, 'a'},
+        {"tasks", no_argument, NULL, 't'},         {"children", no_argument, NULL, 'c'},
+        {"hold", no_argument, NULL, 'H'},          {"debug-info", no_argument, NULL, 'g'},
+        {"sysroot", required_argument, NULL, 's'}, {"profile", required_argument, NULL, 'P'},
+        {"decoder", required_argument, NULL, 'd'}, {NULL, 0, NULL, 0}};
     dump_options options = {.pid = 0};
     /* With one dash too, since the listings say "-all lists them". */
     for (int letter; (letter = getopt_long_only(count, arguments, ":p:h", known, NULL)) != -1;) {
@@ -91,6 +86,7 @@ dump_options vmg_parse_dump_options(int count, char **arguments) {
         options.locals |= letter == 'l';
         options.all |= letter == 'a';
         options.children |= letter == 'c';
+        options.tasks |= letter == 't';
         options.hold |= letter == 'H';
         options.debug_info |= letter == 'g';
         if (letter == 'p')

@@ -61,9 +61,10 @@ static bool report_runtime(report *r, const record *entry, unsigned index) {
     }
     if (is_open) {
         vmg_require_decoder(s);
-        vmg_report_engines(r);
+        (r->options->tasks ? vmg_report_tasks : vmg_report_engines)(r);
     } else {
-        vmg_section_of(r, "", "engines", NULL, 0);
+        vmg_section_of(r, "", r->options->tasks ? "tasks" : "engines", NULL, 0);
+        vmg_report_no_waits(r);
         vmg_section_of(r, "", "events", NULL, 0);
     }
     if (vmg_json(s) && !is_open)
@@ -102,7 +103,8 @@ int vmg_report(view *v, const dump_options *options) {
     vmg_keep_findings(&r);
     size_t findings_of_files = r.findings.count;
     vmg_find_signature(v, s, signature);
-    bool shows_thread = !vmg_json(s) && v->program->threads.count && !engine_shows_first_thread(s);
+    bool shows_thread = !vmg_json(s) && !options->tasks && v->program->threads.count &&
+                        !engine_shows_first_thread(s);
     vmg_forget_findings(s);
     list_heading(&r, signature);
     if (findings_of_files && !vmg_json(s))
@@ -110,7 +112,8 @@ int vmg_report(view *v, const dump_options *options) {
     if (shows_thread)
         vmg_report_thread(&r, 0);
     bool has_runtime = report_runtimes(&r);
-    vmg_report_threads(&r);
+    if (!options->tasks)
+        vmg_report_threads(&r);
     if (v->paused.overflowed && !v->program->core)
         vmg_problem(s, 0,
                     "the stacks are past the limit of %d MB that is copied, so the rest was read "

@@ -42,6 +42,11 @@ void vmg_end_report(report *r) {
     free(r->thread_was_shown);
 }
 
+void vmg_read_from(report *r, snapshot *memory) {
+    r->view->memory = memory;
+    vmg_forget_target(r->session);
+}
+
 static void show_finding(report *r, finding *found) {
     found->was_shown = true;
     if (found->is_note)

@@ -29,6 +29,7 @@ typedef struct report {
 /* sections.c */
 void vmg_begin_report(report *r, view *v, const dump_options *options);
 void vmg_end_report(report *r);
+void vmg_read_from(report *r, snapshot *memory);
 /* Moves what the session has found into the report; in text, also shows it. */
 void vmg_end_section(report *r);
 /* The same without showing it, in case no section finds it again. Returns whether all was well. */
@@ -57,6 +58,13 @@ void vmg_show_followers(report *r, const member *members, size_t leader,
 
 /* engines.c: the open runtime's engines, its check and its trace. */
 void vmg_report_engines(report *r);
+
+/* waits.c */
+void vmg_report_waits(report *r);
+/* Its JSON keys, for a runtime that cannot be read. */
+void vmg_report_no_waits(report *r);
+/* All that --tasks shows of a runtime. */
+void vmg_report_tasks(report *r);
 
 /* threads.c */
 /* The signal that ended the program, if one did. */

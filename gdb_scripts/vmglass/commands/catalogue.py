@@ -139,7 +139,7 @@ A PATH stands for the word that it holds, and &PATH for its own place.
         "look",
         LISTING,
         "",
-        """List the engines and suspended contexts.
+        """List the engines and suspended contexts, blocked threads and deadlocks.
 Usage: vm engines [-json] [-all]""",
     ),
     "engine": (
@@ -148,6 +148,25 @@ Usage: vm engines [-json] [-all]""",
         "",
         """Select an engine or a context.
 Usage: vm engine [NUMBER]
+The choice lasts until the program stops again or another thread is selected.""",
+    ),
+    "tasks": (
+        "tasks",
+        LISTING + " full",
+        "",
+        """List the tasks or coroutines, with their stacks and what each waits for.
+Usage: vm tasks [-json] [-all] [-full] [COUNT]
+Tasks with like stacks are shown once, the rarest first. Deadlocks are listed last.
+  -all   every task by itself, with every frame
+  -full  every task by itself, with its frames' slots
+COUNT limits the frames of each.""",
+    ),
+    "task": (
+        "tasks",
+        LISTING + " full",
+        "",
+        """Select and show a task, for `vm bt`, `vm frame`, `vm locals` and `vm print`.
+Usage: vm task [-json] [-all] [-full] NUMBER | NAME
 The choice lasts until the program stops again or another thread is selected.""",
     ),
     "check": (
@@ -159,10 +178,11 @@ Usage: vm check [-json]""",
     ),
     "graph": (
         "drawing",
-        "all",
+        "waits all",
         "file",
         """Draw choice points, frames and their links.
-Usage: vm graph [-all] [FILE]
+Usage: vm graph [-all] [-waits] [FILE]
+-waits draws who waits for whom instead, with deadlocks in red.
 It writes SVG to a FILE that ends in .svg, and DOT otherwise. Without -all it draws both ends of a
 deep stack.""",
     ),

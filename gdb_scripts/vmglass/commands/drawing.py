@@ -5,6 +5,7 @@ import subprocess
 from .. import Error
 from ..export import files
 from ..export.picture import Picture
+from ..export.waits import WaitPicture
 from ..session import queries, terminal
 from ..session.queries import Document
 from ..session.state import state
@@ -39,6 +40,11 @@ def draw(everything: bool) -> str:
     return picture.dot(problems)
 
 
+def draw_waits(everything: bool) -> str:
+    found = queries.ask("tasks", limit=1)
+    return WaitPicture(found, everything).dot([each["message"] for each in found["problems"]])
+
+
 def as_svg(dot: str) -> str:
     try:
         drawn = subprocess.run(["dot", "-Tsvg"], input=dot.encode(), capture_output=True)
@@ -51,7 +57,7 @@ def as_svg(dot: str) -> str:
 
 def graph(arguments: Arguments) -> None:
     path = unquoted(arguments.rest)
-    dot = draw("all" in arguments)
+    dot = (draw_waits if "waits" in arguments else draw)("all" in arguments)
     if not path:
         terminal.write(dot)
         return

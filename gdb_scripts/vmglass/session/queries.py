@@ -14,6 +14,7 @@ from .state import state
 
 Document = dict[str, Any]
 WITHOUT_PROCESS = ("info", "label", "complete", "recorder")
+HOST_ONLY = ("tasks", "task")
 
 
 def limit(name: str) -> int:
@@ -70,6 +71,7 @@ def run(
     may_switch: bool = True,
     progress: Optional[Callable[[int], None]] = None,
 ) -> Status:
+    on_host |= wanted.query in HOST_ONLY
     in_target = settings.helpers.value == "target" and not on_host and native.has_process()
     entry = helpers_entry() if in_target and can_call_target() else None
     with Inferior(may_switch, progress) as inferior:

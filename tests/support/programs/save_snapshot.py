@@ -36,6 +36,8 @@ def requests():
     for query in PLAIN.split():
         yield queries.request(query, Flag.FULL | Flag.ALL)
     yield queries.request("choice-summary")
+    yield queries.request("tasks")
+    yield queries.request("task", Flag.HAS_WORD | Flag.JSON, name="0")
     yield queries.request("bt", Flag.MIXED)
     yield queries.request("bt", Flag.FULL | Flag.JSON | Flag.EVERY_ENGINE)
     # A choice point need not keep every register that its whole chain would need.

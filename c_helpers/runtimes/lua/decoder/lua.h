@@ -67,6 +67,10 @@ const vlua_states *vlua_find_states(vmg_session *s, bool in_data_too);
 void vlua_engines(vmg_session *s);
 vmg_word vlua_resumer(vmg_session *s, vmg_word context);
 vmg_word vlua_resumed_by(vmg_session *s, vmg_word context);
+/* Gives every state, main ones too, until `visit` returns false. Its `state` is in the words of
+ * coroutine.status(), or empty if it has no calls. */
+typedef bool vlua_visitor(vmg_reader *r, vmg_engine coroutine, void *argument);
+void vlua_visit_coroutines(vmg_session *s, vlua_visitor *visit, void *argument);
 
 /* anchors.c */
 vmg_word vlua_anchor(vmg_reader *r, vmg_cursor *cursor, vmg_word status);

@@ -1,0 +1,54 @@
+/* The report's part on tasks, and on who waits for whom. */
+#include "cli/dump/sections.h"
+#include "tasks/tasks.h"
+
+static bool has_something_to_say(const wait_graph *g) {
+    return g->deadlocks.count || (g->waits.count && g->waits.items->waiter->kind != TASK_ACTOR);
+}
+
+static void list_deadlocks_later(report *r, bool has_title) {
+    vmg_session *s = r->session;
+    wait_graph g;
+    vmg_read_from(r, &r->view->later);
+    vmg_survey_waits(s, SURVEY_WAITING_TASKS, &g);
+    if (g.deadlocks.count && !has_title && !vmg_json(s))
+        vmg_line(s, "== waits");
+    vmg_list_deadlocks(&g);
+    if (g.deadlocks.count)
+        vmg_note(s, "tasks were read after the program had resumed; --tasks reads them in a pause");
+    vmg_end_section(r);
+    vmg_free_waits(&g);
+    vmg_read_from(r, &r->view->paused);
+}
+
+void vmg_report_waits(report *r) {
+    vmg_session *s = r->session;
+    const view *v = r->view;
+    wait_graph g;
+    vmg_survey_waits(s, SURVEY_THREADS | (v->reads_contexts_later ? 0 : SURVEY_WAITING_TASKS), &g);
+    bool has_title = !vmg_json(s) && has_something_to_say(&g);
+    if (has_title)
+        vmg_line(s, "== waits");
+    r->request.flags |= r->options->all ? VMG_ALL : 0;
+    vmg_list_thread_waits(&g);
+    vmg_begin_list(s, "deadlocks");
+    vmg_list_deadlocks(&g);
+    vmg_end_section(r);
+    if (v->reads_contexts_later && !v->is_muted && g.decoder.task_waits)
+        list_deadlocks_later(r, has_title);
+    vmg_end_list(s);
+    r->request.flags &= ~(uint64_t)VMG_ALL;
+    vmg_free_waits(&g);
+}
+
+void vmg_report_no_waits(report *r) {
+    vmg_list_waits(&(wait_graph){.session = r->session});
+}
+
+void vmg_report_tasks(report *r) {
+    bool is_readable = !r->session->machine->decoder_missing;
+    vmg_section_of(r, "== tasks", "tasks", is_readable ? vmg_list_tasks : NULL,
+                   (r->options->all ? VMG_ALL : 0) | (r->options->locals ? VMG_FULL : 0));
+    if (!is_readable)
+        vmg_report_no_waits(r);
+}
