@@ -20,11 +20,12 @@ MAY_CALL = {
     "listings": WALKER + SIBLINGS,
     "process": LISTINGS,
     "recorders": [*LISTINGS, "process"],
+    "heap": LISTINGS,
     "tasks": LISTINGS,
-    "host": [*LISTINGS, "tasks"],
-    "cli": [*LISTINGS, "tasks", "host"],
+    "host": [*LISTINGS, "tasks", "heap"],
+    "cli": [*LISTINGS, "tasks", "heap", "host"],
     # Through the public headers, which the sources' includes are held to.
-    "runtimes": [*WALKER, *SIBLINGS, "process", "recorders"],
+    "runtimes": [*WALKER, *SIBLINGS, "process", "recorders", "heap"],
 }
 MAY_IMPORT: dict[str, list[str]] = {
     "wire": [],

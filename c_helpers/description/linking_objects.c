@@ -13,6 +13,7 @@ static bool has_type(const item *each) {
     case VMG_ITEM_PRINTER:
     case VMG_ITEM_VALUE_KIND:
     case VMG_ITEM_GLOBALS:
+    case VMG_ITEM_ROOT:
         return true;
     default:
         return false;
@@ -226,7 +227,7 @@ void vmg_link_objects(vmg_session *s) {
         else if (each->kind == VMG_ITEM_OPCODE)
             link_opcode(s, each, last_opcode);
         else if (each->kind == VMG_ITEM_ENGINES || each->kind == VMG_ITEM_CONTEXTS ||
-                 each->kind == VMG_ITEM_HEAP)
+                 each->kind == VMG_ITEM_HEAP || each->kind == VMG_ITEM_ROOT)
             check_table(s, each);
         last_opcode = each->kind == VMG_ITEM_OPCODE ? each : last_opcode;
     }

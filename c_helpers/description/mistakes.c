@@ -21,7 +21,8 @@ static const char *noun_for(const item *culprit) {
                                                        [VMG_ITEM_GLOBALS] = "globals",
                                                        [VMG_ITEM_HEAP] = "heap",
                                                        [VMG_ITEM_OPCODE] = "opcode",
-                                                       [VMG_ITEM_OPERAND] = "operand"};
+                                                       [VMG_ITEM_OPERAND] = "operand",
+                                                       [VMG_ITEM_ROOT] = "root"};
     static const char *const rows[] = {"rows",      "VMG_CHARACTERS", "VMG_BYTECODE",
                                        "constants", "VMG_LINES",      "VMG_LOCALS"};
     if (culprit->kind == VMG_ITEM_ROWS)

@@ -31,6 +31,7 @@ static const char *rows_of(const item *table) {
     return table->kind == VMG_ITEM_ENGINES    ? "engines"
            : table->kind == VMG_ITEM_CONTEXTS ? "contexts"
            : table->kind == VMG_ITEM_LABELS   ? "labels"
+           : table->kind == VMG_ITEM_ROOT     ? "roots"
            : table->kind == VMG_ITEM_HEAP     ? "objects"
            : table->kind == VMG_ITEM_METHODS  ? "methods"
                                               : "replaced return addresses";

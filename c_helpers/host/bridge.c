@@ -1,4 +1,5 @@
 /* The walker inside GDB. Python calls these exports through ctypes. */
+#include "heap/queries.h"
 #include "host/host.h"
 #include "host/memory.h"
 #include "tasks/tasks.h"
@@ -66,7 +67,7 @@ vmg_status vmg_bridge_query(vmg_bridge *bridge, const vmg_request *request) {
     vmg_session *s = vmg_host_begin(bridge->host, request);
     bridge->session = s;
     vmg_status status;
-    if (!vmg_run_task_query(s, &status))
+    if (!vmg_run_task_query(s, &status) && !vmg_run_heap_query(s, &status))
         status = vmg_run_query(s);
     if (status != VMG_ABORTED && flush(bridge) != VMG_YES)
         status = VMG_ABORTED;

@@ -11,11 +11,11 @@ const char *const vmg_clause_words[VMG_CLAUSE_KINDS_ + 1] = {"",
                                                              "expect-no-symbol",
                                                              "expect-text"};
 const char *const vmg_item_words[VMG_ITEM_KINDS_ + 1] = {
-    "",          "part",       "decoder",  "constants",  "zone",       "engines",
-    "contexts",  "labels",     "register", "registers",  "stack",      "frame",
-    "record",    "slot",       "slots",    "tag",        "printer",    "methods",
-    "fragments", "side-stack", "values",   "value-kind", "object-tag", "object",
-    "rows",      "globals",    "heap",     "opcode-is",  "opcode",     "operand"};
+    "",           "part",       "decoder",   "constants", "zone",      "engines",    "contexts",
+    "labels",     "register",   "registers", "stack",     "frame",     "record",     "slot",
+    "slots",      "tag",        "printer",   "methods",   "fragments", "side-stack", "values",
+    "value-kind", "object-tag", "object",    "rows",      "globals",   "heap",       "opcode-is",
+    "opcode",     "operand",    "root"};
 const char *const vmg_part_words[VMG_PARTS_ + 1] = {"",
                                                     "start",
                                                     "end",

@@ -32,7 +32,8 @@ enum {
     VMG_RECORD_HELPERS,
     VMG_RECORD_RECORDER,
     VMG_RECORD_PROFILE, /* only the host makes these */
-    VMG_RECORD_TASKS
+    VMG_RECORD_TASKS,
+    VMG_RECORD_HEAP_DECODER
 };
 
 /* address = origin + base; if INDIRECT, address = *address + offset;
@@ -99,6 +100,7 @@ enum {
     VMG_ITEM_OPCODE_IS,
     VMG_ITEM_OPCODE,
     VMG_ITEM_OPERAND,
+    VMG_ITEM_ROOT,
     VMG_ITEM_KINDS_
 };
 
@@ -202,6 +204,9 @@ enum {
     VMG_OP_HIGH_BYTE_FIRST,
     VMG_OPS_
 };
+
+/* The role of a VMG_ITEM_ROOT. */
+enum { VMG_ROOT_IS_ONE, VMG_ROOT_IS_TABLE, VMG_ROOT_IS_LAST };
 
 /* The role of a VMG_ITEM_ROWS, whose place is the size of a row, or 0 for a list. */
 enum {

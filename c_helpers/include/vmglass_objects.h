@@ -139,9 +139,16 @@
 #define VMG_EXTRA_BYTES(place) VMG_PART_(VMG_PART_EXTRA_BYTES, place)
 
 /* Every object that exists, as a table of vmglass.h, such as a list with VMG_NEXT. With it, code
- * is found by name, and a hook's procedure can be the address of its first instruction. It may
- * start at a VMG_ENGINE_FIELD. */
+ * is found by name, a hook's procedure can be the address of its first instruction, and `vm heap`
+ * sees garbage and dangling references. It may start at a VMG_ENGINE_FIELD. */
 #define VMG_HEAP(first) VMG_ITEM_(VMG_ITEM_HEAP, 0, 0, 0, "", first)
+/* What keeps objects alive besides the globals, the registers and the frames: one value; or a table
+ * of objects, as VMG_HEAP is. */
+#define VMG_ROOT(name, shown, place)                                                               \
+    VMG_TYPED_(VMG_ITEM_ROOT, name, shown, VMG_ROOT_IS_ONE, 0, place)
+#define VMG_ROOTS(name, first) VMG_ITEM_(VMG_ITEM_ROOT, 0, VMG_ROOT_IS_TABLE, 0, name, first)
+/* Every reference and root is described, so an object that none leads to is garbage. */
+#define VMG_NO_OTHER_REFERENCES VMG_ITEM_(VMG_ITEM_ROOT, 0, VMG_ROOT_IS_LAST, 0, "", VMG_NUMBER(0))
 
 /* An object whose fields and string keys are the globals. Of several, the first is searched first.
  * Its VMG_FIELD refers to the selected frame. A variable named `unless`, if that is not "", takes

@@ -147,6 +147,9 @@ void vmg_list_children_of(vmg_session *s, const vmg_slot *parent);
 /* inspect.c */
 void vmg_json_location(vmg_session *s, const vmg_location *where);
 
+/* where.c */
+void vmg_list_found_owner(vmg_session *s, vmg_word address, const found_owner *o);
+
 /* check.c */
 void vmg_list_check_counts(vmg_session *s, const check_counts *counts);
 

@@ -39,20 +39,23 @@ static void show_owner(vmg_session *s, vmg_word address, const found_owner *o) {
     }
 }
 
-void vmg_list_owner(vmg_session *s) {
-    vmg_word address = s->request->word & s->word_mask;
-    found_owner o;
-    vmg_find_owner(s, address, &o);
-    if (s->refused)
-        return;
+void vmg_list_found_owner(vmg_session *s, vmg_word address, const found_owner *o) {
     vmg_begin_document(s);
     if (vmg_json(s))
-        json_owner(s, address, &o);
-    else if (o.in_engine)
-        show_owner(s, address, &o);
-    else if (o.is_label)
+        json_owner(s, address, o);
+    else if (o->in_engine)
+        show_owner(s, address, o);
+    else if (o->is_label)
         vmg_line(s, "code at %s", vmg_label_at(s, address)->name);
     else
         vmg_line(s, "0x%llx is in no zone, frame or register of %s%s.", address,
                  s->described->record->name, vmg_met_damage(s) ? " that could be read" : "");
+}
+
+void vmg_list_owner(vmg_session *s) {
+    vmg_word address = s->request->word & s->word_mask;
+    found_owner o;
+    vmg_find_owner(s, address, &o);
+    if (!s->refused)
+        vmg_list_found_owner(s, address, &o);
 }

@@ -61,7 +61,7 @@ static bool resolve_header(vmg_session *s, const char *name, resolved *found) {
     return ends_as(found, kind ? IS_SOUND : HAS_BAD_HEADER);
 }
 
-static bool resolve_once(vmg_session *s, const vmg_slot *slot, resolved *found) {
+bool vmg_resolve_once(vmg_session *s, const vmg_slot *slot, resolved *found) {
     const descriptor *d = s->described;
     bool is_value = slot->type == VMG_TYPE_VALUE || slot->type == VMG_TYPE_TAGGED;
     *found = (resolved){.type = slot->type, .size = slot->where.size, .word = slot->word};
@@ -80,7 +80,7 @@ static bool resolve_once(vmg_session *s, const vmg_slot *slot, resolved *found) 
 
 bool vmg_resolve(vmg_session *s, const vmg_slot *slot, resolved *found) {
     vmg_slot inner;
-    for (unsigned boxes = 0; resolve_once(s, slot, found); boxes++, slot = &inner) {
+    for (unsigned boxes = 0; vmg_resolve_once(s, slot, found); boxes++, slot = &inner) {
         const item *content =
             found->object ? vmg_member_of(found->object, VMG_ITEM_PART, VMG_PART_STANDS_FOR) : NULL;
         if (found->type == VMG_TYPE_VALUE_AT) {

@@ -44,6 +44,8 @@ typedef struct resolved {
     vmg_word tag;
 } resolved;
 bool vmg_resolve(vmg_session *s, const vmg_slot *slot, resolved *found);
+/* The same, but it stops at a box. */
+bool vmg_resolve_once(vmg_session *s, const vmg_slot *slot, resolved *found);
 /* Its field with this role, such as VMG_PROCEDURE. */
 bool vmg_field_of(vmg_session *s, const item *kind, vmg_word address, unsigned role,
                   vmg_slot *slot);

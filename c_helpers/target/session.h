@@ -69,6 +69,7 @@ struct vmg_session {
     struct stacks_state *stacks;
     struct values_state *values;
     struct output_state *output;
+    struct heap *heap; /* only on the host, in a query about it */
 
     memory_cache cache;
     findings found;

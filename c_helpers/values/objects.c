@@ -19,8 +19,7 @@ static void name_entry(vmg_session *s, vmg_child *child) {
     COPY(child->value.name, is_text ? name : "");
 }
 
-static void take_row(vmg_session *s, const owned_rows *row, vmg_child *child) {
-    vmg_fill_from_row(s, row, VMG_PART_HOLDS, &child->value);
+void vmg_describe_row(vmg_session *s, const owned_rows *row, vmg_child *child) {
     child->kind = VMG_CHILD_ELEMENT;
     child->index = (long long)(row->scope.index + vmg_first_number(row->rows));
     char numbered[sizeof child->value.name];
@@ -54,7 +53,8 @@ static bool next_member(vmg_session *s, object_cursor *c, vmg_child *child) {
         if (holds_values(member))
             vmg_open_rows(s, member, c->address, &c->rows);
     }
-    take_row(s, &c->rows, child);
+    vmg_fill_from_row(s, &c->rows, VMG_PART_HOLDS, &child->value);
+    vmg_describe_row(s, &c->rows, child);
     return true;
 }
 

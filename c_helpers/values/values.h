@@ -57,6 +57,9 @@ void vmg_init_values(vmg_session *s, values_state *state);
 /* A buffer as large as the print limits need. There is one, so use it for one value at a time. */
 vmg_text vmg_value_text(vmg_session *s);
 
+/* objects.c: completes a child whose value is what the row holds. */
+void vmg_describe_row(vmg_session *s, const owned_rows *row, vmg_child *child);
+
 /* children.c */
 bool vmg_has_children(vmg_session *s, const vmg_slot *parent);
 bool vmg_has_globals(const vmg_session *s);

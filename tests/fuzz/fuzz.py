@@ -41,7 +41,9 @@ def fuzz_queries(seconds):
 
 def fuzz_files(seconds):
     helpers = ROOT / "c_helpers"
-    host = sorted({*helpers.glob("host/*.c")} - {helpers / "host/decoders.c"})
+    host = sorted(
+        {*helpers.glob("host/*.c"), *helpers.glob("heap/*.c")} - {helpers / "host/decoders.c"}
+    )
     dump = sorted(helpers.glob("cli/dump/*.c"))
     options = ["-fsanitize=fuzzer", '-DVMG_VERSION="fuzzed"', "-ldw", "-lelf", "-lmd"]
     fuzzer = sanitized_walker(

@@ -42,7 +42,7 @@ def follow(text, commands, tree):
 def test_a_description(name, machine, most_lines, tree):
     text, listings, commands = chapter(name)
     assert listings[-1] == (EXAMPLES / machine / "describe.c").read_text()
-    assert listings[-1].count("\n") <= most_lines
+    assert listings[-1].count("\n") - listings[-1].count("/* heap */") <= most_lines
     follow(text, commands, tree)
 
 

@@ -130,7 +130,7 @@ Usage: vm label [-json] NAME | SYMBOL | EXPRESSION""",
         "look",
         LISTING + " c",
         "path",
-        """Say which engine, zone, frame and slot hold an address.
+        """Say which engine, zone, frame and slot, or which object, hold an address.
 Usage: vm where [-json] [-c] PATH | &PATH | EXPRESSION
 A PATH stands for the word that it holds, and &PATH for its own place.
 -c reads a C expression, even if a variable has that name.""",
@@ -171,18 +171,47 @@ The choice lasts until the program stops again or another thread is selected."""
     ),
     "check": (
         "look",
-        LISTING,
+        LISTING + " heap",
         "",
         """Validate every link, size, zone and label of every stack.
-Usage: vm check [-json]""",
+Usage: vm check [-json] [-heap]
+-heap also checks every object and reference, and gives each fault's path from a root.""",
+    ),
+    "heap": (
+        "heaps",
+        LISTING + " full limit= retained c save= compare= snapshot=",
+        "",
+        """Count the heap's objects and bytes by type, or list those of one type.
+Usage: vm heap [-json] [-all] [-full] [-limit N] [TYPE]
+       vm heap -retained [-c] [PATH | EXPRESSION]
+       vm heap -save FILE | -compare FILE | -snapshot FILE
+  -retained  the objects that keep the most alive, of all or of what one object keeps
+  -save      write the census; -compare then shows what has grown since
+  -snapshot  write a .heapsnapshot, for Chrome's DevTools""",
+    ),
+    "why": (
+        "heaps",
+        LISTING + " full c",
+        "path",
+        """Show a shortest path from a root to an object.
+Usage: vm why [-json] [-all] [-full] [-c] PATH | EXPRESSION
+An address may be anywhere inside the object. -all keeps the middle of a long path.""",
+    ),
+    "referrers": (
+        "heaps",
+        LISTING + " full limit= c",
+        "path",
+        """List the roots and objects that refer to an object, each with its field.
+Usage: vm referrers [-json] [-all] [-full] [-limit N] [-c] PATH | EXPRESSION""",
     ),
     "graph": (
         "drawing",
-        "waits all",
+        "waits all object= why=",
         "file",
-        """Draw choice points, frames and their links.
-Usage: vm graph [-all] [-waits] [FILE]
--waits draws who waits for whom instead, with deadlocks in red.
+        """Draw choice points, frames and their links, or part of the heap.
+Usage: vm graph [-all] [-waits | -object PATH | -why PATH] [FILE]
+-object draws an object among its neighbours, and -why its path from a root.
+-waits draws who waits for whom, with deadlocks in red.
 It writes SVG to a FILE that ends in .svg, and DOT otherwise. Without -all it draws both ends of a
 deep stack.""",
     ),

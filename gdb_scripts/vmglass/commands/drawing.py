@@ -3,16 +3,18 @@
 import subprocess
 
 from .. import Error
-from ..export import files
+from ..export import files, objects
 from ..export.picture import Picture
 from ..export.waits import WaitPicture
 from ..session import queries, terminal
 from ..session.queries import Document
 from ..session.state import state
 from ..wire.protocol import Flag
+from .heaps import subject
 from .options import Arguments, unquoted
 
 NEWEST, OLDEST = 6, 2
+NEIGHBOURS = 8
 
 
 def both_ends(query: str, key: str, everything: bool, problems: list[str]) -> list[Document]:
@@ -45,6 +47,15 @@ def draw_waits(everything: bool) -> str:
     return WaitPicture(found, everything).dot([each["message"] for each in found["problems"]])
 
 
+def draw_objects(arguments: Arguments) -> str:
+    fields = subject(arguments.options["why" if "why" in arguments else "object"])
+    if "why" in arguments:
+        fields["flags"] = fields.get("flags", 0) | Flag.ALL * ("all" in arguments)
+        return objects.path(queries.ask("why", **fields))
+    fields["limit"] = 0 if "all" in arguments else NEIGHBOURS
+    return objects.neighbourhood(*(queries.ask(q, **fields) for q in ("referrers", "referents")))
+
+
 def as_svg(dot: str) -> str:
     try:
         drawn = subprocess.run(["dot", "-Tsvg"], input=dot.encode(), capture_output=True)
@@ -57,7 +68,12 @@ def as_svg(dot: str) -> str:
 
 def graph(arguments: Arguments) -> None:
     path = unquoted(arguments.rest)
-    dot = (draw_waits if "waits" in arguments else draw)("all" in arguments)
+    if len([name for name in ("waits", "object", "why") if name in arguments]) > 1:
+        raise Error("Only one of -waits, -object and -why can be drawn.")
+    if "why" in arguments or "object" in arguments:
+        dot = draw_objects(arguments)
+    else:
+        dot = (draw_waits if "waits" in arguments else draw)("all" in arguments)
     if not path:
         terminal.write(dot)
         return

@@ -53,7 +53,7 @@ def regs(arguments: Arguments) -> None:
 
 
 def check(arguments: Arguments) -> None:
-    show_plain("check", arguments)
+    show_plain("check-heap" if "heap" in arguments else "check", arguments)
 
 
 def engines(arguments: Arguments) -> None:

@@ -21,7 +21,7 @@ ADDRESS_AND_SYMBOL = re.compile(r"<(.+?)(?:\+(\d+))?>$")
 class Inferior:
     """Lasts for one query. Use it in a `with`, which puts GDB's selection back."""
 
-    def __init__(self, may_switch: bool, progress: Optional[Callable[[int], None]] = None) -> None:
+    def __init__(self, may_switch: bool, progress: Optional[Callable[[str], None]] = None) -> None:
         self.inferior = gdb.selected_inferior()
         self.threads = native.Threads(may_switch)
         self.program = loaded.program()
@@ -29,6 +29,7 @@ class Inferior:
         self.progress = progress
         self.next_report = time.monotonic() + PROGRESS_AFTER
         self.bytes_read = 0
+        self.work = "Walking:"
 
     def __enter__(self) -> "Inferior":
         return self
@@ -36,11 +37,14 @@ class Inferior:
     def __exit__(self, *_: object) -> None:
         self.threads.restore()
 
-    def read(self, address: int, into: memoryview) -> bool:
-        self.bytes_read += len(into)
+    def report_if_due(self) -> None:
         if self.progress and time.monotonic() > self.next_report:
             self.next_report = time.monotonic() + PROGRESS_AFTER / 4
-            self.progress(self.bytes_read)
+            self.progress(f"{self.work} {self.bytes_read >> 20} MB read")
+
+    def read(self, address: int, into: memoryview) -> bool:
+        self.bytes_read += len(into)
+        self.report_if_due()
         return self.program.read(address, into)
 
     def answer(self, question: Question) -> Optional[Answer]:
@@ -61,6 +65,10 @@ class Inferior:
         if question.a < len(self.own_caveats):
             return Answer(text=self.own_caveats[question.a])
         return self.program.answer(question._replace(a=question.a - len(self.own_caveats)))
+
+    def ask_progress(self, question: Question) -> None:
+        self.work = f"{question.text}: {question.a} objects,"
+        self.report_if_due()
 
     def ask_thread(self, question: Question) -> Optional[Answer]:
         if question.a >= len(self.threads.all):

@@ -13,8 +13,11 @@ from .inferior import Inferior
 from .state import state
 
 Document = dict[str, Any]
+# These need more memory than a program should be asked for.
+HOST_ONLY = (
+    "tasks task heap instances why referrers referents retained check-heap heap-snapshot".split()
+)
 WITHOUT_PROCESS = ("info", "label", "complete", "recorder")
-HOST_ONLY = ("tasks", "task")
 
 
 def limit(name: str) -> int:
@@ -69,7 +72,7 @@ def run(
     write: Callable[[str], object],
     on_host: bool = False,
     may_switch: bool = True,
-    progress: Optional[Callable[[int], None]] = None,
+    progress: Optional[Callable[[str], None]] = None,
 ) -> Status:
     on_host |= wanted.query in HOST_ONLY
     in_target = settings.helpers.value == "target" and not on_host and native.has_process()
@@ -83,14 +86,21 @@ def run(
         return target_helpers.run(wanted, inferior, write, *entry)
 
 
-def show(wanted: Request, from_tty: bool) -> Status:
-    wanted = wanted._replace(width=limit("width"), styles=terminal.styles(from_tty))
+def run_at_length(
+    wanted: Request, from_tty: bool, write: Optional[Callable[[str], object]] = None
+) -> Status:
+    """Shows its progress on a terminal, where the result goes too unless `write` takes it."""
     progress = terminal.Progress()
     report = progress.report if from_tty and terminal.is_terminal() else None
     try:
-        return run(wanted, progress.write, progress=report)
+        return run(wanted, write or progress.write, progress=report)
     finally:
         progress.erase()
+
+
+def show(wanted: Request, from_tty: bool) -> Status:
+    wanted = wanted._replace(width=limit("width"), styles=terminal.styles(from_tty))
+    return run_at_length(wanted, from_tty)
 
 
 def document(wanted: Request, on_host: bool = False, may_switch: bool = True) -> Document:

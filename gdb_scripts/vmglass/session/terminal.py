@@ -52,9 +52,9 @@ class Progress:
         self.shown = False
         self.output_began = False
 
-    def report(self, bytes_read: int) -> None:
+    def report(self, state: str) -> None:
         if not self.output_began:
-            os.write(1, f"\rWalking: {bytes_read >> 20} MB read. Ctrl-C stops.\033[K".encode())
+            os.write(1, f"\r{state}. Ctrl-C stops.\033[K".encode())
             self.shown = True
 
     def erase(self) -> None:

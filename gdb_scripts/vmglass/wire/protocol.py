@@ -52,6 +52,7 @@ class Ask(IntEnum):
     MARK = 13
     CAVEAT = 14
     SECTION = 15
+    PROGRESS = 17
 
 
 class Status(IntEnum):

@@ -1,0 +1,45 @@
+/* Takes a census, and frees it. */
+#include "heap/heap.h"
+
+static bool counts_as_faulty(const heap *h, node_id id) {
+    const node *object = &h->nodes[id];
+    bool is_live = h->parents[id] != UNREACHED && !(object->marks & IS_REACHED_BY_GUESS);
+    return object->marks & HAS_FAULT && (is_live || !(object->flags & VMG_OBJECT_MAY_DANGLE));
+}
+
+bool vmg_take_census(heap *h, bool with_graph) {
+    vmg_session *s = h->s;
+    vmg_word damage = s->found.problems_seen + s->found.failed_reads;
+    h->work = "Finding objects";
+    h->holder = NO_NODE;
+    h->decoder.objects(s);
+    h->enumerated = h->count;
+    /* What lies past the damage would otherwise be reported once for each reference to it. */
+    h->is_damaged = damage != s->found.problems_seen + s->found.failed_reads;
+    h->doubts |= h->is_damaged ? VMG_HEAP_LACKS_OBJECTS : 0;
+    if (vmg_halted(s) || !vmg_select_requested_engine(s, false) || !with_graph)
+        return !vmg_halted(s);
+    vmg_trace_heap(h);
+    if (!vmg_halted(s))
+        vmg_find_parents(h);
+    h->is_damaged = damage != s->found.problems_seen + s->found.failed_reads;
+    for (node_id id = 0; id < h->count && !vmg_halted(s); id++) {
+        if (counts_as_faulty(h, id))
+            h->faulty_objects++;
+        else if (h->nodes[id].marks & HAS_FAULT)
+            h->nodes[id].marks &= ~HAS_FAULT;
+    }
+    return !vmg_halted(s);
+}
+
+void vmg_free_census(heap *h) {
+    void *owned[] = {h->decoder_state, h->nodes,   h->types.items, h->edges.items,
+                     h->roots.items,   h->parents, h->in_hand};
+    for (size_t i = 0; i < LENGTH(owned); i++)
+        free(owned[i]);
+    if (h->types_by_key)
+        htab_delete(h->types_by_key);
+    if (h->root_names)
+        htab_delete(h->root_names);
+    vmg_drop_index(h);
+}

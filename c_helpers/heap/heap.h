@@ -1,0 +1,219 @@
+/* A runtime's heap as a graph, which lasts for one query. Objects are numbered as they are met. */
+#ifndef VMG_HEAP_LAYER_H
+#define VMG_HEAP_LAYER_H
+
+#include "heap/dominators.h"
+#include "host/memory.h"
+#include "listings/walker.h"
+#include "vmglass_heap.h"
+
+#include <libiberty/hashtab.h>
+
+enum { MAX_OBJECTS = (1 << 28) - 1, MAX_TYPES = 1 << 24 };
+#define MAX_EDGES 0xfffffff0U
+/* As the parent of an object on its path: none reaches it, a root does, or its reference count
+ * alone. */
+#define UNREACHED NO_NODE
+#define FROM_ROOT (NO_NODE - 1)
+#define FROM_OUTSIDE (NO_NODE - 2)
+
+/* An edge is an object's number above the VMG_REFERENCE_ flags that paths depend on. */
+enum { EDGE_SHIFT = 3, EDGE_FLAGS = (1 << EDGE_SHIFT) - 1 };
+
+enum { HAS_FAULT = 1, IS_REACHED_BY_GUESS = 2, ROOT_IS_WANTED = 4 };
+
+typedef struct node {
+    vmg_word address;
+    vmg_word bytes : 48;
+    vmg_word header : 8;
+    vmg_word flags : 8;
+    uint32_t type : 24;
+    uint32_t marks : 8;
+    uint32_t extent; /* 0 if it is `bytes` */
+    int32_t surplus; /* its reference count, less the references found */
+    uint32_t first_edge;
+} node;
+
+typedef struct heap_type {
+    vmg_word key;
+    uint32_t number;
+    char *name;
+} heap_type;
+
+/* A reference or a root, as it is given again to be named. */
+typedef struct reference {
+    vmg_word address;
+    node_id target;
+    unsigned how;
+    bool is_of_object; /* no reference, but a fault of the holder itself */
+    char name[400];
+    char explanation[400];
+    char fault[240];
+} reference;
+
+typedef struct heap heap;
+typedef struct listener {
+    bool (*wants)(heap *h, const reference *r, void *context); /* before it has its names */
+    void (*hear)(heap *h, const reference *r, void *context);
+    void *context;
+} listener;
+
+typedef struct address_index {
+    node_id *buckets;
+    node_id *chain;
+    size_t mask;
+    node_id *by_address; /* null if the objects came in that order */
+    size_t sorted;       /* how many objects that order covers */
+} address_index;
+
+struct heap {
+    vmg_session *s;
+    vmg_heap_decoder decoder;
+    void *decoder_state;
+    bool is_checking;
+    unsigned doubts;
+    bool is_damaged;
+    bool roots_have_fault;
+    vmg_word faulty_objects;
+    unsigned steps;
+    const char *work;
+
+    node *nodes;
+    size_t count;
+    size_t capacity;
+    size_t enumerated;
+    address_index index;
+    ARRAY_OF(heap_type *) types;
+    htab_t types_by_key;
+    heap_type *recent_types[64];
+
+    ARRAY_OF(uint32_t) edges;
+    ARRAY_OF(uint32_t) roots;
+    node_id *parents;
+    htab_t root_names;
+    struct held_words *in_hand;
+
+    /* While a callback runs. */
+    node_id holder; /* FROM_ROOT among the roots */
+    bool is_suspected;
+    const listener *listening;
+    bool is_pending;
+    char suspicion[sizeof((reference *)0)->fault];
+    reference pending;
+};
+
+static inline const char *vmg_type_of(const heap *h, node_id id) {
+    return h->types.items[h->nodes[id].type]->name;
+}
+
+static inline bool vmg_is_in_census(const node *object) {
+    return !(object->flags & (VMG_OBJECT_IS_STATIC | VMG_OBJECT_IS_FREE));
+}
+
+static inline size_t vmg_end_of_edges(const heap *h, node_id id) {
+    return id + 1 < h->count ? h->nodes[id + 1].first_edge : h->edges.count;
+}
+
+/* Whether what nothing reaches is known to be garbage. */
+static inline bool vmg_knows_garbage(const heap *h) {
+    return !h->is_damaged && !(h->doubts & ~(unsigned)VMG_HEAP_LACKS_GARBAGE);
+}
+
+/* pages.c: a cache of target memory for walks that span the heap. */
+typedef struct heap_pages heap_pages;
+/* The session reads through it until it is closed. */
+heap_pages *vmg_open_pages(vmg_session *s);
+void vmg_close_pages(heap_pages *pages);
+
+/* progress.c */
+void vmg_tell_progress(heap *h);
+/* For each step of a long loop. False once the user has interrupted it. */
+static inline bool vmg_goes_on(heap *h) {
+    if (!(++h->steps & 0xffff))
+        vmg_tell_progress(h);
+    return !vmg_halted(h->s);
+}
+
+/* objects.c */
+node_id vmg_add_node(heap *h, const vmg_object *object);
+node_id vmg_node_at(heap *h, vmg_word address);
+/* Whose block holds the address. Among the enumerated objects only, unless `of_all`. */
+node_id vmg_node_holding(heap *h, vmg_word address, bool of_all);
+vmg_object vmg_object_of(const heap *h, node_id id);
+/* It is made again when it is next needed. */
+void vmg_drop_index(heap *h);
+
+/* references.c */
+void vmg_trace_heap(heap *h);
+/* Gives the references of an object, or with FROM_ROOT the roots, again. */
+void vmg_listen(heap *h, node_id holder, const listener *to);
+
+/* in_hand.c */
+/* Whether the newest C frames of a thread have the address in a register. */
+bool vmg_is_in_hand(vmg_session *s, vmg_word address);
+
+/* described.c */
+bool vmg_describes_heap(const vmg_session *s);
+
+/* reach.c */
+void vmg_find_parents(heap *h);
+static inline bool vmg_is_held_outside(const node *object) {
+    return !(object->flags & VMG_OBJECT_IS_FREE) &&
+           (object->surplus > 0 || object->flags & VMG_OBJECT_IS_STATIC);
+}
+
+/* census.c */
+/* Enumerates the objects; and if `with_graph`, traces them and finds their paths. Or it refuses. */
+bool vmg_take_census(heap *h, bool with_graph);
+void vmg_free_census(heap *h);
+
+/* paths.c */
+typedef struct hop {
+    node_id target;
+    vmg_word repeats; /* of the same step to the same type; `target` is the last */
+    char *step;
+} hop;
+typedef struct heap_path {
+    ARRAY_OF(hop) hops;
+    char *root; /* what the first hop starts from, in words */
+    vmg_word length;
+    vmg_word left_out; /* references, before hop `gap` */
+    size_t gap;
+    bool is_guess;
+} heap_path;
+/* Says that its path will be wanted, so that the roots of many are named in one pass. */
+void vmg_expect_path(heap *h, node_id id);
+/* No hops if nothing reaches it. Unless `is_whole`, the middle of a long one is left out. */
+heap_path vmg_path_to(heap *h, node_id id, bool is_whole);
+void vmg_free_path(heap_path *path);
+void vmg_print_expression(vmg_text *text, const heap_path *path);
+/* On one line: the expression, and its root. */
+void vmg_print_path(heap *h, vmg_text *text, node_id id);
+
+/* rows.c: an object in a listing. */
+void vmg_print_node(heap *h, vmg_text *text, node_id id);
+void vmg_json_node(heap *h, node_id id);
+void vmg_show_node_heading(heap *h, const char *last);
+void vmg_show_node(heap *h, node_id id);
+void vmg_show_node_value(heap *h, node_id id);
+/* The key `complete`, or a line if it is not; and a problem for faults that were not listed. */
+void vmg_list_completeness(heap *h);
+
+/* subject.c */
+/* The object at or around an address, or else the one that the word refers to as a value. */
+node_id vmg_node_meant_by(heap *h, vmg_word word);
+/* Takes the census, and finds the object that the request means. Or it refuses. */
+bool vmg_census_with_subject(heap *h, node_id *subject);
+
+/* Queries. */
+void vmg_list_census(vmg_session *s);
+void vmg_list_instances(vmg_session *s);
+void vmg_list_holder(vmg_session *s);
+void vmg_list_why(vmg_session *s);
+void vmg_list_referrers(vmg_session *s);
+void vmg_list_referents(vmg_session *s);
+void vmg_list_retained(vmg_session *s);
+void vmg_list_heap_checks(vmg_session *s);
+void vmg_write_heap_snapshot(vmg_session *s);
+
+#endif

@@ -1,0 +1,204 @@
+/* An object's path from a root, in the language's words. */
+#include "heap/heap.h"
+
+enum { HOPS_AT_EACH_END = 12 };
+
+typedef struct root_name {
+    node_id id;
+    unsigned rank; /* the flags of the best root so far: lower is better */
+    char *variable;
+    char *explanation;
+} root_name;
+
+static hashval_t hash_root(const void *root) {
+    return ((const root_name *)root)->id;
+}
+
+static int is_same_root(const void *a, const void *b) {
+    return ((const root_name *)a)->id == ((const root_name *)b)->id;
+}
+
+static void free_root(void *root) {
+    free(((root_name *)root)->variable);
+    free(((root_name *)root)->explanation);
+    free(root);
+}
+
+static root_name *name_kept_for(heap *h, node_id id) {
+    root_name wanted = {id, ~0U, NULL, NULL};
+    if (!h->root_names)
+        h->root_names = htab_create(64, hash_root, is_same_root, free_root);
+    void **entry = htab_find_slot(h->root_names, &wanted, INSERT);
+    if (!*entry)
+        *entry = xmemdup(&wanted, sizeof wanted, sizeof wanted);
+    return *entry;
+}
+
+static unsigned rank_of(const reference *r) {
+    return r->how & VMG_REFERENCE_IS_GUESS ? 2 : r->how & VMG_REFERENCE_IS_INTERNAL ? 1 : 0;
+}
+
+static bool is_wanted_root(heap *h, const reference *r, void *context) {
+    (void)context;
+    return r->target != NO_NODE && h->nodes[r->target].marks & ROOT_IS_WANTED &&
+           !(r->how & VMG_REFERENCE_IS_WEAK) && rank_of(r) < name_kept_for(h, r->target)->rank;
+}
+
+static void keep_root_name(heap *h, const reference *r, void *context) {
+    root_name *root = name_kept_for(h, r->target);
+    (void)context;
+    free(root->variable);
+    free(root->explanation);
+    *root = (root_name){r->target, rank_of(r), xstrdup(r->name), xstrdup(r->explanation)};
+}
+
+static node_id start_of_path(const heap *h, node_id id) {
+    while (h->parents[id] < FROM_OUTSIDE)
+        id = h->parents[id];
+    return id;
+}
+
+void vmg_expect_path(heap *h, node_id id) {
+    h->nodes[start_of_path(h, id)].marks |= ROOT_IS_WANTED;
+}
+
+static void name_root(heap *h, node_id id, heap_path *path) {
+    const node *object = &h->nodes[id];
+    if (h->parents[id] == FROM_OUTSIDE) {
+        PUSH(path->hops) = (hop){id, 1, xstrdup("")};
+        path->root = object->flags & VMG_OBJECT_IS_STATIC
+                         ? xstrdup("a static object")
+                         : xasprintf("held by C code, or by a layout that is not known: its "
+                                     "reference count is %d more than the references found",
+                                     object->surplus);
+        return;
+    }
+    root_name *root = name_kept_for(h, id);
+    vmg_expect_path(h, id);
+    if (!root->variable)
+        vmg_listen(h, FROM_ROOT, &(listener){is_wanted_root, keep_root_name, NULL});
+    PUSH(path->hops) = (hop){id, 1, xstrdup(root->variable ? root->variable : "")};
+    path->root = xstrdup(root->explanation && *root->explanation ? root->explanation : "a root");
+}
+
+typedef struct step_search {
+    node_id target;
+    unsigned rank;
+    unsigned how;
+    char name[sizeof((reference *)0)->name];
+} step_search;
+
+static bool is_wanted_step(heap *h, const reference *r, void *context) {
+    const step_search *wanted = context;
+    (void)h;
+    return r->target == wanted->target && !(r->how & VMG_REFERENCE_IS_WEAK) &&
+           rank_of(r) < wanted->rank;
+}
+
+static void keep_step(heap *h, const reference *r, void *context) {
+    step_search *wanted = context;
+    (void)h;
+    wanted->rank = rank_of(r);
+    wanted->how = r->how;
+    COPY(wanted->name, *r->name ? r->name : "<reference>");
+}
+
+/* ["name"] becomes .name, if that can be typed. */
+static bool rewrite_as_field(char *step) {
+    size_t length = vmg_length(step);
+    if (!vmg_after(step, "[\"") || vmg_name_end(step + 2) != step + length - 2 || length < 5)
+        return false;
+    memmove(step + 1, step + 2, length - 4);
+    step[0] = '.';
+    step[length - 3] = '\0';
+    return true;
+}
+
+static void add_hop(heap *h, heap_path *path, node_id target, const char *step) {
+    hop *last = &path->hops.items[path->hops.count - 1];
+    if (path->hops.count > 1 && h->nodes[last->target].type == h->nodes[target].type &&
+        vmg_same(last->step, step)) {
+        last->target = target;
+        last->repeats++;
+    } else {
+        PUSH(path->hops) = (hop){target, 1, xstrdup(step)};
+    }
+}
+
+static void cut_middle(heap_path *path) {
+    hop *gap = &path->hops.items[path->gap = HOPS_AT_EACH_END];
+    path->left_out += gap->repeats;
+    free(gap->step);
+    memmove(gap, gap + 1, (--path->hops.count - HOPS_AT_EACH_END) * sizeof *gap);
+}
+
+heap_path vmg_path_to(heap *h, node_id id, bool is_whole) {
+    heap_path path = {.is_guess = h->nodes[id].marks & IS_REACHED_BY_GUESS};
+    ARRAY_OF(node_id) chain = {NULL, 0};
+    step_search table = {.target = NO_NODE};
+    if (h->parents[id] == UNREACHED)
+        return path;
+    for (; h->parents[id] < FROM_OUTSIDE; id = h->parents[id])
+        PUSH(chain) = id;
+    path.length = chain.count + 1;
+    name_root(h, id, &path);
+    for (; chain.count && vmg_goes_on(h); id = chain.items[--chain.count]) {
+        step_search step = {chain.items[chain.count - 1], ~0U, 0, "<reference>"};
+        vmg_listen(h, id, &(listener){is_wanted_step, keep_step, &step});
+        if (table.target != NO_NODE && !rewrite_as_field(step.name))
+            add_hop(h, &path, table.target, table.name);
+        table.target = NO_NODE;
+        if (step.how & VMG_REFERENCE_IS_TO_FIELDS && chain.count > 1)
+            table = step;
+        else
+            add_hop(h, &path, step.target, step.name);
+        while (!is_whole && path.hops.count > (size_t)2 * HOPS_AT_EACH_END)
+            cut_middle(&path);
+    }
+    free(chain.items);
+    return path;
+}
+
+void vmg_free_path(heap_path *path) {
+    FOR_EACH(each, path->hops)
+        free(each->step);
+    free(path->hops.items);
+    free(path->root);
+}
+
+void vmg_print_expression(vmg_text *text, const heap_path *path) {
+    enum { WRITTEN_OUT = 4 };
+    FOR_EACH(each, path->hops) {
+        if (path->left_out && each == path->hops.items + path->gap)
+            vmg_print(text, "<%llu more steps>", path->left_out);
+        if (each->repeats > WRITTEN_OUT)
+            vmg_print(text, "<%s, %llu times>", each->step, each->repeats);
+        for (vmg_word i = 0; each->repeats <= WRITTEN_OUT && i < each->repeats; i++)
+            vmg_add(text, each->step);
+    }
+    vmg_mark_cut(text);
+}
+
+void vmg_print_path(heap *h, vmg_text *text, node_id id) {
+    char expression[256];
+    vmg_text steps = VMG_TEXT(expression);
+    heap_path path = vmg_path_to(h, id, false);
+    vmg_print_expression(&steps, &path);
+    if (!path.hops.count) {
+        vmg_add(text, vmg_knows_garbage(h) ? "garbage" : "reached from no known root");
+    } else if (*path.hops.items->step) {
+        vmg_print(text, "%s, ", expression);
+        if (path.hops.count > 1)
+            vmg_print(text, "where %s is ", path.hops.items->step);
+        vmg_add(text, path.root);
+    } else {
+        node_id first = path.hops.items->target;
+        if (*expression)
+            vmg_print(text, "%s of the %s at 0x%llx, ", expression, vmg_type_of(h, first),
+                      h->nodes[first].address);
+        vmg_add(text, path.root);
+    }
+    vmg_add(text, path.is_guess ? " (a guess)" : "");
+    vmg_mark_cut(text);
+    vmg_free_path(&path);
+}

@@ -1,0 +1,10 @@
+/* The heap's queries, which only the host can run. */
+#ifndef VMG_HEAP_QUERIES_H
+#define VMG_HEAP_QUERIES_H
+
+#include "listings/walker.h"
+
+/* Runs the session's request, if it is one of them. */
+bool vmg_run_heap_query(vmg_session *s, vmg_status *status);
+
+#endif
