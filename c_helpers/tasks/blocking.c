@@ -5,6 +5,8 @@ enum { RAX = 0, RDX = 1, RCX = 2, RSI = 4, RDI = 5, R10 = 10 };
 enum { FUTEX_CALL = 202, RESTART_CALL = 219, SYSCALL_SIZE = 2 };
 /* What the kernel leaves in rax when a stop or a signal breaks into the sleep. */
 enum { RESTARTS = -512, RESTARTS_WITH_TIMEOUT = -516 };
+/* On a busy machine, a thread that polls for a lock has mostly timed out and not yet run. */
+enum { TIMED_OUT = -110 };
 enum { FUTEX_WAIT = 0, FUTEX_WAIT_BITSET = 9, FUTEX_FLAGS = 0x180 };
 enum { MUTEX_CONTENDED = 2, MUTEX_OWNER_AT = 8, MUTEX_CALLS = 3 };
 
@@ -22,10 +24,10 @@ static bool is_asleep(vmg_session *s) {
         !vmg_same(name.text, "rdi"))
         return false;
     long long result = (long long)register_word(s, RAX);
-    bool was_interrupted = result == RESTARTS || result == RESTARTS_WITH_TIMEOUT;
-    return (was_interrupted || result == FUTEX_CALL || result == RESTART_CALL) &&
+    bool has_called = result == RESTARTS || result == RESTARTS_WITH_TIMEOUT || result == TIMED_OUT;
+    return (has_called || result == FUTEX_CALL || result == RESTART_CALL) &&
            vmg_native_frame_at(s, 0, &frame) &&
-           register_word(s, RCX) == frame.pc + (was_interrupted ? 0 : SYSCALL_SIZE);
+           register_word(s, RCX) == frame.pc + (has_called ? 0 : SYSCALL_SIZE);
 }
 
 static bool is_locking_mutex(vmg_session *s) {

@@ -34,6 +34,15 @@ static void enter_actor(vmg_session *s, directory *by, actor *one) {
     }
 }
 
+/* A runtime may keep them in a hash table, whose order changes from run to run. */
+static int by_owner(const void *one, const void *other) {
+    const wait_edge *a = one;
+    const wait_edge *b = other;
+    if (a->owner == b->owner)
+        return (a->wait.object > b->wait.object) - (a->wait.object < b->wait.object);
+    return !a->owner || (b->owner && a->owner > b->owner) ? 1 : -1;
+}
+
 void vmg_find_owners(wait_graph *g) {
     directory by[WAYS] = {{NULL, 0}};
     if (!g->waits.count)
@@ -49,6 +58,8 @@ void vmg_find_owners(wait_graph *g) {
         for (unsigned way = 0; way < WAYS && !edge->owner; way++)
             edge->owner = look_up(&by[way], keys[way]);
     }
+    FOR_EACH(one, g->actors)
+        qsort(g->waits.items + one->first_wait, one->wait_count, sizeof(wait_edge), by_owner);
     for (directory *names = by; names < by + WAYS; names++)
         free(names->items);
 }

@@ -80,10 +80,20 @@ static void add_tasks(wait_graph *g) {
         g->decoder.tasks(g->session, &g->survey);
     else
         add_contexts(g);
-    if (vmg_task_count(g))
-        qsort(g->actors.items + g->first_task, vmg_task_count(g), sizeof(actor), by_name);
-    for (size_t i = 0; i < vmg_task_count(g); i++)
-        g->actors.items[g->first_task + i].number = (long long)i;
+    if (!vmg_task_count(g))
+        return;
+    actor *tasks = g->actors.items + g->first_task;
+    qsort(tasks, vmg_task_count(g), sizeof *tasks, by_name);
+    /* A task that moves between a runtime's lists may be in two of them. */
+    size_t kept = 0;
+    for (size_t i = 0; i < vmg_task_count(g); i++) {
+        if (kept && tasks[i].task.id && tasks[i].task.id == tasks[kept - 1].task.id)
+            continue;
+        tasks[kept] = tasks[i];
+        tasks[kept].number = (long long)kept;
+        kept++;
+    }
+    g->actors.count = g->first_task + kept;
 }
 
 static void ask_thread(wait_graph *g, actor *one) {
