@@ -27,6 +27,13 @@ static bool is_changing(heap *h, node_id id) {
     return h->decoder.is_changing(h->s, &object);
 }
 
+static void announce(vmg_session *s, vmg_word address, const char *message, bool may_be_passing) {
+    if (may_be_passing)
+        vmg_note(s, "unless a thread is halfway through a change, %s", message);
+    else
+        vmg_problem(s, address, "%s", message);
+}
+
 /* `step` is the reference at fault, if one is. */
 static void report(heap *h, node_id id, const char *step, const char *fault, bool may_be_passing) {
     char message[sizeof h->s->found.problems->message];
@@ -36,10 +43,15 @@ static void report(heap *h, node_id id, const char *step, const char *fault, boo
     vmg_print_node(h, &text, id);
     vmg_print(&text, " %s; that is ", fault);
     vmg_print_path(h, &text, id);
-    if (may_be_passing)
-        vmg_note(h->s, "unless a thread is halfway through a change, %s", message);
-    else
-        vmg_problem(h->s, h->nodes[id].address, "%s", message);
+    announce(h->s, h->nodes[id].address, message, may_be_passing);
+}
+
+static void report_root(vmg_session *s, const reference *r, bool may_be_passing) {
+    char message[sizeof s->found.problems->message];
+    vmg_text text = VMG_TEXT(message);
+    vmg_print(&text, *r->name ? "%s, %s, %s" : "%s%s %s", r->name, r->explanation, r->fault);
+    vmg_mark_cut(&text);
+    announce(s, r->address, message, may_be_passing);
 }
 
 static void report_references(heap *h, node_id holder) {
@@ -47,11 +59,11 @@ static void report_references(heap *h, node_id holder) {
     bool may_be_passing = holder != FROM_ROOT && is_changing(h, holder);
     vmg_listen(h, holder, &(listener){is_faulty, keep_fault, &faults});
     FOR_EACH(r, faults.found) {
+        bool is_unsure = may_be_passing || r->how & VMG_REFERENCE_MAY_BE_HALF_WRITTEN;
         if (holder == FROM_ROOT)
-            vmg_problem(h->s, r->address, *r->name ? "%s, %s, %s" : "%s%s %s", r->name,
-                        r->explanation, r->fault);
+            report_root(h->s, r, is_unsure);
         else
-            report(h, holder, r->is_of_object ? NULL : r->name, r->fault, may_be_passing);
+            report(h, holder, r->is_of_object ? NULL : r->name, r->fault, is_unsure);
         if (may_be_passing)
             break;
     }

@@ -145,10 +145,12 @@ heap_path vmg_path_to(heap *h, node_id id, bool is_whole) {
     for (; chain.count && vmg_goes_on(h); id = chain.items[--chain.count]) {
         step_search step = {chain.items[chain.count - 1], ~0U, 0, "<reference>"};
         vmg_listen(h, id, &(listener){is_wanted_step, keep_step, &step});
-        if (table.target != NO_NODE && !rewrite_as_field(step.name))
+        if (table.target != NO_NODE && table.how & VMG_REFERENCE_IS_TO_BOX)
+            COPY(step.name, table.name);
+        else if (table.target != NO_NODE && !rewrite_as_field(step.name))
             add_hop(h, &path, table.target, table.name);
         table.target = NO_NODE;
-        if (step.how & VMG_REFERENCE_IS_TO_FIELDS && chain.count > 1)
+        if (step.how & (VMG_REFERENCE_IS_TO_FIELDS | VMG_REFERENCE_IS_TO_BOX) && chain.count > 1)
             table = step;
         else
             add_hop(h, &path, step.target, step.name);

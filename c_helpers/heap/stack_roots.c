@@ -39,19 +39,35 @@ static void explain_place(vmg_session *s, const stack_place *at, const char *nou
         vmg_heap_explain(s, ", in engine %lld", selected->number);
 }
 
+/* Its name in the source, if it has one. */
+static void name_slot(vmg_session *s, const vmg_frame *frame, const vmg_slot *slot) {
+    source_name own = frame ? vmg_source_name(s, frame, slot) : (source_name){""};
+    vmg_heap_name(s, "%s", *own.text ? own.text : slot->name);
+}
+
+static void name_as_step(vmg_session *s, const vmg_frame *frame, const vmg_slot *slot) {
+    const char *procedure = frame ? vmg_site_of(s, frame)->site.procedure : "";
+    vmg_heap_name(s, "<");
+    name_slot(s, frame, slot);
+    vmg_heap_name(s, *procedure ? " in %s>" : "%s>", procedure);
+}
+
 static void refer_from_slot(vmg_session *s, const stack_place *at, const vmg_slot *slot,
                             bool is_operand) {
-    bool is_own = vmg_is_variable(slot) && !is_operand && at->frames;
-    if (!vmg_heap_refer_to_slot(s, slot, at->how | (is_own ? 0 : VMG_REFERENCE_IS_INTERNAL)))
+    const vmg_frame *frame = at->frames ? &at->frames->frame : NULL;
+    bool is_own = vmg_is_variable(slot) && !is_operand && frame;
+    bool is_newest = !frame || at->frames->cursor.index == 1;
+    unsigned how = at->how | (is_own ? 0 : VMG_REFERENCE_IS_INTERNAL);
+    if (is_newest && slot->type == VMG_TYPE_TAGGED && !vmg_selection(s)->engine.is_suspended)
+        how |= VMG_REFERENCE_MAY_BE_HALF_WRITTEN;
+    if (!vmg_heap_refer_to_slot(s, slot, how))
         return;
-    if (s->heap->holder == FROM_ROOT) {
-        vmg_heap_name(s, "%s", slot->name);
-        explain_place(s, at, is_operand ? "an operand" : is_own ? "a variable" : "a slot");
-    } else {
-        const char *procedure =
-            at->frames ? vmg_site_of(s, &at->frames->frame)->site.procedure : "";
-        vmg_heap_name(s, *procedure ? "<%s in %s>" : "<%s>", slot->name, procedure);
+    if (s->heap->holder != FROM_ROOT) {
+        name_as_step(s, frame, slot);
+        return;
     }
+    name_slot(s, frame, slot);
+    explain_place(s, at, is_operand ? "an operand" : is_own ? "a variable" : "a slot");
 }
 
 static void refer_from_frame(vmg_session *s, stack_place at) {
@@ -130,19 +146,49 @@ void vmg_heap_refer_from_engines(vmg_session *s, bool with_suspended) {
         vmg_heap_refer_from_engine(s);
 }
 
+static void switch_selection(vmg_session *s, selection wanted, long long thread) {
+    wanted.registers_loaded = false;
+    *vmg_selection(s) = wanted;
+    vmg_set_origins(s, &wanted.engine);
+    vmg_forget_zones(s);
+    s->thread = thread;
+}
+
 void vmg_heap_refer_from_context(vmg_session *s, const vmg_engine *context) {
     selection outer = *vmg_selection(s);
     long long thread = s->thread;
-    *vmg_selection(s) = (selection){.engine = *context, .number = -1};
-    vmg_set_origins(s, context);
-    vmg_forget_zones(s);
-    s->thread = -1;
+    switch_selection(s, (selection){.engine = *context, .number = -1}, -1);
     vmg_heap_refer_from_engine(s);
-    outer.registers_loaded = false;
-    *vmg_selection(s) = outer;
-    vmg_set_origins(s, &outer.engine);
-    vmg_forget_zones(s);
-    s->thread = thread;
+    switch_selection(s, outer, thread);
+}
+
+static bool name_in_newest_frames(vmg_session *s, vmg_word address) {
+    enum { FRAMES_TRIED = 32 };
+    walk w;
+    vmg_slot slot;
+    vmg_start_walk(s, &w, vmg_stack_with_role(s, VMG_CALLS), NULL);
+    while (w.cursor.index < FRAMES_TRIED && vmg_walk_next(s, &w)) {
+        for (unsigned i = 0; vmg_slot_at(s, &w.frame, i, &slot); i++) {
+            if (slot.where.storage == VMG_IN_MEMORY && slot.where.at == address) {
+                name_as_step(s, &w.frame, &slot);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool vmg_heap_name_slot_at(vmg_session *s, const vmg_engine *context, vmg_word address) {
+    selection outer = *vmg_selection(s);
+    long long thread = s->thread;
+    switch_selection(s, (selection){.engine = *context, .number = -1}, -1);
+    s->found.quiet++;
+    s->found.probing++;
+    bool is_named = name_in_newest_frames(s, address);
+    s->found.quiet--;
+    s->found.probing--;
+    switch_selection(s, outer, thread);
+    return is_named;
 }
 
 bool vmg_heap_select_engine(vmg_session *s, long long number) {

@@ -61,7 +61,9 @@ enum {
     VMG_REFERENCE_IS_BORROWED = 8,  /* the object's reference count leaves it out */
     VMG_REFERENCE_IS_INTERIOR = 16, /* it may point anywhere inside an object */
     /* To a table of the holder's fields: `.__dict__` and then `["x"]` are shown as `.x`. */
-    VMG_REFERENCE_IS_TO_FIELDS = 32
+    VMG_REFERENCE_IS_TO_FIELDS = 32,
+    VMG_REFERENCE_IS_TO_BOX = 64, /* such as a variable's cell: a path leaves out the step after */
+    VMG_REFERENCE_MAY_BE_HALF_WRITTEN = 128 /* so a fault in it is only a note */
 };
 
 /* In `references` it gives one of the object's, and in `roots` a root. Address 0 is none. One that
@@ -84,6 +86,8 @@ VMG_API void vmg_heap_refer_from_engine(vmg_session *s);
 VMG_API void vmg_heap_refer_from_engines(vmg_session *s, bool with_suspended);
 /* The same for the frames of a coroutine that is itself an object, from its `references`. */
 VMG_API void vmg_heap_refer_from_context(vmg_session *s, const vmg_engine *context);
+/* Names the last reference after the slot at `address` in a context's newest frames, if one is. */
+VMG_API bool vmg_heap_name_slot_at(vmg_session *s, const vmg_engine *context, vmg_word address);
 /* Selects engine or context `number`, for its zones and registers; false past the last. Each
  * callback begins with the current thread's, or any, selected; `references` must leave it so. */
 VMG_API bool vmg_heap_select_engine(vmg_session *s, long long number);

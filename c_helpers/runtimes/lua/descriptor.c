@@ -12,7 +12,8 @@ enum { LONG, ROUNDS, CODE, SOURCE, IS_FILE, NAMES, IN_ORDER, RUNS, START, BEGUN,
        SHORT, SHORT_LENGTH, SOURCE_IS_SHORT, SOURCE_TEXT, BACKWARDS, PAYLOAD, IN_STACK };
 extern const char lua_ident[] __attribute__((weak));
 static uintptr_t constants[] = {(uintptr_t)lua_ident, LUA_SIZES(sizeof), LUA_OFFSETS(offsetof),
-  LUA_CALL_BITS(CALL_BIT), LUA_CHANGES(CHANGE)};
+  LUA_CALL_BITS(CALL_BIT), LUA_CHANGES(CHANGE), LUA_HEAP_SIZES(sizeof),
+  LUA_HEAP_OFFSETS(offsetof)};
 static vmg_item items[] = {VMG_USES_DECODER("lua"), VMG_CONSTANTS(constants),
   VMG_TAGGED_VALUES(value, as, tag), VMG_VALUE_KIND("nil", VMG_NAME_ONLY, 15, 0),
   VMG_VALUE_IS("false", VMG_NAME_ONLY, 1), VMG_VALUE_IS("true", VMG_NAME_ONLY, 0x11),
@@ -33,7 +34,7 @@ static vmg_item items[] = {VMG_USES_DECODER("lua"), VMG_CONSTANTS(constants),
     VMG_LET(BACKWARDS, N(0)), VMG_MINUS(N(1)), VMG_MINUS(VMG_THE_INDEX),
     VMG_LET(PAYLOAD, F(table, array)), VMG_AT_INDEX(payload, VMG_THE(BACKWARDS)),
     VMG_ARRAY("", uint8_t, F(table, array)), VMG_PLUS(N(sizeof(unsigned))), VMG_NUMBERED_FROM(1),
-      VMG_COUNT(F(table, size)), VMG_USED_WHEN(VMG_ROW(uint8_t)), VMG_BITS(0, 4),
+      VMG_COUNT(F(table, limit)), VMG_USED_WHEN(VMG_ROW(uint8_t)), VMG_BITS(0, 4),
       VMG_HOLDS(VMG_VALUE, VMG_THE(PAYLOAD)), VMG_THEN_READ(payload), VMG_TAGGED_BY(VMG_ROW(uint8_t)),
 #else
     VMG_LET(ROUNDS, F(table, flags)), VMG_BITS(7, 1),

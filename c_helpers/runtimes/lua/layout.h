@@ -75,7 +75,7 @@ typedef struct table {
     value *array;
     node *nodes, *last_free;
 #else
-    unsigned size;
+    unsigned limit;
     payload *array; /* payloads lie below it, last first; above are an `unsigned` and the tags */
     node *nodes;
 #endif
@@ -157,7 +157,6 @@ typedef struct call {
 #endif
 } call;
 
-/* Only their first members. */
 typedef struct universe {
     void *allocator[2];
     intptr_t accounts[4];
@@ -165,12 +164,17 @@ typedef struct universe {
     int string_count, string_room;
     value registry, nil;
     unsigned seed;
-    uint8_t collector[LUA_SINCE_5_5(12, 11)];
-    void *objects, *sweeping, *finalisable, *lists[5], *to_finalise, *more_lists[10];
+#if LUA_MINOR >= 5
+    uint8_t parameters[6];
+#endif
+    uint8_t white, phase, mode, is_stepping, collector[LUA_SINCE_5_5(2, 7)];
+    void *objects, *sweeping, *finalisable, *lists[5], *to_finalise, *fixed, *survivors;
+    void *more_lists[8];
 #if LUA_MINOR == 4
     struct thread *main_thread;
-#else
+#endif
     void *memory_error, *event_names[25], *metatables[9], *string_cache[53][2], *warning[2];
+#if LUA_MINOR >= 5
     void *extra_space;
     void *main_thread; /* the first word of that thread itself */
 #endif
@@ -187,9 +191,12 @@ typedef struct thread {
     universe *universe;
     call *call;
     value *stack_end, *stack;
-    void *lists[4];
+    upvalue *open_upvalues;
+    void *lists[3];
     void *handler; /* in the C stack; its first word is the next older one */
     call base_call;
+    void *hook, *error_function;
+    int counters[LUA_SINCE_5_5(7, 5)];
 } thread;
 
 /* What the decoder needs, as the description's constants. Only append. */
@@ -212,5 +219,22 @@ typedef struct thread {
     X(CALL_IS_C), X(CALL_IS_FRESH), X(CALL_IS_HOOKED), X(CALL_IS_TAIL), X(CALL_FINALISES)
 #define LUA_CHANGES(X)                                                                             \
     X(MINOR, LUA_MINOR), X(HOLDS_MAIN_THREAD, 1), X(HAS_TEXT_APART, 1), X(SELF_IS_CONSTANT, 1)
+/* And these, for the heap. */
+/* clang-format off */
+#define LUA_HEAP_SIZES(X) \
+    X(node), X(table), X(prototype), X(line_mark), X(call), X(thread), X(universe)
+#define LUA_HEAP_OFFSETS(X) \
+    X(string, marks), X(string, short_length), X(string, long_length), \
+    X(node, key_tag), X(node, key), X(table, flags), X(table, log_nodes), \
+    X(table, limit), X(table, array), X(table, nodes), X(table, metatable), X(userdata, count), \
+    X(userdata, size), X(userdata, metatable), X(userdata, grey), X(userdata, values), \
+    X(prototype, is_vararg), X(prototype, step_count), X(prototype, inner_count), \
+    X(prototype, mark_count), X(prototype, inner), X(upvalue, location), X(upvalue, closed), \
+    X(closure, count), X(closure, upvalues), X(c_closure, upvalues), X(call, top), X(call, next), \
+    X(thread, stack_end), X(thread, open_upvalues), X(universe, accounts), \
+    X(universe, string_room), X(universe, white), X(universe, phase), X(universe, mode), \
+    X(universe, is_stepping), X(universe, finalisable), X(universe, to_finalise), \
+    X(universe, fixed), X(universe, survivors), X(universe, metatables)
+/* clang-format on */
 
 #endif

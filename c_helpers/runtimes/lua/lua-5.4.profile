@@ -6,7 +6,7 @@ expect-text "lua_ident $LuaVersion: Lua 5.4."
 recognised-by-symbol "lua_ident"
 recognised-by-text "attempt to yield across a C-call boundary"
 decoder name="lua" steps=2
-constants offset=44
+constants offset=92
 values base=16 steps=2
   part payload origin=record size=8
   part tag origin=record base=8 size=1
@@ -81,7 +81,7 @@ rows name="value" base=16 steps=2
   part start origin=record base=40 steps=2
   part count origin=record base=10 size=2
   part first-number base=1 steps=2
-object name="thread" offset=160
+object name="thread" offset=200
   part tag base=8 steps=2
 object name="C closure" offset=48
   part tag base=38 steps=2
@@ -372,3 +372,51 @@ constant 40 0
 constant 41 0
 constant 42 0
 constant 43 0
+constant 44 24
+constant 45 56
+constant 46 128
+constant 47 8
+constant 48 64
+constant 49 200
+constant 50 1416
+constant 51 9
+constant 52 11
+constant 53 16
+constant 54 9
+constant 55 16
+constant 56 10
+constant 57 11
+constant 58 12
+constant 59 16
+constant 60 24
+constant 61 40
+constant 62 10
+constant 63 16
+constant 64 24
+constant 65 32
+constant 66 40
+constant 67 11
+constant 68 28
+constant 69 32
+constant 70 40
+constant 71 72
+constant 72 16
+constant 73 24
+constant 74 10
+constant 75 32
+constant 76 32
+constant 77 8
+constant 78 24
+constant 79 40
+constant 80 56
+constant 81 16
+constant 82 60
+constant 83 100
+constant 84 101
+constant 85 102
+constant 86 103
+constant 87 128
+constant 88 176
+constant 89 184
+constant 90 192
+constant 91 480

@@ -17,7 +17,9 @@ enum {
     LUA_SIZES(LUA_SIZE_NAME),
     LUA_OFFSETS(LUA_OFFSET_NAME),
     LUA_CALL_BITS(LUA_BIT_NAME),
-    LUA_CHANGES(LUA_CHANGE_NAME)
+    LUA_CHANGES(LUA_CHANGE_NAME),
+    LUA_HEAP_SIZES(LUA_SIZE_NAME),
+    LUA_HEAP_OFFSETS(LUA_OFFSET_NAME)
 };
 
 #define LUA_AT(r, base, type, member)                                                              \
