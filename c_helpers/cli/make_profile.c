@@ -125,7 +125,7 @@ static void read_item(const object_file *o, object_place at) {
         return;
     }
     if (each->fixed.place.offset > MAX_CONSTANTS)
-        give_up("it has more than the limit of 256 constants");
+        give_up("it has more than the limit of 512 constants");
     for (int i = 0; i < each->fixed.place.offset; i++)
         PUSH(o->described->constants) = word_at(o, pointee(o, at, PLACE_AT), (size_t)i * word);
 }

@@ -8,7 +8,7 @@
 enum {
     MAX_RECORDS = 256,
     MAX_ITEMS = 512,
-    MAX_CONSTANTS = 256,
+    MAX_CONSTANTS = 512,
     MAX_ZONES = 16,
     MAX_REGISTERS = 48,
     MAX_STACKS = 8,

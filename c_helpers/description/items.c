@@ -5,6 +5,15 @@ vmg_word vmg_constant(const vmg_session *s, unsigned index) {
     return index < s->described->constant_count ? s->described->constants[index] : 0;
 }
 
+void vmg_set_constant(vmg_session *s, unsigned index, vmg_word value) {
+    descriptor *d = s->described;
+    if (index >= MAX_CONSTANTS)
+        return;
+    while (d->constant_count <= index)
+        d->constants[d->constant_count++] = 0;
+    d->constants[index] = value;
+}
+
 const item *vmg_part(const item *owner, unsigned part) {
     for (const item *next = owner + 1; next->kind == VMG_ITEM_PART; next++)
         if (next->role == part)

@@ -129,6 +129,9 @@ VMG_API bool vmg_read_signed(vmg_session *s, vmg_word address, unsigned size, lo
 VMG_API bool vmg_read_string(vmg_session *s, vmg_word address, vmg_text *text);
 /* Entry `index` of VMG_CONSTANTS; 0 beyond the end, as in a binary older than that entry. */
 VMG_API vmg_word vmg_constant(const vmg_session *s, unsigned index);
+/* Replaces an entry for the rest of the query: one that an old binary lacks, or that the target
+ * itself publishes. The target is not written. */
+VMG_API void vmg_set_constant(vmg_session *s, unsigned index, vmg_word value);
 
 /* Reports damage at `address` (0 if none applies), and returns false. The listing ends with it. */
 VMG_API bool vmg_problem(vmg_session *s, vmg_word address, const char *format, ...) VMG_PRINTF_(3);

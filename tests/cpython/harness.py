@@ -3,11 +3,12 @@
 import json
 from pathlib import Path
 
+from cpython.versions import SERIES, adapter, headers, stripped
 from support import flags
 from support.debugger import Gdb
 
-PYTHON = "/usr/bin/python3.11"
-INCLUDE = "/usr/include/python3.11"
+PYTHON = stripped(SERIES)
+INCLUDE = str(headers(SERIES))
 NOTHING = "''"  # to preload
 PROGRAMS = Path(__file__).parent / "programs"
 NO_DEBUG_INFO = ("-iex", "set debug-file-directory /nonexistent", "-iex", "set auto-load off")
@@ -15,7 +16,7 @@ UNLIMITED = ("set print elements unlimited", "set print max-depth unlimited")
 
 
 def library():
-    (path,) = flags("cpython")
+    (path,) = flags(adapter(SERIES))
     return path
 
 

@@ -1,5 +1,8 @@
 """The committed profiles are what the adapters' descriptions give today."""
 
+from pathlib import Path
+
+from cpython.versions import SPECS
 from support import BUILD, ROOT, run
 
 RUNTIMES = ROOT / "c_helpers" / "runtimes"
@@ -13,4 +16,7 @@ def test_the_committed_profiles_are_current(tmp_path):
     options = [f"BUILD={BUILD.relative_to(ROOT)}", f"FRESH={tmp_path}"]
     run("make", "-s", "-C", ROOT, "fresh-profiles", *options, env={"MAKEFLAGS": ""})
     assert {path.parts[0] for path in texts(RUNTIMES)} >= {"cpython", "gprolog", "lua", "ocaml"}
-    assert texts(RUNTIMES) == texts(tmp_path), "`make profiles` writes them again"
+    committed, fresh = texts(RUNTIMES), texts(tmp_path)
+    for series in SPECS:  # Debian lacks their headers, so tests/matrix compares them
+        del committed[Path(f"cpython/cpython-{series}.profile")]
+    assert committed == fresh, "`make profiles` writes them again"

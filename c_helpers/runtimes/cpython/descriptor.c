@@ -1,31 +1,29 @@
-/* Describes CPython 3.11, as a profile or from a preloaded library. */
-#define Py_BUILD_CORE 1
-#include <Python.h>
-
-#include <internal/pycore_code.h>
-#include <internal/pycore_dict.h>
-#include <internal/pycore_frame.h>
-#include <internal/pycore_interp.h>
-#include <internal/pycore_moduleobject.h>
-#include <internal/pycore_runtime.h>
-#include <opcode.h>
-#include <structmember.h>
+/* Describes the CPython whose headers are included, as a profile or from a preloaded library. */
+#include "internals.h"
 
 #include "decoder/layout.h"
 #include "vmglass_profile.h"
 
-#if PY_MAJOR_VERSION != 3 || PY_MINOR_VERSION != 11
-#error "CPYTHON_INCLUDE must name the headers of CPython 3.11"
-#endif
+#define SINCE(minor, kind) FROM(minor, kind, ABSENT)
+#define BEFORE(minor, kind) FROM(minor, ABSENT, kind)
+#define FREE_THREADED(kind) IF_FREE_THREADED(kind, ABSENT)
+#define WITH_GIL(kind) IF_FREE_THREADED(ABSENT, kind)
 
 #define CHECK_NUMBER(name, number, original) _Static_assert((number) == (original), #original);
 CPY_NUMBERS(CHECK_NUMBER)
 
-VMG_PROFILE_TITLE("CPython 3.11");
+VMG_PROFILE_TITLE("CPython " CPY_SERIES_NAME);
 VMG_RECOGNISED_BY_SECTION(".PyRuntime");
 VMG_RECOGNISED_BY_SYMBOL("Py_GetVersion");
 VMG_RECOGNISED_BY_TEXT("Objects/dictobject.c");
+#if PY_MINOR_VERSION == 11
 VMG_EXPECT_SIZE(_PyRuntime);
+#else
+VMG_EXPECT_BITS(Py_Version, 0xffff0000, PY_VERSION_HEX);
+#endif
+#if PY_MINOR_VERSION >= 13 && !defined(Py_GIL_DISABLED)
+VMG_EXPECT_NO_SYMBOL("_Py_DecRefShared");
+#endif
 
 #ifdef VMG_MAKING_PROFILE
 /* The decoder does without these, since it cannot locate them in a stripped program. */
@@ -38,8 +36,9 @@ VMG_EXPECT_SIZE(_PyRuntime);
 /* Children inherit LD_PRELOAD, and must start whether or not they define these symbols. */
 #define PRAGMA(text) _Pragma(#text)
 #define WEAKEN(name, symbol) PRAGMA(weak symbol)
-#define IGNORE(...)
-CPY_LAYOUT(IGNORE, IGNORE, IGNORE, WEAKEN)
+#define ABSENT(...)
+CPY_LAYOUT(ABSENT, ABSENT, ABSENT, WEAKEN)
+#undef ABSENT
 #pragma weak Py_GetVersion
 
 /* A copy, because a core omits the read-only original. */
@@ -72,6 +71,7 @@ __attribute__((constructor(101))) static void identify_interpreter(void) {
 #define OFFSET(name, type, member) offsetof(type, member),
 #define NUMBER(name, number) (uintptr_t)(number),
 #define ADDRESS(name, symbol) (uintptr_t)(&(symbol)),
+#define ABSENT(...) 0,
 static uintptr_t constants[] = {CPY_LAYOUT(FIELD, OFFSET, NUMBER, ADDRESS)};
 
 #define THREAD(member) VMG_ENGINE_FIELD(PyThreadState, member)
@@ -92,24 +92,38 @@ static vmg_item items[] = {
     VMG_ORIGIN(VMG_ADDRESS_OF(CHUNK(data))),
     VMG_USED(VMG_TIMES(CHUNK(top), sizeof(PyObject *))),
 
-    VMG_REGISTER("frame", VMG_POINTER, VMG_PLAIN,
-                 VMG_THROUGH(THREAD(cframe), _PyCFrame, current_frame)),
+    VMG_REGISTER(
+        "frame", VMG_POINTER, VMG_PLAIN,
+        FROM(13, THREAD(current_frame), VMG_THROUGH(THREAD(cframe), _PyCFrame, current_frame))),
     VMG_SUSPENDED(VMG_ADDRESS_OF(VMG_CONTEXT_FIELD(PyGenObject, gi_iframe))),
+#if PY_MINOR_VERSION < 13
     VMG_REGISTER("cframe", VMG_RAW, VMG_PLAIN, THREAD(cframe)),
+#endif
     VMG_REGISTER("datastack_top", VMG_POINTER_TO("datastack"), VMG_TOP, THREAD(datastack_top)),
+#if PY_MINOR_VERSION >= 12
+    VMG_REGISTER("py_recursion_remaining", VMG_INTEGER, VMG_PLAIN, THREAD(py_recursion_remaining)),
+    VMG_REGISTER("current_exception", REFERENCE, VMG_PLAIN, THREAD(current_exception)),
+#else
     VMG_REGISTER("recursion_remaining", VMG_INTEGER, VMG_PLAIN, THREAD(recursion_remaining)),
     VMG_REGISTER("curexc_type", REFERENCE, VMG_PLAIN, THREAD(curexc_type)),
     VMG_REGISTER("curexc_value", REFERENCE, VMG_PLAIN, THREAD(curexc_value)),
+#endif
     VMG_REGISTER("exc_value", REFERENCE, VMG_PLAIN,
                  VMG_THROUGH(THREAD(exc_info), _PyErr_StackItem, exc_value)),
     VMG_SUSPENDED(VMG_CONTEXT_FIELD(PyGenObject, gi_exc_state.exc_value)),
 
     VMG_STACK("calls", VMG_CALLS, "frame"),
     VMG_FRAME("frame", "", _PyInterpreterFrame),
-    VMG_SLOT("f_func", REFERENCE, VMG_SAVED, FRAME(f_func)),
+    VMG_SLOT(FROM(12, "f_funcobj", "f_func"), REFERENCE, VMG_SAVED,
+             FRAME(FROM(12, f_funcobj, f_func))),
     VMG_SLOT("f_globals", VMG_RAW, VMG_SAVED, FRAME(f_globals)),
     VMG_SLOT("previous", VMG_POINTER, VMG_LINK, FRAME(previous)),
-    VMG_SLOT("prev_instr", VMG_CODE, VMG_PC, FRAME(prev_instr)),
+#ifdef Py_GIL_DISABLED /* it points into a thread's own copy of the bytecode */
+    VMG_SLOT("instr_ptr", VMG_RAW, VMG_SAVED, FRAME(instr_ptr)),
+#else
+    VMG_SLOT(FROM(13, "instr_ptr", "prev_instr"), VMG_CODE, VMG_PC,
+             FRAME(FROM(13, instr_ptr, prev_instr))),
+#endif
 
     VMG_PRINT_AS("PyObject *", VMG_VALUE),
     VMG_PRINT_FRAME("_PyInterpreterFrame"),

@@ -4,23 +4,39 @@
 /* From a container's own code down to the bottom of realloc. */
 #define WORKING_CALLS 8
 
-static vmg_word gil_holder(vmg_session *s) {
-    vmg_reader r = vmg_reading(s, "the holder of the GIL");
-    return cpy_runtime_field(&r, CPY_RUNTIME_GIL_HOLDER);
+static bool has_attached_thread(vmg_reader *r, vmg_word interpreter) {
+    if (cpy_has_gil(r, interpreter))
+        return cpy_gil_holder(r, interpreter);
+    for (vmg_list threads = cpy_threads(r, interpreter); vmg_list_next(&threads);)
+        if (cpy_is_attached(r, threads.node))
+            return true;
+    return false;
 }
 
 bool cpy_is_gil_held(vmg_session *s) {
-    return gil_holder(s) != 0;
+    vmg_reader r = vmg_reading(s, "the holder of the GIL");
+    if (cpy_has(&r, CPY_RUNTIME_GIL_HOLDER))
+        return cpy_runtime_field(&r, CPY_RUNTIME_GIL_HOLDER);
+    for (vmg_list interpreters = cpy_interpreters(&r); vmg_list_next(&interpreters);)
+        if (has_attached_thread(&r, interpreters.node))
+            return true;
+    return false;
 }
 
+/* Without a GIL, no one thread accounts for every change. */
 bool cpy_selected_holds_gil(vmg_session *s) {
-    return cpy_is_gil_held(s) && gil_holder(s) == vmg_selected_engine(s)->address;
+    vmg_reader r = vmg_reading(s, "the holder of the GIL");
+    vmg_word thread = vmg_selected_engine(s)->address;
+    return thread && cpy_has_gil(&r, cpy_get(&r, thread, CPY_THREAD_INTERPRETER)) &&
+           cpy_is_attached(&r, thread);
 }
 
 bool cpy_is_in_hand(vmg_session *s, vmg_word object) {
     vmg_native_frame native;
     vmg_word word;
-    if (!cpy_selected_holds_gil(s))
+    vmg_reader r = vmg_reading(s, "the holder of the GIL");
+    vmg_word thread = vmg_selected_engine(s)->address;
+    if (!thread || !cpy_is_attached(&r, thread))
         return false;
     for (unsigned level = 0; level < WORKING_CALLS && vmg_native_frame_at(s, level, &native);
          level++)

@@ -33,10 +33,11 @@ static void check_code(vmg_session *s, const vmg_frame *frame, cpy_code *code) {
 
 static void check_fields(vmg_session *s, const vmg_frame *frame, const cpy_code *code) {
     vmg_reader r = vmg_reading(s, "a frame's fields");
-    long long top = cpy_get_signed(&r, frame->address, CPY_FRAME_STACK_TOP);
-    if (top != -1 && (top < code->variables || top > code->variables + code->stack_size))
+    long long top = cpy_stack_top(&r, frame->address);
+    if (top != CPY_UNKNOWN_TOP &&
+        (top < code->variables || top > code->variables + code->stack_size))
         vmg_problem(s, frame->address, "stacktop is %lld, outside the frame's value stack", top);
-    if (!cpy_is_instance(&r, cpy_get(&r, frame->address, CPY_FRAME_FUNCTION), CPY_FUNCTION))
+    if (!cpy_is_instance(&r, cpy_frame_function(&r, frame->address), CPY_FUNCTION))
         vmg_problem(s, frame->address, "f_func is not a function");
     if (!cpy_is_instance(&r, cpy_get(&r, frame->address, CPY_FRAME_GLOBALS), CPY_DICT))
         vmg_problem(s, frame->address, "f_globals is not a dict");
@@ -44,9 +45,8 @@ static void check_fields(vmg_session *s, const vmg_frame *frame, const cpy_code 
 
 static bool holds_only_objects(vmg_session *s, const vmg_frame *frame, const cpy_code *code) {
     vmg_reader r = vmg_probing(s);
-    vmg_word slots = frame->address + cpy_number(&r, CPY_FRAME_SLOTS);
     for (unsigned i = 0; i < code->variables && !r.failed; i++) {
-        vmg_word word = vmg_get_word(&r, slots + cpy_words(&r, i));
+        vmg_word word = cpy_frame_word(&r, frame->address, i);
         cpy_require(&r, !word || cpy_is_object(&r, word));
     }
     return !r.failed;

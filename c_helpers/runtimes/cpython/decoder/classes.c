@@ -15,7 +15,7 @@ vmg_word cpy_class_at(vmg_reader *r, vmg_word type, vmg_word index) {
 }
 
 cpy_dict cpy_open_class(vmg_reader *r, vmg_word type) {
-    return cpy_open_dict(r, cpy_get(r, type, CPY_TYPE_DICT));
+    return cpy_open_dict(r, cpy_type_dict(r, type));
 }
 
 cpy_entry cpy_find_in_classes(vmg_reader *r, vmg_word type, vmg_word name) {

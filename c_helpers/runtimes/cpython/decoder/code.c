@@ -11,7 +11,7 @@ static bool read_code(vmg_reader *r, vmg_word address, cpy_code *code) {
     vmg_word prologue = cpy_get_count(r, address, CPY_CODE_PROLOGUE);
     vmg_word variables = cpy_get_count(r, address, CPY_CODE_VARIABLES);
     vmg_word stack_size = cpy_get_count(r, address, CPY_CODE_STACK_SIZE);
-    if (!cpy_require(r, units && units <= INT32_MAX && prologue <= units &&
+    if (!cpy_require(r, units && units <= INT32_MAX && prologue <= units + 1 &&
                             variables + stack_size < GREATEST_FRAME_WORDS))
         return false;
     *code = (cpy_code){.address = address};
@@ -19,6 +19,9 @@ static bool read_code(vmg_reader *r, vmg_word address, cpy_code *code) {
     code->body = code->start + prologue * CPY_UNIT;
     code->end = code->start + units * CPY_UNIT;
     code->frame_size = cpy_number(r, CPY_FRAME_SLOTS) + cpy_words(r, variables + stack_size);
+    if (cpy_has(r, CPY_CODE_FRAME_WORDS)) /* a trampoline's frame is not of the usual size */
+        code->frame_size =
+            cpy_words(r, cpy_get(r, address, CPY_CODE_FRAME_WORDS) % GREATEST_FRAME_WORDS);
     code->variables = variables;
     code->stack_size = stack_size;
     return true;

@@ -71,6 +71,18 @@ long long cpy_line_at(vmg_reader *r, const cpy_code *code, vmg_word instruction)
 /* Fills what it can, and fails the reader if that is not all. */
 void cpy_describe_site(vmg_reader *r, const cpy_code *code, vmg_word instruction, vmg_site *site);
 
+/* The code object and the function of the frame at an address. */
+vmg_word cpy_frame_code(vmg_reader *r, vmg_word frame);
+vmg_word cpy_frame_function(vmg_reader *r, vmg_word frame);
+/* Where in its code object's bytecode it is, even if it runs a thread's copy of that. */
+vmg_word cpy_frame_instruction(vmg_reader *r, vmg_word frame);
+/* How many of its words, variables included, it last recorded as in use; or CPY_UNKNOWN_TOP. From
+ * 3.14 this is stale in a frame that is executing bytecode. */
+long long cpy_stack_top(vmg_reader *r, vmg_word frame);
+#define CPY_UNKNOWN_TOP (-1)
+/* The object in one of those words, or 0. */
+vmg_word cpy_frame_word(vmg_reader *r, vmg_word frame, vmg_word index);
+
 /* Fills a frame from its record, or says what is wrong with the record. */
 const char *cpy_read_frame(vmg_reader *r, vmg_word address, vmg_frame *frame);
 /* Reports such a fault of a walk's next frame; returns whether all is well. */
@@ -83,6 +95,9 @@ enum { CPY_DATA_PREVIOUS, CPY_DATA_IS_ENTRY, CPY_DATA_GENERATOR, CPY_DATA_OWNER 
 
 /* "generator", "coroutine" or "async generator"; null for any other object. */
 const char *cpy_generator_kind(vmg_reader *r, vmg_word object);
+typedef enum cpy_progress { CPY_CREATED, CPY_SUSPENDED, CPY_EXECUTING, CPY_FINISHED } cpy_progress;
+cpy_progress cpy_generator_state(vmg_reader *r, vmg_word generator);
+vmg_word cpy_generator_code(vmg_reader *r, vmg_word generator);
 /* Whether a generator's frame has stopped in `yield from` or `await`. */
 bool cpy_is_delegating(vmg_reader *r, vmg_word frame);
 /* What a suspended generator delegates to, which is on top of its value stack; or 0. */

@@ -1,4 +1,4 @@
-/* The CPython 3.11 decoder. */
+/* The CPython decoder. */
 #include "callbacks.h"
 
 static const vmg_decoder decoder = {

@@ -65,7 +65,9 @@ static vmg_word first_field(vmg_reader *r, vmg_word object) {
 
 static bool is_tuple_getter(vmg_reader *r, vmg_word object) {
     return cpy_is_data_descriptor(r, object) &&
-           cpy_is_static_type(r, type_of(r, object), "_collections._tuplegetter");
+           cpy_is_static_type(r, type_of(r, object),
+                              cpy_minor_version(r) == 11 ? "_collections._tuplegetter"
+                                                         : "collections._tuplegetter");
 }
 
 bool cpy_is_data_descriptor(vmg_reader *r, vmg_word object) {
@@ -122,7 +124,7 @@ static bool is_owned_by(vmg_reader *r, vmg_word owner, vmg_word object, cpy_cons
 
 static bool get_awaited(vmg_reader *r, vmg_word generator, vmg_slot *slot) {
     vmg_word awaited = cpy_awaited(r, generator);
-    if (cpy_get_signed(r, generator, CPY_GENERATOR_STATE) == CPY_EXECUTING)
+    if (cpy_generator_state(r, generator) == CPY_EXECUTING)
         return give_computed(slot);
     return give_word(slot, VMG_TYPE_VALUE, awaited ? awaited : cpy_number(r, CPY_NONE));
 }

@@ -3,12 +3,23 @@
 
 #define GREATEST_INDEX_BITS 40
 #define PERTURB_SHIFT 5
-/* The bytes before a split table's values hold its size, and then, downward, its order. */
+/* Before 3.13, the bytes before a split table's values hold its size, and then, downward, its
+ * order. From then on its size is in a header, and its order follows the values. */
 #define SPLIT_SIZE_BEFORE 2
 #define SPLIT_ORDER_BEFORE 3
-/* The words before an instance with a managed dict. */
-#define VALUES_BEFORE 4
-#define DICT_BEFORE 3
+/* In 3.12, one word holds an instance's dict or, less this, its values. */
+#define VALUES_TAG 1
+
+static bool has_values_header(const vmg_reader *r) {
+    return cpy_has(r, CPY_VALUES_CAPACITY);
+}
+
+static vmg_word order_of(vmg_reader *r, vmg_word values) {
+    if (!has_values_header(r))
+        return values - SPLIT_ORDER_BEFORE;
+    return values + cpy_number(r, CPY_VALUES_FIRST) +
+           cpy_words(r, cpy_get(r, values, CPY_VALUES_CAPACITY));
+}
 
 static cpy_dict open_table(vmg_reader *r, vmg_word keys, vmg_word values, vmg_word used) {
     cpy_dict dict = {0};
@@ -24,18 +35,35 @@ static cpy_dict open_table(vmg_reader *r, vmg_word keys, vmg_word values, vmg_wo
     dict.index_bits = index_bits;
     dict.keys = dict.index + (1ULL << index_bits) + cpy_words(r, hash_words);
     dict.stride = cpy_words(r, hash_words + 2);
-    dict.values = values;
+    dict.values = values ? values + cpy_number(r, CPY_VALUES_FIRST) : 0;
+    dict.order = values ? order_of(r, values) : 0;
     dict.entries = entries;
     dict.used = used;
     return dict;
 }
 
 cpy_dict cpy_open_dict(vmg_reader *r, vmg_word object) {
-    if (!cpy_require(r, cpy_is_instance(r, object, CPY_DICT)))
+    if (!cpy_require(r, cpy_is_instance(r, object, CPY_DICT) ||
+                            cpy_is_instance(r, object, CPY_FROZENDICT)))
         return (cpy_dict){0};
     vmg_word keys = cpy_get(r, object, CPY_DICT_KEYS);
     vmg_word values = cpy_get(r, object, CPY_DICT_VALUES);
     return open_table(r, keys, values, cpy_get_count(r, object, CPY_DICT_USED));
+}
+
+/* From 3.12 each interpreter has its own dict for a static type. The main one's is read. */
+vmg_word cpy_type_dict(vmg_reader *r, vmg_word type) {
+    if (!(cpy_get(r, type, CPY_TYPE_FLAGS) & cpy_number(r, CPY_KEEPS_DICT_IN_INTERPRETER)))
+        return cpy_get(r, type, CPY_TYPE_DICT);
+    vmg_word state =
+        cpy_get(r, cpy_number(r, CPY_RUNTIME), CPY_RUNTIME_MAIN) +
+        (cpy_get(r, type, CPY_TYPE_STATE_NUMBER) - 1) * cpy_number(r, CPY_TYPE_STATE_STRIDE);
+    vmg_word built_in = state + cpy_number(r, CPY_INTERPRETER_TYPES);
+    state = cpy_get(r, built_in, CPY_TYPE_STATE_TYPE) == type
+                ? built_in
+                : state + cpy_number(r, CPY_INTERPRETER_EXTENSION_TYPES);
+    cpy_require(r, cpy_get(r, state, CPY_TYPE_STATE_TYPE) == type);
+    return cpy_get(r, state, CPY_TYPE_STATE_DICT);
 }
 
 /* A negative offset counts from the end of an object of variable size. */
@@ -55,15 +83,32 @@ vmg_word cpy_attribute_dict(vmg_reader *r, vmg_word object) {
     vmg_word type = cpy_get(r, object, CPY_OBJECT_TYPE);
     if (!(cpy_get(r, type, CPY_TYPE_FLAGS) & CPY_HAS_MANAGED_DICT))
         return unmanaged_dict(r, object, type);
-    return vmg_get_word(r, object - cpy_words(r, DICT_BEFORE));
+    vmg_word dict = vmg_get_word(r, object - cpy_number(r, CPY_MANAGED_DICT_BEFORE));
+    return dict & VALUES_TAG && cpy_minor_version(r) == 12 ? 0 : dict;
+}
+
+/* The attributes of an instance that has no dict for them, or 0. */
+static vmg_word bare_values(vmg_reader *r, vmg_word object, vmg_word type) {
+    vmg_word flags = cpy_get(r, type, CPY_TYPE_FLAGS);
+    if (!(flags & CPY_HAS_MANAGED_DICT))
+        return 0;
+    if (cpy_has(r, CPY_MANAGED_VALUES_BEFORE))
+        return vmg_get_word(r, object - cpy_number(r, CPY_MANAGED_VALUES_BEFORE));
+    vmg_word dict = vmg_get_word(r, object - cpy_number(r, CPY_MANAGED_DICT_BEFORE));
+    if (!has_values_header(r))
+        return dict & VALUES_TAG ? dict + VALUES_TAG : 0;
+    if (dict || !(flags & cpy_number(r, CPY_HAS_INLINE_VALUES)))
+        return 0;
+    vmg_word values = object + cpy_get(r, type, CPY_TYPE_BASIC_SIZE);
+    return cpy_get(r, values, CPY_VALUES_ARE_VALID) ? values : 0;
 }
 
 cpy_dict cpy_open_attributes(vmg_reader *r, vmg_word object) {
     vmg_word type = cpy_get(r, object, CPY_OBJECT_TYPE);
-    bool is_managed = cpy_get(r, type, CPY_TYPE_FLAGS) & CPY_HAS_MANAGED_DICT;
-    vmg_word values = is_managed ? vmg_get_word(r, object - cpy_words(r, VALUES_BEFORE)) : 0;
+    vmg_word values = bare_values(r, object, type);
     if (values) {
-        vmg_word used = vmg_get_unsigned(r, values - SPLIT_SIZE_BEFORE, 1);
+        vmg_word used = has_values_header(r) ? cpy_get(r, values, CPY_VALUES_USED)
+                                             : vmg_get_unsigned(r, values - SPLIT_SIZE_BEFORE, 1);
         return open_table(r, cpy_get(r, type, CPY_TYPE_SHARED_KEYS), values, used);
     }
     vmg_word dict = cpy_attribute_dict(r, object);
@@ -72,7 +117,8 @@ cpy_dict cpy_open_attributes(vmg_reader *r, vmg_word object) {
 
 static void read_entry(vmg_reader *r, const cpy_dict *dict, vmg_word position, cpy_entry *entry) {
     if (dict->values)
-        position = vmg_get_unsigned(r, dict->values - SPLIT_ORDER_BEFORE - position, 1);
+        position =
+            vmg_get_unsigned(r, dict->order + (has_values_header(r) ? position : -position), 1);
     cpy_require(r, position < dict->entries);
     vmg_word key_address = dict->keys + position * dict->stride;
     entry->value_address =

@@ -7,9 +7,12 @@
 #define LANDMARKS 256
 
 static const char *activity(vmg_reader *r, vmg_word thread) {
-    if (thread == cpy_runtime_field(r, CPY_RUNTIME_GIL_HOLDER))
-        return "holds the GIL";
-    return cpy_stack_position(r, thread) ? "without the GIL" : "idle";
+    bool has_gil = cpy_has_gil(r, cpy_get(r, thread, CPY_THREAD_INTERPRETER));
+    if (cpy_is_attached(r, thread))
+        return has_gil ? "holds the GIL" : "attached";
+    if (!cpy_is_running(r, thread))
+        return "idle";
+    return has_gil ? "without the GIL" : "detached";
 }
 
 /* A new thread's state has its parent's ids until it attaches. A subinterpreter's threads are named
@@ -23,7 +26,7 @@ static bool offer_thread(vmg_session *s, cpy_nesting *nesting, vmg_word names, v
     vmg_engine engine = {.address = thread};
     vmg_text name = VMG_TEXT(engine.name);
     vmg_text state = VMG_TEXT(engine.state);
-    if (is_main && (cpy_stack_position(&r, thread) || cpy_get(&r, thread, CPY_THREAD_ATTACHMENTS)))
+    if (is_main && (cpy_is_running(&r, thread) || cpy_get(&r, thread, CPY_THREAD_ATTACHMENTS)))
         host = thread;
     if (host) {
         engine.thread_id = cpy_get(&r, host, CPY_THREAD_ID);

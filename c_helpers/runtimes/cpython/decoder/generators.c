@@ -7,18 +7,18 @@
 /* What the cursor's `data` holds. */
 enum { REMAINING, INNERMOST };
 
-static bool is_in_state(vmg_reader *r, vmg_word generator, int state) {
-    return cpy_get_signed(r, generator, CPY_GENERATOR_STATE) == state;
+static bool is_in_state(vmg_reader *r, vmg_word generator, cpy_progress state) {
+    return cpy_generator_state(r, generator) == state;
 }
 
 vmg_word cpy_awaited(vmg_reader *r, vmg_word generator) {
     vmg_word frame = generator + cpy_number(r, CPY_GENERATOR_FRAME);
     if (!is_in_state(r, generator, CPY_SUSPENDED) || !cpy_is_delegating(r, frame))
         return 0;
-    long long top = cpy_get_signed(r, frame, CPY_FRAME_STACK_TOP);
+    long long top = cpy_stack_top(r, frame);
     if (top <= 0) /* it is still yielding */
         return 0;
-    return vmg_get_word(r, frame + cpy_number(r, CPY_FRAME_SLOTS) + cpy_words(r, top - 1));
+    return cpy_frame_word(r, frame, top - cpy_number(r, CPY_AWAITED_DEPTH));
 }
 
 /* The same, if that is a suspended generator. */

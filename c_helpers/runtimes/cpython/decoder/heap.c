@@ -1,7 +1,9 @@
-/* The cycle collector's lists, which hold every function, generator and coroutine. */
+/* The objects that the cycle collector tracks, which include every function, generator and
+ * coroutine. They are in its lists, except in a free-threaded build. */
 #include "threads.h"
 
-/* In a link, during a collection: the object has been set aside as unreachable. */
+/* In a link, during a collection: the object has been set aside as unreachable. The incremental
+ * collector of 3.14's first releases moves that mark up, and uses this bit in any link. */
 #define UNREACHABLE_MARK 1ULL
 #define LISTS (CPY_GENERATIONS + 1)
 
@@ -19,20 +21,29 @@ static bool is_head(const heap_walk *walk, vmg_word node) {
     return false;
 }
 
+static vmg_word space_bit(const vmg_reader *r) {
+    vmg_word release = cpy_number(r, CPY_RELEASE);
+    return release >= 0x030e0000 && release < 0x030e0500;
+}
+
+static vmg_word link_of(vmg_reader *r, vmg_word node) {
+    return cpy_get(r, node, CPY_GC_NEXT) & ~space_bit(r);
+}
+
 /* While two lists are joined, one leads to the other's head. */
 static vmg_word next_object(vmg_reader *r, const void *walk, vmg_word node) {
-    vmg_word link = cpy_get(r, node, CPY_GC_NEXT);
-    return link & UNREACHABLE_MARK || is_head(walk, link) ? 0 : link;
+    vmg_word link = link_of(r, node);
+    return link & UNREACHABLE_MARK << space_bit(r) || is_head(walk, link) ? 0 : link;
 }
 
 /* A new object is linked from the last one before its own links and the head's are set. */
 static bool is_being_tracked(vmg_reader *r, vmg_word head, vmg_word node) {
     vmg_word last = cpy_get(r, head + cpy_words(r, 1), CPY_GC_NEXT); /* _gc_prev */
-    return cpy_is_gil_held(r->session) && last && cpy_get(r, last, CPY_GC_NEXT) == node;
+    return cpy_is_gil_held(r->session) && last && link_of(r, last) == node;
 }
 
 static bool judge_end(vmg_reader *r, const heap_walk *walk, vmg_word head, vmg_word last) {
-    vmg_word link = cpy_get(r, last, CPY_GC_NEXT);
+    vmg_word link = link_of(r, last);
     if (link == head || walk->is_collecting)
         return !r->failed;
     if (is_head(walk, link) && cpy_is_gil_held(r->session))
@@ -72,6 +83,8 @@ static bool visit_interpreter(vmg_reader *r, heap_walk *walk, vmg_word interpret
     if (walk->is_collecting)
         vmg_note(r->session,
                  "the collector is running: objects that it has set aside are not listed");
+    if (cpy_has(r, CPY_THREAD_HEAPS))
+        return cpy_visit_pages(r->session, interpreter, walk->visit, walk->argument);
     for (unsigned i = 0; i < LISTS; i++)
         if (!visit_list(r->session, walk, walk->heads[i]))
             return false;

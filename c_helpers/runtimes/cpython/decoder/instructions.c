@@ -99,12 +99,12 @@ static bool read_instruction(vmg_reader *r, position *p, vmg_instruction *instru
     instruction->line = cpy_seek_line(r, &p->lines, p->at);
     instruction->is_current = p->current >= p->at && p->current < end;
     vmg_print(&mnemonic, "%s", opcode->name);
-    if (opcode->number >= CPY_OP_FIRST_WITH_ARGUMENT)
+    if (opcode->number >= 90)
         vmg_print(&operands, "%d", (int32_t)argument);
     explain(r, p, opcode->meaning, argument, &comment);
     if (!cpy_require(r, end <= p->code.end))
         return false;
-    p->prefix = opcode->number == CPY_OP_EXTENDED_ARG ? argument << 8 : 0;
+    p->prefix = opcode->number == cpy_number(r, CPY_OP_EXTENDED_ARG) ? argument << 8 : 0;
     p->at = end;
     return true;
 }
@@ -117,9 +117,9 @@ static vmg_word code_of_value(vmg_reader *r, vmg_word object, vmg_word *current)
         return cpy_get(r, object, CPY_FUNCTION_CODE);
     if (!cpy_is_live(r, object) || !cpy_generator_kind(r, object))
         return cpy_is_exactly(r, object, CPY_CODE) ? object : 0;
-    if (cpy_get_signed(r, object, CPY_GENERATOR_STATE) <= CPY_EXECUTING)
-        *current = cpy_get(r, object + cpy_number(r, CPY_GENERATOR_FRAME), CPY_FRAME_INSTRUCTION);
-    return cpy_get(r, object, CPY_GENERATOR_CODE);
+    if (cpy_generator_state(r, object) != CPY_FINISHED)
+        *current = cpy_frame_instruction(r, object + cpy_number(r, CPY_GENERATOR_FRAME));
+    return cpy_generator_code(r, object);
 }
 
 static vmg_word code_to_list(vmg_reader *r, const vmg_code *listing, vmg_word *current) {
@@ -139,6 +139,8 @@ static bool begin_listing(vmg_reader *r, vmg_code *listing, position *p) {
     vmg_word address = code_to_list(r, listing, &p->current);
     if (!address)
         return false;
+    if (cpy_minor_version(r) != 11)
+        return vmg_refuse(r->session, "Only the bytecode of CPython 3.11 can be listed.");
     if (!cpy_number(r, CPY_CODE_NAMES))
         return vmg_refuse(r->session, "The program's adapter or profile is older than "
                                       "`vm disassemble`, and does not describe co_names.");

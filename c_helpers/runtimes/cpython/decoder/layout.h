@@ -1,10 +1,16 @@
 /* What the descriptor tells the decoder. Only the descriptor expands the C names on the right.
- * Binaries and cores keep these positions: only ever append. */
+ * Binaries and cores keep these positions: only ever append.
+ *
+ * FROM(13, new, old) is a name or number that changed in 3.13. SINCE(13, FIELD), BEFORE(13, FIELD),
+ * FREE_THREADED(FIELD) and WITH_GIL(FIELD) are entries that are 0 in the other builds. */
 #ifndef VMGLASS_CPYTHON_LAYOUT_H
 #define VMGLASS_CPYTHON_LAYOUT_H
 
 /* A FIELD's constant is its offset above this many bits that hold its size. */
 #define CPY_SIZE_BITS 8
+
+#define CPY_SINGLETONS FROM(12, static_objects, global_objects).singletons
+#define CPY_TYPE_STATE FROM(13, managed_static_type_state, static_builtin_state)
 
 /* clang-format off */
 #define CPY_LAYOUT(FIELD, OFFSET, NUMBER, ADDRESS) \
@@ -13,48 +19,51 @@
     ADDRESS(EVAL_FUNCTION, _PyEval_EvalFrameDefault) \
     FIELD(RUNTIME_INTERPRETERS, _PyRuntimeState, interpreters.head) \
     FIELD(RUNTIME_MAIN, _PyRuntimeState, interpreters.main) \
-    FIELD(RUNTIME_GIL_HOLDER, _PyRuntimeState, gilstate.tstate_current) \
-    OFFSET(RUNTIME_ZERO, _PyRuntimeState, global_objects.singletons.small_ints[_PY_NSMALLNEGINTS]) \
-    OFFSET(RUNTIME_EMPTY_STR, _PyRuntimeState, global_objects.singletons.strings.literals._empty) \
-    OFFSET(RUNTIME_ASCII, _PyRuntimeState, global_objects.singletons.strings.ascii) \
-    OFFSET(RUNTIME_EMPTY_BYTES, _PyRuntimeState, global_objects.singletons.bytes_empty) \
-    OFFSET(RUNTIME_EMPTY_TUPLE, _PyRuntimeState, global_objects.singletons.tuple_empty) \
+    BEFORE(12, FIELD)(RUNTIME_GIL_HOLDER, _PyRuntimeState, gilstate.tstate_current) \
+    OFFSET(RUNTIME_ZERO, _PyRuntimeState, CPY_SINGLETONS.small_ints[_PY_NSMALLNEGINTS]) \
+    OFFSET(RUNTIME_EMPTY_STR, _PyRuntimeState, CPY_SINGLETONS.strings.literals.FROM(12, _py_empty, _empty)) \
+    OFFSET(RUNTIME_ASCII, _PyRuntimeState, CPY_SINGLETONS.strings.ascii) \
+    OFFSET(RUNTIME_EMPTY_BYTES, _PyRuntimeState, CPY_SINGLETONS.bytes_empty) \
+    OFFSET(RUNTIME_EMPTY_TUPLE, _PyRuntimeState, CPY_SINGLETONS.tuple_empty) \
     NUMBER(SMALL_INT_STRIDE, sizeof(PyLongObject)) \
-    NUMBER(ASCII_STRIDE, sizeof(_PyRuntime.global_objects.singletons.strings.ascii[0])) \
+    NUMBER(ASCII_STRIDE, sizeof(_PyRuntime.CPY_SINGLETONS.strings.ascii[0])) \
     FIELD(INTERPRETER_NEXT, PyInterpreterState, next) \
     FIELD(INTERPRETER_ID, PyInterpreterState, id) \
     FIELD(INTERPRETER_THREADS, PyInterpreterState, threads.head) \
-    FIELD(INTERPRETER_MODULES, PyInterpreterState, modules) \
+    FIELD(INTERPRETER_MODULES, PyInterpreterState, FROM(12, imports.modules, modules)) \
     FIELD(INTERPRETER_COLLECTING, PyInterpreterState, gc.collecting) \
-    OFFSET(INTERPRETER_GENERATIONS, PyInterpreterState, gc.generations) \
+    NUMBER(INTERPRETER_GENERATIONS, /* 3.14's releases name them in two ways */ \
+           FROM(14, offsetof(PyInterpreterState, gc.permanent_generation) - \
+                        CPY_GENERATIONS * sizeof(struct gc_generation), \
+                offsetof(PyInterpreterState, gc.generations))) \
     OFFSET(INTERPRETER_FROZEN, PyInterpreterState, gc.permanent_generation) \
     NUMBER(GENERATION_STRIDE, sizeof(struct gc_generation)) \
-    FIELD(GC_NEXT, PyGC_Head, _gc_next) \
-    NUMBER(GC_HEAD_SIZE, sizeof(PyGC_Head)) \
+    WITH_GIL(FIELD)(GC_NEXT, PyGC_Head, _gc_next) \
+    WITH_GIL(NUMBER)(GC_HEAD_SIZE, sizeof(PyGC_Head)) \
     FIELD(THREAD_NEXT, PyThreadState, next) \
     FIELD(THREAD_PREVIOUS, PyThreadState, prev) \
     FIELD(THREAD_INTERPRETER, PyThreadState, interp) \
-    FIELD(THREAD_CFRAME, PyThreadState, cframe) \
+    BEFORE(13, FIELD)(THREAD_CFRAME, PyThreadState, cframe) \
     FIELD(THREAD_HANDLE, PyThreadState, thread_id) \
     FIELD(THREAD_ID, PyThreadState, native_thread_id) \
     FIELD(THREAD_ATTACHMENTS, PyThreadState, gilstate_counter) \
     FIELD(THREAD_CHUNK, PyThreadState, datastack_chunk) \
     FIELD(THREAD_TOP, PyThreadState, datastack_top) \
-    OFFSET(THREAD_ROOT_CFRAME, PyThreadState, root_cframe) \
-    FIELD(CFRAME_FRAME, _PyCFrame, current_frame) \
-    FIELD(CFRAME_PREVIOUS, _PyCFrame, previous) \
+    BEFORE(13, OFFSET)(THREAD_ROOT_CFRAME, PyThreadState, root_cframe) \
+    BEFORE(13, FIELD)(CFRAME_FRAME, _PyCFrame, current_frame) \
+    BEFORE(13, FIELD)(CFRAME_PREVIOUS, _PyCFrame, previous) \
     FIELD(CHUNK_PREVIOUS, _PyStackChunk, previous) \
     FIELD(CHUNK_SIZE, _PyStackChunk, size) \
     FIELD(CHUNK_TOP, _PyStackChunk, top) \
     OFFSET(CHUNK_DATA, _PyStackChunk, data) \
-    FIELD(FRAME_FUNCTION, _PyInterpreterFrame, f_func) \
+    FIELD(FRAME_FUNCTION, _PyInterpreterFrame, FROM(12, f_funcobj, f_func)) \
     FIELD(FRAME_GLOBALS, _PyInterpreterFrame, f_globals) \
     FIELD(FRAME_NAMESPACE, _PyInterpreterFrame, f_locals) \
-    FIELD(FRAME_CODE, _PyInterpreterFrame, f_code) \
+    FIELD(FRAME_CODE, _PyInterpreterFrame, FROM(13, f_executable, f_code)) \
     FIELD(FRAME_PREVIOUS, _PyInterpreterFrame, previous) \
-    FIELD(FRAME_INSTRUCTION, _PyInterpreterFrame, prev_instr) \
-    FIELD(FRAME_STACK_TOP, _PyInterpreterFrame, stacktop) \
-    FIELD(FRAME_IS_ENTRY, _PyInterpreterFrame, is_entry) \
+    FIELD(FRAME_INSTRUCTION, _PyInterpreterFrame, FROM(13, instr_ptr, prev_instr)) \
+    BEFORE(14, FIELD)(FRAME_STACK_TOP, _PyInterpreterFrame, stacktop) \
+    BEFORE(12, FIELD)(FRAME_IS_ENTRY, _PyInterpreterFrame, is_entry) \
     FIELD(FRAME_OWNER, _PyInterpreterFrame, owner) \
     OFFSET(FRAME_SLOTS, _PyInterpreterFrame, localsplus) \
     FIELD(CODE_CONSTANTS, PyCodeObject, co_consts) \
@@ -72,11 +81,12 @@
     FIELD(CODE_LINES, PyCodeObject, co_linetable) \
     FIELD(CODE_PROLOGUE, PyCodeObject, _co_firsttraceable) \
     OFFSET(CODE_BYTECODE, PyCodeObject, co_code_adaptive) \
-    FIELD(GENERATOR_CODE, PyGenObject, gi_code) \
+    BEFORE(12, FIELD)(GENERATOR_CODE, PyGenObject, gi_code) \
     FIELD(GENERATOR_NAME, PyGenObject, gi_qualname) \
     FIELD(GENERATOR_STATE, PyGenObject, gi_frame_state) \
     OFFSET(GENERATOR_FRAME, PyGenObject, gi_iframe) \
-    FIELD(OBJECT_REFERENCES, PyObject, ob_refcnt) \
+    FIELD(OBJECT_REFERENCES, PyObject, \
+          IF_FREE_THREADED(ob_ref_local, FROM(14, ob_refcnt_full, ob_refcnt))) \
     FIELD(OBJECT_TYPE, PyObject, ob_type) \
     FIELD(OBJECT_SIZE, PyVarObject, ob_size) \
     FIELD(TYPE_NAME, PyTypeObject, tp_name) \
@@ -94,7 +104,7 @@
     FIELD(MEMBER_TYPE, PyMemberDef, type) \
     FIELD(MEMBER_OFFSET, PyMemberDef, offset) \
     NUMBER(MEMBER_STRIDE, sizeof(PyMemberDef)) \
-    FIELD(INT_DIGIT, PyLongObject, ob_digit[0]) \
+    FIELD(INT_DIGIT, PyLongObject, FROM(12, long_value.ob_digit, ob_digit)[0]) \
     NUMBER(INT_DIGIT_BITS, PyLong_SHIFT) \
     FIELD(FLOAT_VALUE, PyFloatObject, ob_fval) \
     FIELD(COMPLEX_REAL, PyComplexObject, cval.real) \
@@ -163,7 +173,7 @@
     ADDRESS(ASYNC_GENERATOR, PyAsyncGen_Type) \
     FIELD(THREAD_HANDLERS, PyThreadState, exc_info) \
     OFFSET(GENERATOR_HANDLERS, PyGenObject, gi_exc_state) \
-    OFFSET(INTERPRETER_FIRST_THREAD, PyInterpreterState, _initial_thread) \
+    BEFORE(12, OFFSET)(INTERPRETER_FIRST_THREAD, PyInterpreterState, _initial_thread) \
     ADDRESS(FRAME_OBJECT, PyFrame_Type) \
     OFFSET(FRAME_OBJECT_FRAME, PyFrameObject, _f_frame_data) \
     ADDRESS(VERSION_NUMBER, Py_Version) \
@@ -191,29 +201,101 @@
     FIELD(EXCEPTION_CAUSE, PyBaseExceptionObject, cause) \
     NUMBER(OBJECT_HEAD_SIZE, sizeof(PyObject)) \
     ADDRESS(MEMBER_DESCRIPTOR, PyMemberDescr_Type) \
-    ADDRESS(GETSET_DESCRIPTOR, PyGetSetDescr_Type)
+    ADDRESS(GETSET_DESCRIPTOR, PyGetSetDescr_Type) \
+    NUMBER(RELEASE, PY_VERSION_HEX) \
+    NUMBER(STATE_CREATED, FRAME_CREATED) \
+    NUMBER(STATE_EXECUTING, FRAME_EXECUTING) \
+    SINCE(13, NUMBER)(STATE_DELEGATING, FRAME_SUSPENDED_YIELD_FROM - FRAME_CREATED) \
+    NUMBER(AWAITED_DEPTH, FROM(15, 2, 1)) /* from the top of the value stack */ \
+    NUMBER(SMALL_INTS, _PY_NSMALLPOSINTS) \
+    NUMBER(OP_APPEND_TO_VARIABLE, BINARY_OP_INPLACE_ADD_UNICODE) \
+    NUMBER(OPERATOR_CACHE, INLINE_CACHE_ENTRIES_BINARY_OP) \
+    NUMBER(OP_MAKE_CELL, MAKE_CELL) \
+    NUMBER(OP_EXTENDED_ARG, EXTENDED_ARG) \
+    NUMBER(OP_OTHER_EXTENDED_ARG, FROM(12, EXTENDED_ARG, EXTENDED_ARG_QUICK)) \
+    NUMBER(OP_RESUME, RESUME) \
+    NUMBER(OP_OTHER_RESUME, FROM(12, INSTRUMENTED_RESUME, RESUME_QUICK)) \
+    SINCE(12, NUMBER)(OWNED_BY_C, FROM(14, FRAME_OWNED_BY_INTERPRETER, FRAME_OWNED_BY_CSTACK)) \
+    SINCE(12, NUMBER)(IS_HIDDEN, CO_FAST_HIDDEN) \
+    SINCE(12, FIELD)(CODE_FRAME_WORDS, PyCodeObject, co_framesize) \
+    SINCE(12, FIELD)(INTERPRETER_GIL, PyInterpreterState, ceval.gil) \
+    SINCE(12, FIELD)(GIL_LOCKED, struct _gil_runtime_state, locked) \
+    SINCE(12, FIELD)(GIL_HOLDER, struct _gil_runtime_state, last_holder) \
+    SINCE(12, FIELD)(INT_TAG, PyLongObject, long_value.lv_tag) \
+    SINCE(12, NUMBER)(KEEPS_DICT_IN_INTERPRETER, _Py_TPFLAGS_STATIC_BUILTIN) \
+    SINCE(12, FIELD)(TYPE_STATE_NUMBER, PyTypeObject, tp_subclasses) \
+    SINCE(12, OFFSET)(INTERPRETER_TYPES, PyInterpreterState, \
+                      types.FROM(13, builtins.initialized, builtins)) \
+    SINCE(13, OFFSET)(INTERPRETER_EXTENSION_TYPES, PyInterpreterState, \
+                      types.for_extensions.initialized) \
+    SINCE(12, NUMBER)(TYPE_STATE_STRIDE, sizeof(CPY_TYPE_STATE)) \
+    SINCE(12, FIELD)(TYPE_STATE_TYPE, CPY_TYPE_STATE, type) \
+    SINCE(12, FIELD)(TYPE_STATE_DICT, CPY_TYPE_STATE, tp_dict) \
+    NUMBER(MANAGED_DICT_BEFORE, FROM(13, -MANAGED_DICT_OFFSET, 3 * sizeof(void *))) \
+    BEFORE(12, NUMBER)(MANAGED_VALUES_BEFORE, 4 * sizeof(void *)) \
+    SINCE(13, NUMBER)(HAS_INLINE_VALUES, Py_TPFLAGS_INLINE_VALUES) \
+    SINCE(13, FIELD)(VALUES_CAPACITY, PyDictValues, capacity) \
+    SINCE(13, FIELD)(VALUES_USED, PyDictValues, size) \
+    SINCE(13, FIELD)(VALUES_ARE_VALID, PyDictValues, valid) \
+    OFFSET(VALUES_FIRST, PyDictValues, values) \
+    NUMBER(STR_KIND_BIT, IF_FREE_THREADED(FROM(14, 8, 2), 2)) /* of its state */ \
+    SINCE(13, FIELD)(THREAD_FRAME, PyThreadState, current_frame) \
+    SINCE(13, FIELD)(THREAD_STATE, PyThreadState, state) \
+    SINCE(13, NUMBER)(ATTACHED, _Py_THREAD_ATTACHED) \
+    SINCE(15, FIELD)(THREAD_BASE_FRAME, PyThreadState, base_frame) \
+    SINCE(14, FIELD)(FRAME_STACK_POINTER, _PyInterpreterFrame, stackpointer) \
+    SINCE(14, NUMBER)(BORROWED_TAG, Py_TAG_REFCNT) \
+    SINCE(14, NUMBER)(INTEGER_TAG, Py_INT_TAG) \
+    SINCE(14, NUMBER)(REFERENCES_FLAG_BITS, 16) /* at the top of ob_refcnt_full */ \
+    SINCE(15, ADDRESS)(FROZENDICT, PyFrozenDict_Type) \
+    NUMBER(THREAD_SIZE, sizeof(PyThreadState)) \
+    FREE_THREADED(ADDRESS)(FREE_THREADED, _Py_DecRefShared) /* which no other build has */ \
+    FREE_THREADED(FIELD)(OBJECT_SHARED_REFERENCES, PyObject, ob_ref_shared) \
+    FREE_THREADED(NUMBER)(SHARED_REFERENCES_SHIFT, _Py_REF_SHARED_SHIFT) \
+    FREE_THREADED(FIELD)(OBJECT_GC_BITS, PyObject, ob_gc_bits) \
+    FREE_THREADED(NUMBER)(IS_TRACKED, _PyGC_BITS_TRACKED) \
+    FREE_THREADED(FIELD)(GIL_ENABLED, struct _gil_runtime_state, enabled) \
+    SINCE(14, FREE_THREADED(FIELD))(CODE_COPIES, PyCodeObject, co_tlbc) \
+    SINCE(14, FREE_THREADED(FIELD))(FRAME_COPY, _PyInterpreterFrame, tlbc_index) \
+    SINCE(14, FREE_THREADED(FIELD))(COPIES_COUNT, _PyCodeArray, size) \
+    SINCE(14, FREE_THREADED(OFFSET))(COPIES_FIRST, _PyCodeArray, entries) \
+    FREE_THREADED(FIELD)(RUNTIME_DEBUGS_MEMORY, _PyRuntimeState, allocators.is_debug_enabled) \
+    FREE_THREADED(OFFSET)(THREAD_HEAPS, _PyThreadStateImpl, mimalloc.heaps) \
+    FREE_THREADED(FIELD)(THREAD_HAS_HEAPS, _PyThreadStateImpl, mimalloc.initialized) \
+    FREE_THREADED(FIELD)(THREAD_POOL, _PyThreadStateImpl, mimalloc.tld.segments.abandoned) \
+    FREE_THREADED(NUMBER)(HEAP_STRIDE, sizeof(mi_heap_t)) \
+    FREE_THREADED(NUMBER)(GC_HEAP, _Py_MIMALLOC_HEAP_GC) \
+    FREE_THREADED(NUMBER)(GC_HEAP_WITH_PREFIX, _Py_MIMALLOC_HEAP_GC_PRE) \
+    FREE_THREADED(FIELD)(HEAP_TAG, mi_heap_t, tag) \
+    FREE_THREADED(FIELD)(HEAP_FIRST_PAGE, mi_heap_t, pages[0].first) \
+    FREE_THREADED(NUMBER)(HEAP_QUEUES, MI_BIN_FULL + 1) \
+    FREE_THREADED(NUMBER)(QUEUE_STRIDE, sizeof(mi_page_queue_t)) \
+    FREE_THREADED(FIELD)(PAGE_NEXT, mi_page_t, next) \
+    FREE_THREADED(FIELD)(PAGE_SLICES, mi_page_t, slice_count) \
+    FREE_THREADED(FIELD)(PAGE_BLOCKS, mi_page_t, capacity) \
+    FREE_THREADED(FIELD)(PAGE_BLOCK_SIZE, mi_page_t, xblock_size) \
+    FREE_THREADED(FIELD)(PAGE_FREE, mi_page_t, free) \
+    FREE_THREADED(NUMBER)(PAGE_BITS, offsetof(mi_page_t, debug_offset) - 1) /* with its tag */ \
+    FREE_THREADED(NUMBER)(PAGE_STRIDE, sizeof(mi_page_t)) \
+    FREE_THREADED(NUMBER)(SLICE_SIZE, MI_SEGMENT_SLICE_SIZE) \
+    FREE_THREADED(NUMBER)(SEGMENT_MASK, MI_SEGMENT_MASK) \
+    FREE_THREADED(OFFSET)(SEGMENT_PAGES, mi_segment_t, slices) \
+    FREE_THREADED(FIELD)(SEGMENT_SLICES, mi_segment_t, slice_entries) \
+    FREE_THREADED(FIELD)(SEGMENT_OWN_SLICES, mi_segment_t, segment_info_slices) \
+    FREE_THREADED(FIELD)(SEGMENT_NEXT, mi_segment_t, abandoned_next) \
+    FREE_THREADED(FIELD)(POOL_FIRST, mi_abandoned_pool_t, abandoned) \
+    FREE_THREADED(FIELD)(POOL_FIRST_VISITED, mi_abandoned_pool_t, abandoned_visited)
 
-/* Numbers that are the same in every 3.11. The descriptor checks them against the headers. */
+/* Numbers that are the same in every version. The descriptor checks them against the headers. */
 #define CPY_NUMBERS(SAME) \
     SAME(OWNED_BY_THREAD, 0, FRAME_OWNED_BY_THREAD) \
     SAME(OWNED_BY_GENERATOR, 1, FRAME_OWNED_BY_GENERATOR) \
     SAME(OWNED_BY_FRAME_OBJECT, 2, FRAME_OWNED_BY_FRAME_OBJECT) \
-    SAME(CREATED, -2, FRAME_CREATED) \
-    SAME(SUSPENDED, -1, FRAME_SUSPENDED) \
-    SAME(EXECUTING, 0, FRAME_EXECUTING) \
     SAME(HAS_FAST_LOCALS, 1, CO_OPTIMIZED) \
     SAME(HAS_STAR_ARGUMENT, 4, CO_VARARGS) \
     SAME(HAS_KEYWORDS_ARGUMENT, 8, CO_VARKEYWORDS) \
     SAME(IS_CELL, 0x40, CO_FAST_CELL) \
     SAME(IS_FREE, 0x80, CO_FAST_FREE) \
-    SAME(OP_APPEND_TO_VARIABLE, 7, BINARY_OP_INPLACE_ADD_UNICODE) \
-    SAME(OPERATOR_CACHE, 1, INLINE_CACHE_ENTRIES_BINARY_OP) \
-    SAME(OP_EXTENDED_ARG_QUICK, 34, EXTENDED_ARG_QUICK) \
-    SAME(OP_FIRST_WITH_ARGUMENT, 90, HAVE_ARGUMENT) \
-    SAME(OP_MAKE_CELL, 135, MAKE_CELL) \
-    SAME(OP_EXTENDED_ARG, 144, EXTENDED_ARG) \
-    SAME(OP_RESUME_QUICK, 150, RESUME_QUICK) \
-    SAME(OP_RESUME, 151, RESUME) \
     SAME(WIDE_CHARACTER, 4, sizeof(wchar_t)) \
     SAME(UNIT, 2, sizeof(_Py_CODEUNIT)) \
     SAME(LINES_ONE_LINE, 10, PY_CODE_LOCATION_INFO_ONE_LINE0) \
@@ -231,14 +313,21 @@
     SAME(KEYS_GENERAL, 0, DICT_KEYS_GENERAL) \
     SAME(KEYS_SPLIT, 2, DICT_KEYS_SPLIT) \
     SAME(GENERATIONS, 3, NUM_GENERATIONS) \
-    SAME(LEAST_SMALL_INT, -5, -_PY_NSMALLNEGINTS) \
-    SAME(GREATEST_SMALL_INT, 256, _PY_NSMALLPOSINTS - 1)
+    SAME(LEAST_SMALL_INT, -5, -_PY_NSMALLNEGINTS)
 
 #define CPY_POSITION_(name, ...) CPY_##name,
 #define CPY_NUMBER_(name, number, original) CPY_##name = (number),
+#define SINCE(minor, kind) kind
+#define BEFORE(minor, kind) kind
+#define FREE_THREADED(kind) kind
+#define WITH_GIL(kind) kind
 typedef enum cpy_constant {
     CPY_LAYOUT(CPY_POSITION_, CPY_POSITION_, CPY_POSITION_, CPY_POSITION_) CPY_CONSTANT_COUNT
 } cpy_constant;
+#undef SINCE
+#undef BEFORE
+#undef FREE_THREADED
+#undef WITH_GIL
 enum { CPY_NUMBERS(CPY_NUMBER_) };
 /* clang-format on */
 

@@ -144,7 +144,7 @@ static void find_instances(const section *data, const vmg_word *types, vmg_word 
         vmg_word type = static_type_of(data, at);
         for (unsigned i = 0; type && wanted[i].is_instance; i++)
             if (type == types[i] && !is_static_type(data, cpy_get(&r, at, CPY_OBJECT_REFERENCES)) &&
-                (i >= BOOLS || cpy_get(&r, at, CPY_OBJECT_SIZE) == wanted[i].size))
+                (i >= BOOLS || cpy_int_size(&r, at) == wanted[i].size))
                 sight(&objects[i], at);
     }
 }
@@ -169,10 +169,14 @@ static void offer_statics(vmg_session *s) {
 void cpy_locate(vmg_session *s) {
     char version[VERSION_BUFFER];
     vmg_word start, end;
+    vmg_reader r = vmg_probing(s);
+    cpy_complete_description(s);
+    if (cpy_number(&r, CPY_VERSION_NUMBER) && cpy_number(&r, CPY_TYPE))
+        return; /* what it lacks, another version has */
     vmg_word text = find_version(s, version);
     if (text)
         vmg_offer_symbol(s, CPY_VERSION_SYMBOL, text);
-    if (!text || !vmg_after(version, "3.11."))
+    if (!text || !cpy_is_described_series(&r, version))
         return;
     if (vmg_section(s, ".PyRuntime", 0, &start, &end) &&
         end - start == vmg_constant(s, CPY_RUNTIME_SIZE))

@@ -74,6 +74,8 @@ static size_t first_at(const cpy_nesting *nesting, vmg_word address) {
 
 vmg_word cpy_next_nested(vmg_reader *r, cpy_nesting *nesting, vmg_word thread, vmg_word *host) {
     cpy_landmark *all = nesting->landmarks;
+    if (!nesting->count)
+        return thread;
     size_t low = first_at(nesting, cpy_stack_position(r, thread));
     size_t top = low;
     if (low == nesting->count || all[low].is_top || all[low].thread != thread)

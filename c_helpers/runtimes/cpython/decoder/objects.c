@@ -1,8 +1,11 @@
 /* Fields, types and tuples. */
 #include "objects.h"
 
-/* Static objects start near 10^9. The allocator puts a pointer here when it frees a block. */
+/* Static objects start near 10^9 or 2^32. The allocator puts a pointer here when it frees a block.
+ */
 #define GREATEST_REFERENCE_COUNT (1LL << 36)
+/* The low bits of an int's lv_tag. */
+enum { SIGN_MASK = 3, NEGATIVE = 2, INT_FLAG_BITS = 3 };
 
 vmg_word cpy_field_address(const vmg_reader *r, vmg_word base, cpy_constant field) {
     return base + (cpy_number(r, field) >> CPY_SIZE_BITS);
@@ -35,10 +38,21 @@ bool cpy_complain(const vmg_reader *r, vmg_word address, const char *complaint) 
     return !r->failed;
 }
 
+/* Its owner counts in one field, and the other threads in another, which may be negative. */
+static bool has_biased_references(vmg_reader *r, vmg_word object) {
+    long long shared = cpy_get_signed(r, object, CPY_OBJECT_SHARED_REFERENCES);
+    long long own = (long long)cpy_get(r, object, CPY_OBJECT_REFERENCES);
+    return own ? shared > -GREATEST_REFERENCE_COUNT
+               : shared >> cpy_number(r, CPY_SHARED_REFERENCES_SHIFT) % 8 > 0;
+}
+
 bool cpy_is_live(vmg_reader *r, vmg_word object) {
     if (!object || object % vmg_word_size(r->session))
         return false;
-    long long references = cpy_get_signed(r, object, CPY_OBJECT_REFERENCES);
+    if (cpy_has(r, CPY_OBJECT_SHARED_REFERENCES))
+        return has_biased_references(r, object);
+    vmg_word references = (vmg_word)cpy_get_signed(r, object, CPY_OBJECT_REFERENCES) &
+                          ~0ULL >> cpy_number(r, CPY_REFERENCES_FLAG_BITS) % 64;
     return references > 0 && references < GREATEST_REFERENCE_COUNT;
 }
 
@@ -67,7 +81,8 @@ bool cpy_is_object(vmg_reader *r, vmg_word object) {
 bool cpy_is_static_type(vmg_reader *r, vmg_word type, const char *name) {
     char own[32];
     vmg_text text = VMG_TEXT(own);
-    return !(cpy_get(r, type, CPY_TYPE_FLAGS) & CPY_IS_HEAP_TYPE) &&
+    vmg_word flags = cpy_get(r, type, CPY_TYPE_FLAGS);
+    return (flags & CPY_IS_IMMUTABLE_TYPE || !(flags & CPY_IS_HEAP_TYPE)) &&
            vmg_get_string(r, cpy_get(r, type, CPY_TYPE_NAME), &text) && vmg_same(own, name);
 }
 
@@ -84,4 +99,21 @@ vmg_word cpy_tuple_item(vmg_reader *r, vmg_word tuple, vmg_word index) {
         !cpy_require(r, index < cpy_get_count(r, tuple, CPY_OBJECT_SIZE)))
         return 0;
     return vmg_get_word(r, tuple + cpy_number(r, CPY_TUPLE_ITEMS) + cpy_words(r, index));
+}
+
+long long cpy_int_size(vmg_reader *r, vmg_word object) {
+    if (!cpy_has(r, CPY_INT_TAG))
+        return cpy_get_signed(r, object, CPY_OBJECT_SIZE);
+    vmg_word tag = cpy_get(r, object, CPY_INT_TAG);
+    long long digits = (long long)(tag >> INT_FLAG_BITS);
+    return (tag & SIGN_MASK) == NEGATIVE ? -digits : digits;
+}
+
+bool cpy_is_tagged_integer(const vmg_reader *r, vmg_word reference) {
+    vmg_word tag = cpy_number(r, CPY_INTEGER_TAG);
+    return tag && (reference & tag) == tag;
+}
+
+vmg_word cpy_untag(const vmg_reader *r, vmg_word reference) {
+    return cpy_is_tagged_integer(r, reference) ? 0 : reference & ~cpy_number(r, CPY_BORROWED_TAG);
 }

@@ -18,6 +18,16 @@ static inline vmg_word cpy_number(const vmg_reader *r, cpy_constant constant) {
     return vmg_constant(r->session, constant);
 }
 
+/* Whether this version has a field. */
+static inline bool cpy_has(const vmg_reader *r, cpy_constant field) {
+    return cpy_number(r, field) != 0;
+}
+
+/* The 12 of 3.12. Prefer asking for the field or number that differs. */
+static inline unsigned cpy_minor_version(const vmg_reader *r) {
+    return cpy_number(r, CPY_RELEASE) >> 16 & 255;
+}
+
 static inline vmg_word cpy_words(const vmg_reader *r, vmg_word count) {
     return count * vmg_word_size(r->session);
 }
@@ -41,11 +51,17 @@ bool cpy_is_exactly(vmg_reader *r, vmg_word object, cpy_constant type);
 bool cpy_is_instance(vmg_reader *r, vmg_word object, cpy_constant type);
 /* Whether a live object's type is a type. */
 bool cpy_is_object(vmg_reader *r, vmg_word object);
-/* For the types that have no symbol. */
+/* For the types that have no symbol: whether it is written in C, and has this tp_name. */
 bool cpy_is_static_type(vmg_reader *r, vmg_word type, const char *name);
 bool cpy_is_base_exception(vmg_reader *r, vmg_word type);
 
 vmg_word cpy_tuple_item(vmg_reader *r, vmg_word tuple, vmg_word index);
+/* How many digits an int has, negated if it is negative. */
+long long cpy_int_size(vmg_reader *r, vmg_word object);
+/* From 3.14 the words of a frame are tagged. This is the object of one: 0 for null or an integer.
+ */
+vmg_word cpy_untag(const vmg_reader *r, vmg_word reference);
+bool cpy_is_tagged_integer(const vmg_reader *r, vmg_word reference);
 
 /* As DWARF numbers them, on any machine. */
 #define CPY_GENERAL_REGISTERS 32
@@ -54,6 +70,10 @@ vmg_word cpy_tuple_item(vmg_reader *r, vmg_word tuple, vmg_word index);
 
 /* The name under which `locate` offers the static text that Py_GetVersion returns. */
 #define CPY_VERSION_SYMBOL "Py_GetVersion.version"
+/* Gives the constants that descriptors of 3.11 have not always had. */
+void cpy_complete_description(vmg_session *s);
+/* Whether a version, as text, is of the series that is described. */
+bool cpy_is_described_series(const vmg_reader *r, const char *version);
 
 /* ---- strings.c ---- */
 
@@ -81,6 +101,7 @@ typedef struct cpy_dict {
     vmg_word index;  /* the hash table, which ends where the entries start */
     vmg_word keys;   /* where the first entry's key is */
     vmg_word values; /* of a split table; else 0 */
+    vmg_word order;  /* of a split table: the byte that numbers its first entry */
     vmg_word entries;
     vmg_word used;
     vmg_word next;
@@ -95,6 +116,8 @@ typedef struct cpy_entry {
 } cpy_entry;
 
 cpy_dict cpy_open_dict(vmg_reader *r, vmg_word object);
+/* The dict of a type's own attributes. */
+vmg_word cpy_type_dict(vmg_reader *r, vmg_word type);
 /* An instance's __dict__, or 0 if none has been made. */
 vmg_word cpy_attribute_dict(vmg_reader *r, vmg_word object);
 /* An instance's attributes, apart from its __slots__; empty if it can have none. */
@@ -133,6 +156,11 @@ bool cpy_next_content(vmg_reader *r, cpy_contents *contents, cpy_entry *entry);
  * it may have missed some. */
 typedef bool cpy_visitor(vmg_reader *r, vmg_word object, void *argument);
 void cpy_visit_heap(vmg_session *s, cpy_visitor *visit, void *argument);
+
+/* ---- mimalloc.c ---- */
+
+/* The same for one interpreter of a free-threaded build; returns false if `visit` did. */
+bool cpy_visit_pages(vmg_session *s, vmg_word interpreter, cpy_visitor *visit, void *argument);
 
 #pragma GCC visibility pop
 

@@ -3,6 +3,7 @@
 
 /* RESUME's argument after `yield from`, and one more after `await`. */
 #define AFTER_YIELD_FROM 2
+#define GREATEST_COPIES (1 << 20) /* one for each thread */
 
 /* By type alone: one that is being finalised runs with no references. */
 const char *cpy_generator_kind(vmg_reader *r, vmg_word object) {
@@ -14,11 +15,79 @@ const char *cpy_generator_kind(vmg_reader *r, vmg_word object) {
     return type == cpy_number(r, CPY_ASYNC_GENERATOR) ? "async generator" : NULL;
 }
 
+/* The states between "created" and "executing" are ways of being suspended. */
+static vmg_word raw_state(vmg_reader *r, vmg_word generator) {
+    return (uint8_t)(cpy_get(r, generator, CPY_GENERATOR_STATE) - cpy_number(r, CPY_STATE_CREATED));
+}
+
+cpy_progress cpy_generator_state(vmg_reader *r, vmg_word generator) {
+    vmg_word state = raw_state(r, generator);
+    vmg_word executing =
+        (uint8_t)(cpy_number(r, CPY_STATE_EXECUTING) - cpy_number(r, CPY_STATE_CREATED));
+    if (r->failed || state > executing)
+        return CPY_FINISHED;
+    return state == executing ? CPY_EXECUTING : state ? CPY_SUSPENDED : CPY_CREATED;
+}
+
+vmg_word cpy_generator_code(vmg_reader *r, vmg_word generator) {
+    return cpy_has(r, CPY_GENERATOR_CODE)
+               ? cpy_get(r, generator, CPY_GENERATOR_CODE)
+               : cpy_frame_code(r, generator + cpy_number(r, CPY_GENERATOR_FRAME));
+}
+
 bool cpy_is_delegating(vmg_reader *r, vmg_word frame) {
+    if (cpy_has(r, CPY_STATE_DELEGATING))
+        return raw_state(r, frame - cpy_number(r, CPY_GENERATOR_FRAME)) >=
+               cpy_number(r, CPY_STATE_DELEGATING);
     vmg_word next = cpy_get(r, frame, CPY_FRAME_INSTRUCTION) + CPY_UNIT;
     vmg_word opcode = vmg_get_unsigned(r, next, 1);
-    return (opcode == CPY_OP_RESUME || opcode == CPY_OP_RESUME_QUICK) &&
+    return (opcode == cpy_number(r, CPY_OP_RESUME) ||
+            opcode == cpy_number(r, CPY_OP_OTHER_RESUME)) &&
            vmg_get_unsigned(r, next + 1, 1) >= AFTER_YIELD_FROM;
+}
+
+vmg_word cpy_frame_code(vmg_reader *r, vmg_word frame) {
+    return cpy_untag(r, cpy_get(r, frame, CPY_FRAME_CODE));
+}
+
+vmg_word cpy_frame_function(vmg_reader *r, vmg_word frame) {
+    return cpy_untag(r, cpy_get(r, frame, CPY_FRAME_FUNCTION));
+}
+
+/* A frame names its copy before it moves there, so the search only starts at that one. */
+static vmg_word original_of(vmg_reader *r, vmg_word frame, const cpy_code *code, vmg_word copied) {
+    vmg_word copies = cpy_get(r, code->address, CPY_CODE_COPIES);
+    vmg_word count = cpy_get_count(r, copies, CPY_COPIES_COUNT);
+    vmg_word named = cpy_get(r, frame, CPY_FRAME_COPY);
+    for (vmg_word i = 0; i < count && cpy_require(r, count <= GREATEST_COPIES); i++) {
+        vmg_word copy = vmg_get_word(r, copies + cpy_number(r, CPY_COPIES_FIRST) +
+                                            cpy_words(r, (named + i) % count));
+        if (copy && copied - copy < code->end - code->start)
+            return code->start + (copied - copy);
+    }
+    return copied;
+}
+
+vmg_word cpy_frame_instruction(vmg_reader *r, vmg_word frame) {
+    vmg_word instruction = cpy_get(r, frame, CPY_FRAME_INSTRUCTION);
+    const cpy_code *code =
+        cpy_has(r, CPY_CODE_COPIES) ? cpy_code_at(r, cpy_frame_code(r, frame)) : NULL;
+    return !code || (instruction >= code->start && instruction < code->end)
+               ? instruction
+               : original_of(r, frame, code, instruction);
+}
+
+long long cpy_stack_top(vmg_reader *r, vmg_word frame) {
+    if (cpy_has(r, CPY_FRAME_STACK_TOP))
+        return cpy_get_signed(r, frame, CPY_FRAME_STACK_TOP);
+    vmg_word pointer = cpy_get(r, frame, CPY_FRAME_STACK_POINTER);
+    vmg_word first = frame + cpy_number(r, CPY_FRAME_SLOTS);
+    return pointer ? (long long)((pointer - first) / cpy_words(r, 1)) : CPY_UNKNOWN_TOP;
+}
+
+vmg_word cpy_frame_word(vmg_reader *r, vmg_word frame, vmg_word index) {
+    return cpy_untag(r,
+                     vmg_get_word(r, frame + cpy_number(r, CPY_FRAME_SLOTS) + cpy_words(r, index)));
 }
 
 /* An older descriptor does not say what a frame object looks like. */
@@ -29,11 +98,12 @@ static bool is_in_frame_object(vmg_reader *r, vmg_word frame) {
 }
 
 const char *cpy_read_frame(vmg_reader *r, vmg_word address, vmg_frame *frame) {
-    vmg_word code_address = cpy_get(r, address, CPY_FRAME_CODE);
-    vmg_word instruction = cpy_get(r, address, CPY_FRAME_INSTRUCTION);
+    vmg_word code_address = cpy_frame_code(r, address);
+    vmg_word instruction = cpy_frame_instruction(r, address);
     vmg_word owner = cpy_get(r, address, CPY_FRAME_OWNER);
     frame->data[CPY_DATA_PREVIOUS] = cpy_get(r, address, CPY_FRAME_PREVIOUS);
-    frame->data[CPY_DATA_IS_ENTRY] = cpy_get(r, address, CPY_FRAME_IS_ENTRY);
+    frame->data[CPY_DATA_IS_ENTRY] =
+        cpy_has(r, CPY_FRAME_IS_ENTRY) && cpy_get(r, address, CPY_FRAME_IS_ENTRY);
     const cpy_code *code = cpy_code_at(r, code_address);
     if (!code)
         return "has no code object";

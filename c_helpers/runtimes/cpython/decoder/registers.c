@@ -11,8 +11,7 @@
 
 static bool is_in_use(vmg_reader *r, vmg_word thread, const vmg_frame *frame) {
     if (frame->data[CPY_DATA_GENERATOR])
-        return cpy_get_signed(r, frame->data[CPY_DATA_GENERATOR], CPY_GENERATOR_STATE) ==
-               CPY_EXECUTING;
+        return cpy_generator_state(r, frame->data[CPY_DATA_GENERATOR]) == CPY_EXECUTING;
     if (frame->data[CPY_DATA_OWNER] == CPY_OWNED_BY_FRAME_OBJECT)
         return true;
     vmg_word chunk = cpy_get(r, thread, CPY_THREAD_CHUNK);
@@ -219,7 +218,7 @@ void cpy_registers(vmg_session *s) {
     vmg_word thread = vmg_selected_engine(s)->address;
     vmg_word cframe;
     vmg_word frame;
-    if (!thread || !vmg_register_word(s, "cframe", &cframe) ||
+    if (!thread || !cpy_has(&r, CPY_FRAME_IS_ENTRY) || !vmg_register_word(s, "cframe", &cframe) ||
         cframe == thread + cpy_number(&r, CPY_THREAD_ROOT_CFRAME))
         return;
     unsigned level;

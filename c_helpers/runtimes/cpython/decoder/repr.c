@@ -116,10 +116,13 @@ void cpy_write_value(vmg_session *s, const vmg_slot *slot, vmg_limits limits, vm
                             ? cpy_write_unmade_method
                             : write_live_object;
     p.depth_limit = limits.depth < CPY_GREATEST_DEPTH ? limits.depth : CPY_GREATEST_DEPTH;
-    if (!slot->word && slot->type == VMG_TYPE_VALUE && slot->flags & VMG_SLOT_IS_REFERENCE)
+    vmg_word object = cpy_untag(&p.r, slot->word); /* a watch gives a frame's word as it is */
+    if (cpy_is_tagged_integer(&p.r, slot->word))
+        object = slot->word;
+    if (!object && slot->type == VMG_TYPE_VALUE && slot->flags & VMG_SLOT_IS_REFERENCE)
         cpy_put(&p, "<unbound>");
     else
-        write_object(&p, slot->word);
+        write_object(&p, object);
 }
 
 bool cpy_value(vmg_session *s, const vmg_slot *slot, vmg_text *text) {

@@ -71,8 +71,7 @@ void cpy_write_range(cpy_printer *p, vmg_word object) {
     vmg_reader *r = &p->r;
     vmg_word bounds = object + cpy_number(r, CPY_SLICE_BOUNDS);
     vmg_word step = vmg_get_word(r, bounds + cpy_words(r, 2));
-    bool steps_by_one =
-        cpy_get(r, step, CPY_OBJECT_SIZE) == 1 && cpy_get(r, step, CPY_INT_DIGIT) == 1;
+    bool steps_by_one = cpy_int_size(r, step) == 1 && cpy_get(r, step, CPY_INT_DIGIT) == 1;
     write_call(p, "range(", bounds, steps_by_one ? 2 : 3);
 }
 

@@ -33,7 +33,7 @@ static void write_decimal(cpy_printer *p, vmg_word object, vmg_word digits, unsi
 }
 
 void cpy_write_int(cpy_printer *p, vmg_word object) {
-    long long size = cpy_get_signed(&p->r, object, CPY_OBJECT_SIZE);
+    long long size = cpy_int_size(&p->r, object);
     vmg_word digits = size < 0 ? -(vmg_word)size : (vmg_word)size;
     vmg_word bits = cpy_number(&p->r, CPY_INT_DIGIT_BITS);
     if (!cpy_require(&p->r, (bits == 15 || bits == 30) && digits <= UINT32_MAX))

@@ -4,6 +4,9 @@
 #include "code.h"
 #include "threads.h"
 
+#define INTEGER_TAG_BITS 2
+#define GREATEST_HIDDEN 4096 /* variables in the comprehensions of one module or class */
+
 static vmg_word slot_address(vmg_reader *r, const vmg_frame *frame, unsigned index) {
     return frame->address + cpy_number(r, CPY_FRAME_SLOTS) + cpy_words(r, index);
 }
@@ -12,6 +15,17 @@ static void load_reference(vmg_reader *r, vmg_slot *slot, vmg_word address) {
     slot->type = VMG_TYPE_VALUE;
     slot->flags |= VMG_SLOT_IS_REFERENCE;
     vmg_load_slot(r->session, slot, address, vmg_word_size(r->session));
+}
+
+/* The interpreter keeps a few plain integers among its operands. */
+static void untag_slot(const vmg_reader *r, vmg_slot *slot) {
+    if (!cpy_is_tagged_integer(r, slot->word)) {
+        slot->word = cpy_untag(r, slot->word);
+        return;
+    }
+    slot->word = (vmg_word)((long long)slot->word >> INTEGER_TAG_BITS);
+    slot->type = VMG_TYPE_INTEGER;
+    slot->flags = VMG_SLOT_IS_READ_ONLY;
 }
 
 static unsigned argument_count(vmg_reader *r, const cpy_code *code) {
@@ -27,9 +41,10 @@ static vmg_word cell_maker(vmg_reader *r, const cpy_code *code, unsigned index) 
     for (vmg_word at = code->start; at < code->body && !r->failed; at += CPY_UNIT) {
         vmg_word opcode = vmg_get_unsigned(r, at, 1);
         argument = argument << 8 | vmg_get_unsigned(r, at + 1, 1);
-        if (opcode == CPY_OP_MAKE_CELL && argument == index)
+        if (opcode == cpy_number(r, CPY_OP_MAKE_CELL) && argument == index)
             return at;
-        if (opcode != CPY_OP_EXTENDED_ARG && opcode != CPY_OP_EXTENDED_ARG_QUICK)
+        if (opcode != cpy_number(r, CPY_OP_EXTENDED_ARG) &&
+            opcode != cpy_number(r, CPY_OP_OTHER_EXTENDED_ARG))
             argument = 0;
     }
     return 0;
@@ -41,7 +56,7 @@ static bool awaits_cell(vmg_reader *r, const vmg_frame *frame, const cpy_code *c
     if (!(frame->flags & VMG_FRAME_IS_PARTIAL))
         return false;
     vmg_word maker = cell_maker(r, code, index);
-    vmg_word instruction = cpy_get(r, frame->address, CPY_FRAME_INSTRUCTION);
+    vmg_word instruction = cpy_frame_instruction(r, frame->address);
     if (!maker)
         return !slot->word;
     if (instruction != maker)
@@ -55,15 +70,18 @@ static bool awaits_cell(vmg_reader *r, const vmg_frame *frame, const cpy_code *c
 /* Free variables come last. Until the prologue copies their cells, only the function has them. */
 static vmg_word uncopied_cell(vmg_reader *r, const vmg_frame *frame, const cpy_code *code,
                               unsigned index) {
-    vmg_word function = cpy_get(r, frame->address, CPY_FRAME_FUNCTION);
+    vmg_word function = cpy_frame_function(r, frame->address);
     vmg_word closure = cpy_get(r, function, CPY_FUNCTION_CLOSURE);
     vmg_word count = cpy_get_count(r, closure, CPY_OBJECT_SIZE);
     return cpy_tuple_item(r, closure, count - (code->variables - index));
 }
 
+/* From 3.12, an inlined comprehension may borrow a cell's slot for a plain variable. */
 static void enter_cell(vmg_reader *r, vmg_slot *slot, unsigned kind) {
     vmg_word cell = slot->word;
     if (!cpy_is_exactly(r, cell, CPY_CELL)) {
+        if (!(kind & CPY_IS_FREE) && cpy_has(r, CPY_IS_HIDDEN))
+            return;
         slot->missing = "damaged cell";
         slot->flags |= VMG_SLOT_IS_READ_ONLY;
         return;
@@ -85,8 +103,10 @@ static void name_variable(vmg_session *s, const cpy_code *code, unsigned index, 
 
 /* `text += more` resizes a str that only its variable holds, which dangles meanwhile. */
 static bool is_being_appended_to(vmg_reader *r, const vmg_frame *frame, unsigned index) {
-    vmg_word store = frame->pc + (vmg_word)(1 + CPY_OPERATOR_CACHE) * CPY_UNIT;
-    return vmg_get_unsigned(r, frame->pc, 1) == CPY_OP_APPEND_TO_VARIABLE &&
+    vmg_word running =
+        cpy_has(r, CPY_CODE_COPIES) ? cpy_get(r, frame->address, CPY_FRAME_INSTRUCTION) : frame->pc;
+    vmg_word store = running + (1 + cpy_number(r, CPY_OPERATOR_CACHE)) * CPY_UNIT;
+    return vmg_get_unsigned(r, running, 1) == cpy_number(r, CPY_OP_APPEND_TO_VARIABLE) &&
            vmg_get_unsigned(r, store + 1, 1) == index;
 }
 
@@ -95,6 +115,7 @@ static void load_variable(vmg_reader *r, const vmg_frame *frame, const cpy_code 
     name_variable(r->session, code, index, slot);
     slot->role = index < argument_count(r, code) ? VMG_ARGUMENT : VMG_PLAIN;
     load_reference(r, slot, slot_address(r, frame, index));
+    untag_slot(r, slot);
     unsigned kind = cpy_variable_kind(r, code, index);
     if (!slot->missing && !slot->word && kind & CPY_IS_FREE && frame->flags & VMG_FRAME_IS_PARTIAL)
         slot->word = uncopied_cell(r, frame, code, index);
@@ -166,9 +187,17 @@ static bool load_from_namespace(vmg_session *s, vmg_word dict, unsigned *index, 
     return false;
 }
 
-/* A frame stores its depth only while it is suspended or calls Python directly. */
+/* From 3.14 a frame stores its depth before every call, and does not erase it afterwards. */
+static long long known_top(vmg_reader *r, const vmg_frame *frame) {
+    vmg_word thread = vmg_selected_engine(r->session)->address;
+    bool may_be_stale = cpy_has(r, CPY_FRAME_STACK_POINTER) && thread &&
+                        frame->address == cpy_get(r, thread, CPY_THREAD_FRAME) &&
+                        cpy_is_attached(r, thread);
+    return may_be_stale ? CPY_UNKNOWN_TOP : cpy_stack_top(r, frame->address);
+}
+
 static unsigned stack_depth(vmg_reader *r, const vmg_frame *frame, const cpy_code *code) {
-    long long depth = cpy_get_signed(r, frame->address, CPY_FRAME_STACK_TOP) - code->variables;
+    long long depth = known_top(r, frame) - code->variables;
     return depth > 0 && depth <= code->stack_size ? (unsigned)depth : 0;
 }
 
@@ -178,15 +207,19 @@ static void load_operand(vmg_reader *r, vmg_word address, unsigned index, vmg_sl
     load_reference(r, slot, address);
     slot->role = VMG_SAVED;
     slot->type = VMG_TYPE_DECODED + CPY_INTERNAL_REFERENCE;
+    untag_slot(r, slot);
 }
 
 bool cpy_operand(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot) {
     vmg_reader r = vmg_reading(s, "a frame's value stack");
     const cpy_code *code = cpy_code_at(&r, frame->identity);
-    long long top = cpy_get_signed(&r, frame->address, CPY_FRAME_STACK_TOP);
-    if (top == -1)
-        return vmg_note(s, "the operand stack is not known: a frame stores its depth only while "
-                           "it is suspended or calls Python directly");
+    long long top = known_top(&r, frame);
+    if (top == CPY_UNKNOWN_TOP)
+        return vmg_note(s,
+                        "the operand stack is not known: a frame stores its depth only while "
+                        "it is suspended or %s",
+                        cpy_has(&r, CPY_FRAME_STACK_POINTER) ? "in a call"
+                                                             : "calls Python directly");
     cpy_require(&r, code && top >= code->variables && top <= code->variables + code->stack_size);
     if (!cpy_complain(&r, frame->address, "stacktop is outside the frame's value stack") || !code ||
         index >= top - code->variables)
@@ -195,23 +228,54 @@ bool cpy_operand(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slo
     return true;
 }
 
+static bool load_field(vmg_reader *r, const vmg_frame *frame, unsigned index, vmg_slot *slot) {
+    if (!vmg_described_slot(r->session, frame, index, slot))
+        return false;
+    if (slot->type == VMG_TYPE_DECODED + CPY_INTERNAL_REFERENCE)
+        untag_slot(r, slot);
+    return true;
+}
+
+/* Outside a function, the variables of an inlined comprehension exist only while it runs. Turns
+ * `index` into that of a variable that does, or else takes their number from it. */
+static bool find_variable(vmg_reader *r, const vmg_frame *frame, const cpy_code *code,
+                          unsigned *index) {
+    if (!cpy_has(r, CPY_IS_HIDDEN) ||
+        cpy_get(r, code->address, CPY_CODE_FLAGS) & CPY_HAS_FAST_LOCALS) {
+        if (*index < code->variables)
+            return true;
+        *index -= code->variables;
+        return false;
+    }
+    for (unsigned i = 0; i < code->variables && cpy_require(r, i < GREATEST_HIDDEN); i++) {
+        if (cpy_variable_kind(r, code, i) & cpy_number(r, CPY_IS_HIDDEN) &&
+            !cpy_frame_word(r, frame->address, i))
+            continue;
+        if (!(*index)--) {
+            *index = i;
+            return true;
+        }
+    }
+    cpy_complain(r, code->address, "a code object's variables are damaged");
+    return false;
+}
+
 bool cpy_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot) {
     vmg_reader r = vmg_reading(s, "a frame's variables");
     const cpy_code *known = cpy_code_at(&r, frame->identity);
     if (!known)
         return vmg_described_slot(s, frame, index, slot);
     cpy_code code = *known;
-    if (index < code.variables) {
+    if (find_variable(&r, frame, &code, &index)) {
         load_variable(&r, frame, &code, index, slot);
         return true;
     }
-    index -= code.variables;
     vmg_word names = namespace_of(&r, frame, &code);
     if (names && load_from_namespace(s, names, &index, slot))
         return true;
     unsigned depth = stack_depth(&r, frame, &code);
     if (index >= depth)
-        return vmg_described_slot(s, frame, index - depth, slot);
+        return load_field(&r, frame, index - depth, slot);
     load_operand(&r, slot_address(&r, frame, code.variables + index), index, slot);
     return true;
 }

@@ -3,10 +3,11 @@
 
 #define GREATEST_CODE_POINT 0x10ffff
 
-/* The first byte of PyASCIIObject.state holds the bit fields interned:2, kind:3, compact:1 and
- * ascii:1, which compilers allot from the low end on little-endian machines only. */
+/* One byte of PyASCIIObject.state holds the bit fields kind:3, compact:1 and ascii:1, which
+ * compilers allot from the low end on little-endian machines only. */
 static unsigned state_bits(const vmg_reader *r, unsigned state, unsigned first, unsigned count) {
-    unsigned shift = vmg_is_big_endian(r->session) ? 8 - first - count : first;
+    first = (first + cpy_number(r, CPY_STR_KIND_BIT)) % 8;
+    unsigned shift = vmg_is_big_endian(r->session) ? (8 - first - count) % 8 : first;
     return state >> shift & ((1U << count) - 1);
 }
 
@@ -14,14 +15,16 @@ cpy_string cpy_open_string(vmg_reader *r, vmg_word object) {
     cpy_string string = {0, 0, 1};
     if (!cpy_require(r, cpy_is_instance(r, object, CPY_STR)))
         return string;
-    unsigned state = vmg_get_unsigned(r, object + cpy_number(r, CPY_STR_STATE), 1);
-    unsigned width = state_bits(r, state, 2, 3);
-    bool is_compact = state_bits(r, state, 5, 1);
-    bool is_ascii = state_bits(r, state, 6, 1);
+    vmg_word state_at = object + cpy_number(r, CPY_STR_STATE) + cpy_number(r, CPY_STR_KIND_BIT) / 8;
+    unsigned state = vmg_get_unsigned(r, state_at, 1);
+    unsigned width = state_bits(r, state, 0, 3);
+    bool is_compact = state_bits(r, state, 3, 1);
+    bool is_ascii = state_bits(r, state, 4, 1);
     vmg_word ascii_end = object + cpy_number(r, CPY_STR_ASCII_SIZE);
     vmg_word compact_end = object + cpy_number(r, CPY_STR_COMPACT_SIZE);
     vmg_word length = cpy_get_count(r, object, CPY_STR_LENGTH);
-    if (!width && !is_compact) { /* not ready: it has only wstr and wstr_length, which end those */
+    if (!width && !is_compact && cpy_minor_version(r) == 11) {
+        /* It is not ready, and has only wstr and wstr_length, which end those structs. */
         string.data = vmg_get_word(r, ascii_end - cpy_words(r, 1));
         length = vmg_get_word(r, compact_end - cpy_words(r, 1));
         width = CPY_WIDE_CHARACTER;

@@ -29,7 +29,7 @@ static bool int_equals(vmg_reader *r, vmg_word object, vmg_word number) {
     if (!cpy_is_exactly(r, object, CPY_INT))
         return false;
     unsigned bits = cpy_number(r, CPY_INT_DIGIT_BITS) % 32;
-    long long digits = cpy_get_signed(r, object, CPY_OBJECT_SIZE);
+    long long digits = cpy_int_size(r, object);
     for (; digits > 0 && number && bits; digits--, number >>= bits) {
         if (cpy_get(r, object, CPY_INT_DIGIT) != (number & ((1ULL << bits) - 1)))
             return false;

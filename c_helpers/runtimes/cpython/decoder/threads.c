@@ -24,7 +24,34 @@ vmg_list cpy_interpreters(vmg_reader *r) {
     return interpreters;
 }
 
+bool cpy_is_shim(vmg_reader *r, vmg_word frame) {
+    return cpy_get(r, frame, CPY_FRAME_OWNER) >= cpy_number(r, CPY_OWNED_BY_C);
+}
+
+/* From 3.15 the oldest shim is a part of the thread state. */
+static vmg_word base_frame(vmg_reader *r, vmg_word thread) {
+    return cpy_has(r, CPY_THREAD_BASE_FRAME) ? cpy_get(r, thread, CPY_THREAD_BASE_FRAME) : 0;
+}
+
+vmg_word cpy_shim_below(vmg_session *s, vmg_word thread, vmg_word frame) {
+    vmg_reader r = vmg_probing(s); /* the walk of these frames reports what is wrong with them */
+    vmg_list frames = cpy_list(&r, frame, CPY_FRAME_PREVIOUS);
+    frames.end = base_frame(&r, thread);
+    while (vmg_list_next(&frames))
+        if (cpy_is_shim(&r, frames.node))
+            return frames.node;
+    return 0;
+}
+
+bool cpy_is_running(vmg_reader *r, vmg_word thread) {
+    return cpy_has(r, CPY_THREAD_FRAME)
+               ? cpy_get(r, thread, CPY_THREAD_FRAME) != base_frame(r, thread)
+               : cpy_stack_position(r, thread) != 0;
+}
+
 vmg_word cpy_stack_position(vmg_reader *r, vmg_word thread) {
+    if (cpy_has(r, CPY_THREAD_FRAME))
+        return cpy_shim_below(r->session, thread, cpy_get(r, thread, CPY_THREAD_FRAME));
     vmg_word cframe = cpy_get(r, thread, CPY_THREAD_CFRAME);
     return cframe == thread + cpy_number(r, CPY_THREAD_ROOT_CFRAME) ? 0 : cframe;
 }
@@ -33,8 +60,10 @@ static bool is_member(vmg_reader *r, vmg_word interpreter, vmg_word thread) {
     return thread && cpy_get(r, thread, CPY_THREAD_INTERPRETER) == interpreter;
 }
 
+/* From 3.12 a thread state is filled in first. */
 static bool is_being_made(vmg_reader *r, vmg_word thread) {
-    return thread && thread != cpy_runtime_field(r, CPY_RUNTIME_GIL_HOLDER) &&
+    return thread && cpy_minor_version(r) == 11 &&
+           thread != cpy_runtime_field(r, CPY_RUNTIME_GIL_HOLDER) &&
            !(cpy_get(r, thread, CPY_THREAD_CFRAME) && cpy_get(r, thread, CPY_THREAD_HANDLERS)) &&
            !cpy_get(r, thread, CPY_THREAD_CHUNK);
 }
@@ -62,8 +91,10 @@ static bool links_back(vmg_reader *r, vmg_word thread, vmg_word newer) {
  */
 static vmg_word oldest_thread(vmg_session *s, vmg_word interpreter, vmg_word start) {
     vmg_reader r = vmg_reading(s, "the list of threads");
-    vmg_word holder = cpy_runtime_field(&r, CPY_RUNTIME_GIL_HOLDER);
-    bool lacks_holder = is_member(&r, interpreter, holder) && cpy_stack_position(&r, holder);
+    vmg_reader probe = vmg_probing(s); /* from 3.12 the last holder may have been freed */
+    vmg_word holder = cpy_gil_holder(&r, interpreter);
+    bool lacks_holder =
+        is_member(&probe, interpreter, holder) && cpy_is_running(&probe, holder) && !probe.failed;
     vmg_word newer = 0;
     for (vmg_list threads = cpy_list(&r, start, CPY_THREAD_NEXT); vmg_list_next(&threads);) {
         lacks_holder &= threads.node != holder;

@@ -13,8 +13,22 @@ vmg_word cpy_runtime_field(vmg_reader *r, cpy_constant field);
 vmg_list cpy_interpreters(vmg_reader *r);
 /* Those of an interpreter's thread states that can be reached soundly, oldest first. */
 vmg_list cpy_threads(vmg_reader *r, vmg_word interpreter);
+/* Whether a thread state has frames, or is in the interpreter. */
+bool cpy_is_running(vmg_reader *r, vmg_word thread);
+bool cpy_is_shim(vmg_reader *r, vmg_word frame);
+/* The first shim that a frame's links lead to, or 0. */
+vmg_word cpy_shim_below(vmg_session *s, vmg_word thread, vmg_word frame);
 /* Where on the C stack a thread state's newest call is, or 0 if it has none. */
 vmg_word cpy_stack_position(vmg_reader *r, vmg_word thread);
+
+/* ---- gil.c ---- */
+
+/* False in a free-threaded build, unless it has turned the GIL on. */
+bool cpy_has_gil(vmg_reader *r, vmg_word interpreter);
+/* The thread state that holds an interpreter's GIL, which others may share; or 0. */
+vmg_word cpy_gil_holder(vmg_reader *r, vmg_word interpreter);
+/* Whether a thread state may touch objects: it holds the GIL, or needs none and is not blocked. */
+bool cpy_is_attached(vmg_reader *r, vmg_word thread);
 
 /* ---- nesting.c ---- */
 
@@ -51,7 +65,7 @@ bool cpy_find_prologue(vmg_session *s, vmg_word cframe, unsigned count, unsigned
 
 /* ---- changes.c ---- */
 
-/* Whether any object can be halfway through a change: only the GIL's holder makes them. */
+/* Whether any object can be halfway through a change: only an attached thread makes them. */
 bool cpy_is_gil_held(vmg_session *s);
 bool cpy_selected_holds_gil(vmg_session *s);
 /* Whether the selected engine holds the GIL, and its newest C calls are working on `object`. */

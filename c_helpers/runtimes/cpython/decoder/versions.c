@@ -26,10 +26,31 @@ static bool read_version(vmg_reader *r, char version[CPY_VERSION_SIZE]) {
     return !r->failed;
 }
 
-/* Layouts changed until the first release candidate. */
-static bool is_supported(const char *version) {
-    return vmg_after(version, "3.11.") && !vmg_after(version, "3.11.0a") &&
-           !vmg_after(version, "3.11.0b");
+void cpy_complete_description(vmg_session *s) {
+    static const struct {
+        cpy_constant constant;
+        int value;
+    } of_3_11[] = {
+        {CPY_RELEASE, 0x030b00f0}, {CPY_STATE_CREATED, -2},        {CPY_AWAITED_DEPTH, 1},
+        {CPY_SMALL_INTS, 257},     {CPY_OP_APPEND_TO_VARIABLE, 7}, {CPY_OPERATOR_CACHE, 1},
+        {CPY_OP_MAKE_CELL, 135},   {CPY_OP_EXTENDED_ARG, 144},     {CPY_OP_OTHER_EXTENDED_ARG, 34},
+        {CPY_OP_RESUME, 151},      {CPY_OP_OTHER_RESUME, 150},     {CPY_STR_KIND_BIT, 2},
+    };
+    if (vmg_constant(s, CPY_RELEASE))
+        return;
+    for (size_t i = 0; i < sizeof of_3_11 / sizeof *of_3_11; i++)
+        vmg_set_constant(s, of_3_11[i].constant, (vmg_word)of_3_11[i].value);
+    vmg_set_constant(s, CPY_MANAGED_DICT_BEFORE, 3ULL * vmg_word_size(s));
+    vmg_set_constant(s, CPY_MANAGED_VALUES_BEFORE, 4ULL * vmg_word_size(s));
+}
+
+/* Layouts change until the first release candidate. */
+bool cpy_is_described_series(const vmg_reader *r, const char *version) {
+    char series[16];
+    vmg_text text = VMG_TEXT(series);
+    vmg_print(&text, "3.%u.", cpy_minor_version(r));
+    const char *rest = vmg_after(version, series);
+    return rest && !vmg_after(rest, "0a") && !vmg_after(rest, "0b");
 }
 
 static bool has_size(vmg_reader *r, cpy_constant type, cpy_constant field, vmg_word size) {
@@ -63,14 +84,23 @@ static bool has_symbols(const vmg_reader *r) {
 bool cpy_start(vmg_session *s) {
     vmg_reader r = vmg_probing(s); /* a failure is refused below */
     char version[CPY_VERSION_SIZE];
-    bool is_readable = read_version(&r, version) && is_supported(version) && has_symbols(&r);
+    cpy_complete_description(s);
+    bool is_readable =
+        read_version(&r, version) && cpy_is_described_series(&r, version) && has_symbols(&r);
     const char *difference = is_readable ? misfit(&r) : NULL;
     if (r.failed)
         return vmg_refuse(s, "Cannot read which Python this is, at 0x%llx.", r.failed_at);
     if (!version[0])
         return vmg_refuse(s, "No Python interpreter has started in this process.");
-    if (!is_supported(version))
-        return vmg_refuse(s, "This is Python %s; the adapter reads only CPython 3.11.", version);
+    if (!cpy_is_described_series(&r, version))
+        return vmg_is_profile(s) ? vmg_refuse(s,
+                                              "This is Python %s; the adapter reads only CPython "
+                                              "3.11 and later, from their release candidates on.",
+                                              version)
+                                 : vmg_refuse(s,
+                                              "This is Python %s; the adapter reads only CPython "
+                                              "3.%u, for which it was built.",
+                                              version, cpy_minor_version(&r));
     if (!is_readable)
         return vmg_refuse(s,
                           "This is Python %s, but it exports too few symbols, and they cannot be "
@@ -84,5 +114,6 @@ void cpy_summary(vmg_session *s, vmg_text *text) {
     vmg_reader r = vmg_reading(s, "Python's version");
     char version[CPY_VERSION_SIZE];
     if (read_version(&r, version))
-        vmg_print(text, "CPython %s", version);
+        vmg_print(text, "CPython %s%s", version,
+                  cpy_has(&r, CPY_GIL_ENABLED) ? ", free-threaded" : "");
 }
