@@ -1,7 +1,7 @@
-"""What `vmglass export` runs."""
+"""What `vmglass export` and `vmglass compare-heaps` run."""
 
 import sys
 
-from vmglass.cli.exporting import main
+from vmglass.cli.reports import main
 
 sys.exit(main(sys.argv[1:]))

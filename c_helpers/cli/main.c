@@ -13,6 +13,7 @@ static const char usage[] =
     "       vmglass flags RUNTIME [--hooks]  print what to add to a program's build\n"
     "       vmglass make-profile SOURCE.c    print a description as a profile, for old binaries\n"
     "       vmglass export FORMAT REPORT     saved counts as callgrind, folded or dot\n"
+    "       vmglass compare-heaps OLD NEW    what grew between two saved censuses\n"
     "       vmglass --help | --version\n\n"
     "Set VMGLASS_GDB to use another GDB. In GDB, `help vm` lists the commands.\n";
 
@@ -45,9 +46,9 @@ int main(int count, char **arguments) {
         return vmg_flags_command(count - 1, arguments + 1);
     if (vmg_same(first, "make-profile"))
         return vmg_make_profile_command(count - 1, arguments + 1);
-    if (vmg_same(first, "export"))
+    if (vmg_same(first, "export") || vmg_same(first, "compare-heaps"))
         return become(
             (const char *[]){"python3", "--", vmg_installed("share/vmglass/vmglass-export.py")},
-            count - 1, arguments + 1);
+            count, arguments);
     return start_gdb(count, arguments);
 }

@@ -25,13 +25,20 @@ typedef struct heap_query {
 
 #define OR_DESCRIBED(callback) own.callback ? own.callback : vmg_described_heap()->callback
 
+static const vmg_heap_decoder *own_decoder(vmg_session *s) {
+    const item *named = s->described->first[VMG_ITEM_DECODER];
+    return named ? s->environment->find_extension(VMG_RECORD_HEAP_DECODER, named->name) : NULL;
+}
+
+bool vmg_has_heap(vmg_session *s) {
+    return own_decoder(s) || vmg_describes_heap(s);
+}
+
 static void list_with_decoder(vmg_session *s) {
     heap_query *query = (heap_query *)s->heap;
-    const item *named = s->described->first[VMG_ITEM_DECODER];
-    const vmg_heap_decoder *found =
-        named ? s->environment->find_extension(VMG_RECORD_HEAP_DECODER, named->name) : NULL;
+    const vmg_heap_decoder *found = own_decoder(s);
     vmg_heap_decoder own = {.size = 0};
-    if (!found && !vmg_describes_heap(s)) {
+    if (!vmg_has_heap(s)) {
         if (query->listing == vmg_list_holder)
             vmg_list_owner(s);
         else
@@ -66,4 +73,13 @@ bool vmg_run_heap_query(vmg_session *s, vmg_status *status) {
         return true;
     }
     return false;
+}
+
+void vmg_list_heap(vmg_session *s) {
+    heap_query query = {{.s = s}, vmg_list_census};
+    s->heap = &query.heap;
+    if (vmg_select_requested_engine(s, false))
+        list_with_decoder(s);
+    vmg_free_census(&query.heap);
+    s->heap = NULL;
 }

@@ -1,7 +1,7 @@
 /* The heap in the .heapsnapshot format of Chrome's DevTools.
  *
- * Its first node is the root of all, and its second holds the roots. Edges are written before the
- * nodes, which must say how many each has. */
+ * Its first node is the root of all, and its second holds the roots. DevTools reads the keys in the
+ * order that they have here, and takes the file's last bracket for the end of the strings. */
 #include "heap/heap.h"
 
 enum { NODE_FIELDS = 6, SYNTHETIC_NODES = 2 };
@@ -15,7 +15,7 @@ static const char meta[] =
     "\"number\", \"number\", \"number\", \"number\"], \"edge_fields\": [\"type\", "
     "\"name_or_index\", \"to_node\"], \"edge_types\": [[\"context\", \"element\", \"property\", "
     "\"internal\", \"hidden\", \"shortcut\", \"weak\"], \"string_or_number\", \"node\"], "
-    "\"trace_function_info_fields\": [], \"trace_node_fields\": [], \"sample_fields\": [], "
+    "\"trace_function_info_fields\": [], \"trace_node_fields\": [], "
     "\"location_fields\": [\"object_index\", \"script_id\", \"line\", \"column\"]}";
 
 typedef struct numbered_text {
@@ -27,9 +27,8 @@ typedef struct snapshot {
     heap *h;
     htab_t known;
     ARRAY_OF(numbered_text *) texts;
-    uint32_t *edge_counts; /* the synthetic nodes', then the objects' */
-    size_t writing;
-    vmg_word edges;
+    vmg_word written; /* edges */
+    size_t due;       /* of the node that is being written */
 } snapshot;
 
 static hashval_t hash_numbered(const void *each) {
@@ -53,9 +52,11 @@ static vmg_word number_of_text(snapshot *w, const char *text) {
 }
 
 static void write_edge(snapshot *w, unsigned type, vmg_word name, size_t to) {
-    vmg_say(w->h->s, w->edges++ ? ",%u,%llu,%llu" : "%u,%llu,%llu", type, name,
+    if (!w->due)
+        return;
+    w->due--;
+    vmg_say(w->h->s, w->written++ ? ",%u,%llu,%llu" : "%u,%llu,%llu", type, name,
             (vmg_word)to * NODE_FIELDS);
-    w->edge_counts[w->writing]++;
 }
 
 static bool has_target(heap *h, const reference *r, void *context) {
@@ -82,70 +83,96 @@ static void write_reference(heap *h, const reference *r, void *context) {
     write_edge(context, type, number_of_text(context, name), to);
 }
 
+static size_t count_edges(const heap *h, node_id id) {
+    return vmg_end_of_edges(h, id) - h->nodes[id].first_edge;
+}
+
+static size_t count_held_outside(const heap *h) {
+    size_t count = 0;
+    for (node_id id = 0; id < h->count; id++)
+        count += vmg_is_held_outside(&h->nodes[id]);
+    return count;
+}
+
+/* The nodes have promised how many there are, whatever the decoder says the second time. */
+static void write_named(snapshot *w, node_id holder, const uint32_t *edges, size_t count) {
+    w->due = count;
+    if (count)
+        vmg_listen(w->h, holder, &(listener){has_target, write_reference, w});
+    while (w->due)
+        write_edge(w, EDGE_INTERNAL, number_of_text(w, "<unnamed>"),
+                   (edges[count - w->due] >> EDGE_SHIFT) + SYNTHETIC_NODES);
+}
+
 static void write_edges(snapshot *w) {
     heap *h = w->h;
-    listener to = {has_target, write_reference, w};
+    w->due = 1;
     write_edge(w, EDGE_PROPERTY, number_of_text(w, "roots"), 1);
-    w->writing++;
-    vmg_listen(h, FROM_ROOT, &to);
+    write_named(w, FROM_ROOT, h->roots.items, h->roots.count);
+    w->due = h->count;
     for (node_id id = 0; id < h->count; id++)
         if (vmg_is_held_outside(&h->nodes[id]))
             write_edge(w, EDGE_INTERNAL, number_of_text(w, "static, or held by C code"),
                        id + SYNTHETIC_NODES);
-    for (node_id id = 0; id < h->count && vmg_goes_on(h); id++) {
-        w->writing++;
-        if (h->nodes[id].first_edge < vmg_end_of_edges(h, id))
-            vmg_listen(h, id, &to);
-    }
+    for (node_id id = 0; id < h->count && vmg_goes_on(h); id++)
+        if (count_edges(h, id))
+            write_named(w, id, h->edges.items + h->nodes[id].first_edge, count_edges(h, id));
 }
 
-/* Ids are odd, as those of V8's own objects are, and must fit in 32 bits, as an address does not.
- */
+/* Ids are odd, as V8's own are. An address would not fit in their 32 bits. */
 static void write_node(snapshot *w, size_t position, unsigned type, const char *name,
-                       vmg_word bytes) {
-    vmg_say(w->h->s, "%s%u,%llu,%llu,%llu,%u,0", position ? "," : "", type, number_of_text(w, name),
-            2 * (vmg_word)position + 1, bytes, w->edge_counts[position]);
+                       vmg_word bytes, vmg_word edges) {
+    vmg_say(w->h->s, "%s%u,%llu,%llu,%llu,%llu,0", position ? "," : "", type,
+            number_of_text(w, name), 2 * (vmg_word)position + 1,
+            bytes < UINT32_MAX ? bytes : UINT32_MAX, edges);
 }
 
-static void write_nodes(snapshot *w) {
+static void write_nodes(snapshot *w, size_t roots) {
     heap *h = w->h;
-    write_node(w, 0, NODE_SYNTHETIC, "", 0);
-    write_node(w, 1, NODE_OBJECT, "(roots)", 0);
+    write_node(w, 0, NODE_SYNTHETIC, "", 0, 1);
+    write_node(w, 1, NODE_OBJECT, "(roots)", 0, roots);
     for (node_id id = 0; id < h->count && vmg_goes_on(h); id++) {
         const node *object = &h->nodes[id];
         bool is_free = object->flags & VMG_OBJECT_IS_FREE;
         write_node(w, id + SYNTHETIC_NODES, is_free ? NODE_HIDDEN : NODE_OBJECT,
                    is_free ? "(free)" : vmg_type_of(h, id),
-                   vmg_is_in_census(object) ? (vmg_word)object->bytes : 0);
+                   vmg_is_in_census(object) ? (vmg_word)object->bytes : 0, count_edges(h, id));
     }
 }
 
+static void write_header(heap *h, size_t roots) {
+    vmg_session *s = h->s;
+    vmg_begin_document(s);
+    vmg_json_open(s, "snapshot", "{");
+    vmg_json_close(s, meta);
+    vmg_json_count(s, "node_count", h->count + SYNTHETIC_NODES);
+    vmg_json_count(s, "edge_count", 1 + roots + h->edges.count);
+    vmg_json_count(s, "trace_function_count", 0);
+    vmg_json_close(s, "}");
+}
+
+/* The findings follow the strings, for the caller to cut off. */
 void vmg_write_heap_snapshot(vmg_session *s) {
     heap *h = s->heap;
     if (!vmg_take_census(h, true))
         return;
-    snapshot w = {.h = h,
-                  .known = htab_create(1024, hash_numbered, has_text, free),
-                  .edge_counts = xcalloc(h->count + SYNTHETIC_NODES, sizeof *w.edge_counts)};
+    snapshot w = {.h = h, .known = htab_create(1024, hash_numbered, has_text, free)};
+    size_t roots = h->roots.count + count_held_outside(h);
     h->work = "Writing the snapshot";
+    write_header(h, roots);
+    vmg_begin_list(s, "nodes");
+    write_nodes(&w, roots);
+    vmg_end_list(s);
     vmg_begin_list(s, "edges");
     write_edges(&w);
     vmg_end_list(s);
-    vmg_begin_list(s, "nodes");
-    write_nodes(&w);
+    vmg_begin_list(s, "locations");
     vmg_end_list(s);
     vmg_begin_list(s, "strings");
     FOR_EACH(each, w.texts)
         vmg_json_text(s, NULL, (*each)->text, vmg_length((*each)->text));
     vmg_end_list(s);
-    vmg_json_open(s, "snapshot", "{");
-    vmg_json_close(s, meta);
-    vmg_json_count(s, "node_count", h->count + SYNTHETIC_NODES);
-    vmg_json_count(s, "edge_count", w.edges);
-    vmg_json_count(s, "trace_function_count", 0);
-    vmg_json_close(s, "}");
     vmg_list_completeness(h);
     htab_delete(w.known);
     free(w.texts.items);
-    free(w.edge_counts);
 }

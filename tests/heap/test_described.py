@@ -107,6 +107,16 @@ def test_a_saved_census_shows_what_grew(tmp_path):
     assert [(row["type"], row["count_change"]) for row in grown["types"]] == [("list", 2)]
 
 
+def test_a_snapshot_is_in_the_order_that_devtools_reads(gdb, tmp_path):
+    gdb(f"vm heap -snapshot {tmp_path}/heap.heapsnapshot")
+    written = json.loads((tmp_path / "heap.heapsnapshot").read_text())
+    assert list(written) == ["schema", "snapshot", "nodes", "edges", "locations", "strings"]
+    assert sum(written["nodes"][3::6]) == gdb.json("vm heap")["bytes"]
+    assert sum(written["nodes"][4::6]) == written["snapshot"]["edge_count"]
+    assert len(written["edges"]) == 3 * written["snapshot"]["edge_count"]
+    assert "rows" in written["strings"] and "<unnamed>" not in written["strings"]
+
+
 def test_pictures(gdb, tmp_path):
     for option, labels in (("why", [".rows", "[0]", "a global"]), ("object", ["[0]", "[4.0]"])):
         gdb(f"vm graph -{option} shelf.rows[0] {tmp_path}/heap.dot")

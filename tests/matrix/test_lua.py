@@ -9,7 +9,8 @@ from support import ROOT, flags, run
 from support.conda import installed
 from support.examples import compiled, procedures, stripped
 
-ORACLES = ["debug_library", "disassembly", "values", "tasks"]
+ORACLES = [f"lua/test_{name}" for name in ("debug_library", "disassembly", "values", "tasks")]
+ORACLES += ["heap/test_lua_heap"]
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +24,7 @@ def test_a_stripped_interpreter(prefix, oracle, tmp_path):
     (tmp_path / "lib").symlink_to(prefix / "lib")
     shutil.copy(prefix / "bin/luac", tmp_path / "bin")
     run("strip", "-o", tmp_path / "bin/lua", prefix / "bin/lua")
-    tests = ROOT / f"tests/lua/test_{oracle}.py"
+    tests = ROOT / f"tests/{oracle}.py"
     chosen = {"VMGLASS_LUA": str(tmp_path / "bin/lua")}
     run(sys.executable, "-m", "pytest", "-q", tests, env=chosen, timeout=900)
 

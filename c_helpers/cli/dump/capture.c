@@ -13,6 +13,7 @@ enum { PAGES_WORTH_A_PAUSE = 32, MOST_STACK_PAGES = 64, RED_ZONE = 128 };
 typedef struct capture {
     view *view;
     const dump_options *options;
+    int status;
 } capture;
 
 static bool contexts_are_slow_to_find(view *v) {
@@ -94,9 +95,34 @@ static void rehearse_in_pause(void *context) {
     c->view->paused.is_sealed = true;
 }
 
+static void report_in_pause(void *context) {
+    capture *c = context;
+    c->status = vmg_report(c->view, c->options);
+}
+
+/* A heap is too large to copy. The text waits, lest a full pipe keep the process stopped. */
+static int report_on_heap(capture *c, const char *separator) {
+    char *text = NULL;
+    size_t size = 0;
+    view *v = c->view;
+    v->out = open_memstream(&text, &size);
+    if (!v->out)
+        xmalloc_failed(0);
+    bool was_paused = vmg_while_paused(v->program, v->pid, report_in_pause, c);
+    if (fclose(v->out) != 0)
+        xmalloc_failed(size);
+    v->out = stdout;
+    fputs(was_paused ? separator : "", stdout);
+    fwrite(text, 1, size, stdout);
+    free(text);
+    return c->status;
+}
+
 int vmg_report_on_process(view *v, const dump_options *options, const char *separator) {
-    capture c = {v, options};
+    capture c = {v, options, EXIT_NO_REPORT};
     int status = EXIT_NO_REPORT;
+    if (options->heap)
+        return report_on_heap(&c, separator);
     v->reads_contexts_later = !options->hold && !options->tasks && contexts_are_slow_to_find(v);
     if (rehearse(&c) != EXIT_DAMAGED) {
         vmg_forget_threads(v);

@@ -16,6 +16,7 @@ typedef struct dump_options {
     bool children;
     bool hold;
     bool tasks;
+    bool heap;
     bool debug_info;
     int pid; /* 0 for a core */
     const char *executable;
@@ -45,6 +46,8 @@ typedef struct view {
     bool aborts_at_miss;
     FILE *out;
     vmg_word written;
+    long long progress_due;
+    bool shows_progress;
     c_stacks *stacks;
     c_names *names;
     vmg_host *host;
@@ -54,6 +57,10 @@ void vmg_open_view(view *v, vmg_program *p, int pid, bool uses_debug_files);
 /* Forgets the threads and their stacks, for another pause. */
 void vmg_forget_threads(view *v);
 void vmg_close_view(view *v);
+
+/* progress.c */
+void vmg_show_progress(view *v, const char *work, vmg_word objects);
+void vmg_end_progress(view *v);
 
 /* signature.c */
 enum { SIGNATURE_SIZE = 17 };

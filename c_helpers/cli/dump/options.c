@@ -18,6 +18,7 @@ static const char help[] =
     "  --locals         show each frame's variables\n"
     "  --all            show every frame and every stack, without folding or grouping\n"
     "  --tasks          show only the tasks, grouped by stack, and who waits for whom\n"
+    "  --heap           show only a census of the heap; a process is stopped while it is taken\n"
     "  --children       also report on the process's descendants\n"
     "  --hold           keep the process stopped while its suspended contexts are found\n"
     "  --debug-info     give a process's C frames lines from separate debug files, as for a core\n"
@@ -69,16 +70,25 @@ static void check_combination(const dump_options *options, int files) {
 }
 
 dump_options vmg_parse_dump_options(int count, char **arguments) {
-    /* A prefix will do for a name, so "p" and "h" keep theirs from becoming ambiguous. */
-    static const struct option known[] = {
-        {"pid", required_argument, NULL, 'p'},     {"p", required_argument, NULL, 'p'},
-        {"help", no_argument, NULL, 'h'},          {"h", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},       {"json", no_argument, NULL, 'j'},
-        {"locals", no_argument, NULL, 'l'},        {"all", no_argument, NULL, 'a'},
-        {"tasks", no_argument, NULL, 't'},         {"children", no_argument, NULL, 'c'},
-        {"hold", no_argument, NULL, 'H'},          {"debug-info", no_argument, NULL, 'g'},
-        {"sysroot", required_argument, NULL, 's'}, {"profile", required_argument, NULL, 'P'},
-        {"decoder", required_argument, NULL, 'd'}, {NULL, 0, NULL, 0}};
+    /* A prefix will do for a name, so "p", "h" and "he" keep theirs from becoming ambiguous. */
+    static const struct option known[] = {{"pid", required_argument, NULL, 'p'},
+                                          {"p", required_argument, NULL, 'p'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {"h", no_argument, NULL, 'h'},
+                                          {"version", no_argument, NULL, 'v'},
+                                          {"json", no_argument, NULL, 'j'},
+                                          {"locals", no_argument, NULL, 'l'},
+                                          {"all", no_argument, NULL, 'a'},
+                                          {"tasks", no_argument, NULL, 't'},
+                                          {"children", no_argument, NULL, 'c'},
+                                          {"hold", no_argument, NULL, 'H'},
+                                          {"debug-info", no_argument, NULL, 'g'},
+                                          {"sysroot", required_argument, NULL, 's'},
+                                          {"profile", required_argument, NULL, 'P'},
+                                          {"decoder", required_argument, NULL, 'd'},
+                                          {"heap", no_argument, NULL, 'e'},
+                                          {"he", no_argument, NULL, 'h'},
+                                          {NULL, 0, NULL, 0}};
     dump_options options = {.pid = 0};
     /* With one dash too, since the listings say "-all lists them". */
     for (int letter; (letter = getopt_long_only(count, arguments, ":p:h", known, NULL)) != -1;) {
@@ -87,6 +97,7 @@ dump_options vmg_parse_dump_options(int count, char **arguments) {
         options.all |= letter == 'a';
         options.children |= letter == 'c';
         options.tasks |= letter == 't';
+        options.heap |= letter == 'e';
         options.hold |= letter == 'H';
         options.debug_info |= letter == 'g';
         if (letter == 'p')

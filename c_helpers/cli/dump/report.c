@@ -28,6 +28,18 @@ static bool engine_shows_first_thread(vmg_session *s) {
     return shows;
 }
 
+static void report_stacks(report *r, bool is_open) {
+    if (is_open) {
+        (r->options->tasks ? vmg_report_tasks : vmg_report_engines)(r);
+        return;
+    }
+    vmg_section_of(r, "", r->options->tasks ? "tasks" : "engines", NULL, 0);
+    vmg_report_no_waits(r);
+    vmg_section_of(r, "", "events", NULL, 0);
+    if (vmg_json(r->session))
+        vmg_json_string(r->session, "checked", NULL);
+}
+
 /* A program that no profile fits is not damaged: it holds no runtime that we can read. */
 static bool report_runtime(report *r, const record *entry, unsigned index) {
     vmg_session *s = r->session;
@@ -59,19 +71,15 @@ static bool report_runtime(report *r, const record *entry, unsigned index) {
                                      : "By the profile ",
                      account.title);
     }
-    if (is_open) {
+    if (is_open)
         vmg_require_decoder(s);
-        (r->options->tasks ? vmg_report_tasks : vmg_report_engines)(r);
-    } else {
-        vmg_section_of(r, "", r->options->tasks ? "tasks" : "engines", NULL, 0);
-        vmg_report_no_waits(r);
-        vmg_section_of(r, "", "events", NULL, 0);
-    }
-    if (vmg_json(s) && !is_open)
-        vmg_json_string(s, "checked", NULL);
+    bool has_heap = r->options->heap && vmg_report_heap(r, is_open);
+    bool shows_stacks = !r->options->heap || r->options->tasks;
+    if (shows_stacks)
+        report_stacks(r, is_open);
     if (vmg_json(s))
         vmg_json_close(s, "}");
-    return true;
+    return has_heap || shows_stacks;
 }
 
 static bool report_runtimes(report *r) {
@@ -103,8 +111,9 @@ int vmg_report(view *v, const dump_options *options) {
     vmg_keep_findings(&r);
     size_t findings_of_files = r.findings.count;
     vmg_find_signature(v, s, signature);
-    bool shows_thread = !vmg_json(s) && !options->tasks && v->program->threads.count &&
-                        !engine_shows_first_thread(s);
+    bool is_whole = !options->tasks && !options->heap;
+    bool shows_thread =
+        !vmg_json(s) && is_whole && v->program->threads.count && !engine_shows_first_thread(s);
     vmg_forget_findings(s);
     list_heading(&r, signature);
     if (findings_of_files && !vmg_json(s))
@@ -112,7 +121,7 @@ int vmg_report(view *v, const dump_options *options) {
     if (shows_thread)
         vmg_report_thread(&r, 0);
     bool has_runtime = report_runtimes(&r);
-    if (!options->tasks)
+    if (is_whole)
         vmg_report_threads(&r);
     if (v->paused.overflowed && !v->program->core)
         vmg_problem(s, 0,

@@ -66,6 +66,9 @@ void vmg_report_no_waits(report *r);
 /* All that --tasks shows of a runtime. */
 void vmg_report_tasks(report *r);
 
+/* heaps.c: returns whether the runtime has one. */
+bool vmg_report_heap(report *r, bool is_open);
+
 /* threads.c */
 /* The signal that ended the program, if one did. */
 void vmg_report_fault(report *r);

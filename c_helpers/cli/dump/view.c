@@ -8,7 +8,7 @@ static bool must_abort(const view *v) {
 
 static const unsigned char *page_of_view(void *context, vmg_word address) {
     view *v = context;
-    return must_abort(v) ? NULL : vmg_snapshot_page(v->memory, address);
+    return must_abort(v) ? NULL : vmg_snapshot_page(v->memory ? v->memory : &v->paused, address);
 }
 
 static vmg_reply read_view(void *context, vmg_word address, void *buffer, size_t size) {
@@ -111,6 +111,9 @@ static bool answer_question(view *v, const vmg_question *question, vmg_answer *a
         return answer_register_name(v->program->machine, question->a, answer);
     case VMG_ASK_DEMANGLE:
         return vmg_host_demangle(question->text, answer);
+    case VMG_TELL_PROGRESS:
+        vmg_show_progress(v, question->text, question->a);
+        return true;
     case VMG_ASK_MARK:
         return true;
     default:
@@ -126,6 +129,7 @@ static vmg_reply ask_view(void *context, const vmg_question *question, vmg_answe
 static vmg_reply write_view(void *context, const char *text, size_t size) {
     view *v = context;
     v->written += size;
+    vmg_end_progress(v);
     return v->is_muted || fwrite(text, 1, size, v->out) == size ? VMG_YES : VMG_ABORT;
 }
 

@@ -13,6 +13,7 @@ from .look import show, variable_rather_than_c
 from .options import Arguments, unquoted
 
 MODES = ("retained", "save", "compare", "snapshot")
+LONGEST_FINDINGS = 1 << 17
 
 
 def subject(typed: str, is_c: bool = False) -> dict[str, Any]:
@@ -61,22 +62,25 @@ def compare(path: str, arguments: Arguments) -> None:
     changes = census.growth(census.load(path), take_census(arguments.from_tty))
     most = arguments.number("limit", 0 if "all" in arguments else census.ROWS_SHOWN)
     terminal.write(
-        json.dumps(changes) + "\n" if "json" in arguments else census.as_text(changes, most)
+        json.dumps(changes) + "\n" if "json" in arguments else census.as_text(changes, most, "-all")
     )
 
 
 def export_snapshot(path: str, from_tty: bool) -> None:
-    # The file is too large to hold or to parse. Its findings follow its last array.
-    tail = ""
+    # The text is too large to hold. Its findings, which come last, do not belong in the file.
+    held = ""
 
     def write(text: str) -> None:
-        nonlocal tail
-        file.write(text)
-        tail = tail[-(1 << 17) :] + text
+        nonlocal held
+        held += text
+        file.write(held[:-LONGEST_FINDINGS])
+        held = held[-LONGEST_FINDINGS:]
 
     with files.replacing(path) as file:
         queries.run_at_length(queries.request("heap-snapshot", Flag.JSON), from_tty, write)
-    say_written(path, json.loads("{" + tail[tail.rindex('"complete": ') :]))
+        last, key, findings = held.rpartition(', "complete": ')
+        file.write(last + "}\n")
+    say_written(path, json.loads("{" + key[1:] + findings))
 
 
 def heap(arguments: Arguments) -> None:

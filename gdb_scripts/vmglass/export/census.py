@@ -14,6 +14,7 @@ ROWS_SHOWN = 25
 def is_census(found: Any) -> bool:
     return (
         isinstance(found, dict)
+        and "count_change" not in found
         and isinstance(found.get("complete"), bool)
         and isinstance(found.get("types"), list)
         and all(
@@ -71,12 +72,12 @@ def growth(before: Document, after: Document) -> Document:
         "complete": not doubtful,
         "omitted": 0,
         "omitted_is_exact": True,
-        "notes": notes + after.get("notes", []),
-        "problems": after.get("problems", []),
+        "notes": notes,
+        "problems": [],
     }
 
 
-def as_text(changes: Document, most: int = ROWS_SHOWN) -> str:
+def as_text(changes: Document, most: int, for_all: str) -> str:
     """With 0 for `most`, every row."""
     rows = changes["types"]
     shown = rows[: most or len(rows)]
@@ -87,8 +88,7 @@ def as_text(changes: Document, most: int = ROWS_SHOWN) -> str:
         for row in shown
     ]
     if len(rows) > len(shown):
-        lines.append(f"    ... {len(rows) - len(shown)} more left out (-all lists them)")
+        lines.append(f"    ... {len(rows) - len(shown)} more left out ({for_all} lists them)")
     lines.append(f"In all: {changes['count_change']:+} objects, {changes['bytes_change']:+} bytes.")
     lines += [f"Note: {note}." for note in changes["notes"]]
-    lines += [f"Problem: {problem['message']}." for problem in changes["problems"]]
     return "".join(printable(line) + "\n" for line in lines)
