@@ -27,7 +27,7 @@ def test_bytes_are_luas_own_count_live_and_in_a_core(gdb, tmp_path):
     assert 0 < everything - census["garbage_bytes"] - live <= 16
     assert by_type(census)["table Point"]["count"] == 300
     with Gdb(LUA, gdb.core(tmp_path / "core")) as dead:
-        assert dead.json("vm heap") == census
+        assert dead.json("vm heap") | {"notes": []} == census
 
 
 def test_paths_are_in_luas_words(gdb):

@@ -4,7 +4,8 @@ collectgarbage("incremental")
 if _VERSION == "Lua 5.4" then
   collectgarbage("incremental", 0, 1, 1)
 else
-  collectgarbage("param", "stepsize", 1)
+  collectgarbage("param", "stepsize", 100)
+  collectgarbage("param", "stepmul", 100)
 end
 collectgarbage()
 collectgarbage("stop")
