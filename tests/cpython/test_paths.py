@@ -35,7 +35,7 @@ REFUSED = r"""
 """.split()
 HIDDEN = """
     guarded.area guarded.data guarded.unshadowed governed.secret Guarded.data generator.gi_frame
-    Plain.__dict__ function.__annotations__ queue.maxlen ValueError.__name__
+    Plain.__dict__ function.__annotations__ ValueError.__name__
 """.split()
 
 
@@ -126,7 +126,7 @@ def test_what_python_would_not_give_is_refused(gdb):
     assert [path for path in REFUSED if " has no " not in gdb(f"vm print {path}")] == []
     assert [value(gdb, path) for path in HIDDEN] == [COMPUTED] * len(HIDDEN)
     assert "its own __getattribute__" in gdb("vm print liar.x")
-    for path in ("shifted[0]", "queue[0]", "span[0]", 'os.environ["PATH"]'):
+    for path in ("shifted[0]", "span[0]", 'os.environ["PATH"]'):
         assert "its own __getitem__" in gdb(f"vm print {path}")
     for path in ("guarded.other", "lazy.other"):
         assert "__getattr__ would compute" in gdb(f"vm print {path}")

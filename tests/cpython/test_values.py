@@ -77,7 +77,7 @@ def test_legacy_strings_subtypes_and_unfilled_containers(tmp_path):
     include = f"-I{INCLUDE}"
     run("cc", "-shared", "-fPIC", include, PROGRAMS / "subtypes.c", "-o", tmp_path / "subtypes.so")
     with Python(tmp_path, PROGRAMS / "forms.py") as gdb:
-        for count in (113, 10):
+        for count in (113, 2):
             expected = gdb.oracle()["expected"]
             gdb(*UNLIMITED, "continue")
             document = gdb.json("vm locals")

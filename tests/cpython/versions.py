@@ -48,6 +48,13 @@ def stripped(series):
     return str(program if series == DEBIAN else stripped_copy(program))
 
 
+def with_numpy(series):
+    """The same, in a prefix of its own that has NumPy. Debian's is version 1."""
+    if series == DEBIAN:
+        return stripped(series)
+    return str(stripped_copy(installed(SPECS[series], "numpy=2") / "bin" / f"python{series}"))
+
+
 @functools.cache
 def adapter(series):
     """The name that `vmglass flags` knows its adapter by, once that is built."""

@@ -9,7 +9,7 @@ cpython_series = $(patsubst python%,%,$(notdir $(patsubst %/,%,$(1))))
 cpython_adapter = cpython$(if $(filter $(1),$(firstword $(CPYTHON_INCLUDE))),,-$(call cpython_series,$(1)))
 
 TEST_PACKAGES += python3.11 python3.11-dbg libpython3.11-dev libexpat1-dev zlib1g-dev \
-	graphviz valgrind
+	graphviz valgrind python3-numpy
 BENCH_PACKAGES += valgrind
 LINT_CFLAGS += $(addprefix -isystem ,$(firstword $(CPYTHON_INCLUDE)))
 

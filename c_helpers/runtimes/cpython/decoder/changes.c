@@ -1,4 +1,5 @@
 /* Whether something that looks wrong may only be halfway through a change. */
+#include "library.h"
 #include "threads.h"
 
 /* From a container's own code down to the bottom of realloc. */
@@ -54,7 +55,8 @@ bool cpy_is_mutable(vmg_session *s, vmg_word object) {
     for (size_t i = 0; i < sizeof(types) / sizeof(types[0]); i++)
         if (cpy_is_instance(&r, object, types[i]))
             return true;
-    return cpy_get(&r, cpy_get(&r, object, CPY_OBJECT_TYPE), CPY_TYPE_DICT_OFFSET) != 0;
+    vmg_word type = cpy_get(&r, object, CPY_OBJECT_TYPE);
+    return cpy_get(&r, type, CPY_TYPE_DICT_OFFSET) != 0 || cpy_c_base(&r, type, CPY_DEQUE);
 }
 
 bool cpy_is_changing(vmg_session *s, vmg_word object, bool was_unreadable) {

@@ -1,10 +1,10 @@
 /* The children of a value: its contents, and then its attributes. */
-#include "attributes.h"
 #include "callbacks.h"
+#include "library.h"
 #include "threads.h"
 
 typedef struct position {
-    enum { IN_CONTENTS, IN_ATTRIBUTES, AT_END } stage;
+    enum { IN_CONTENTS, IN_ARRAY, IN_ATTRIBUTES, AT_END } stage;
     bool is_writable;
     union {
         cpy_contents contents;
@@ -28,7 +28,8 @@ static bool is_indexed_as_usual(vmg_reader *r, vmg_word object) {
         return vmg_note(r->session, "the items of subclasses are not listed: the program's "
                                     "adapter or profile is too old to describe tp_mro");
     vmg_word definer = cpy_definer(r, type, "__getitem__");
-    return !definer || is_container_type(r, definer);
+    return !definer || is_container_type(r, definer) || cpy_is_static_type(r, definer, CPY_DEQUE) ||
+           cpy_is_static_type(r, definer, CPY_ARRAY);
 }
 
 /* Said only after the last child, so that a path which leads to one is not burdened with it. */
@@ -44,6 +45,10 @@ static void note_what_code_could_add(vmg_reader *r, vmg_word object) {
         vmg_note(r->session, "the attributes that __getattr__ would compute are not listed");
 }
 
+static bool is_shape(const vmg_slot *slot) {
+    return slot->type == VMG_TYPE_DECODED + CPY_ARRAY_SHAPE;
+}
+
 static void open_contents(vmg_reader *r, const vmg_slot *parent, position *p) {
     vmg_word object = parent->word;
     bool is_unmade_dict = parent->type == VMG_TYPE_DECODED + CPY_UNMADE_DICT;
@@ -54,7 +59,10 @@ static void open_contents(vmg_reader *r, const vmg_slot *parent, position *p) {
     if (!is_unmade_dict && p->contents.left && !is_indexed_as_usual(r, object))
         p->contents = cpy_open_row(0, 0);
     p->is_writable = is_unmade_dict || cpy_is_instance(r, object, CPY_LIST) ||
-                     cpy_is_instance(r, object, CPY_DICT);
+                     cpy_is_instance(r, object, CPY_DICT) || p->contents.shape == CPY_BLOCKS;
+    if (!is_unmade_dict && cpy_c_base(r, cpy_get(r, object, CPY_OBJECT_TYPE), CPY_ARRAY) &&
+        (is_shape(parent) || is_indexed_as_usual(r, object)))
+        p->stage = IN_ARRAY;
 }
 
 static bool next_item(vmg_reader *r, position *p, vmg_word index, vmg_child *child) {
@@ -78,12 +86,15 @@ static bool next_item(vmg_reader *r, position *p, vmg_word index, vmg_child *chi
 }
 
 static bool next_child(vmg_reader *r, const vmg_children *cursor, position *p, vmg_child *child) {
-    if (p->stage == IN_CONTENTS) {
+    if (p->stage != IN_ATTRIBUTES) {
         if (!cursor->count)
             open_contents(r, cursor->parent, p);
-        if (!r->failed && next_item(r, p, cursor->count, child))
+        if (!r->failed &&
+            (p->stage == IN_ARRAY ? cpy_array_child(r, cursor->parent, cursor->count, child)
+                                  : next_item(r, p, cursor->count, child)))
             return true;
-        if (r->failed || cursor->parent->type == VMG_TYPE_DECODED + CPY_UNMADE_DICT)
+        if (r->failed || is_shape(cursor->parent) ||
+            cursor->parent->type == VMG_TYPE_DECODED + CPY_UNMADE_DICT)
             return false;
         *p = (position){.stage = IN_ATTRIBUTES, .attributes = {0}};
     }
@@ -118,7 +129,9 @@ bool cpy_child(vmg_session *s, vmg_children *cursor, vmg_child *child) {
     vmg_reader r = vmg_probing(s); /* explain_failure reports it */
     position *p = (position *)cursor->data;
     if (!cursor->parent->word || p->stage == AT_END ||
-        cursor->parent->type == VMG_TYPE_DECODED + CPY_UNMADE_METHOD)
+        cursor->parent->type == VMG_TYPE_DECODED + CPY_UNMADE_METHOD ||
+        cursor->parent->type == VMG_TYPE_DECODED + CPY_ARRAY_ELEMENT ||
+        cursor->parent->type == VMG_TYPE_DECODED + CPY_ARRAY_INDEX)
         return false;
     if (next_child(&r, cursor, p, child) && !r.failed) {
         if (cursor->parent->type == VMG_TYPE_DECODED + CPY_INTERNAL_REFERENCE)

@@ -1,5 +1,5 @@
 /* What containers hold, in the order of repr: one traversal for printing and for children. */
-#include "objects.h"
+#include "library.h"
 
 /* No header declares an OrderedDict's nodes. These are their words. */
 enum { NODE_KEY, NODE_HASH, NODE_NEXT, NODE_PREVIOUS };
@@ -55,7 +55,7 @@ cpy_contents cpy_open_contents(vmg_reader *r, vmg_word object) {
             cpy_is_static_type(r, bases.node, "collections.OrderedDict"))
             return open_ordered_dict(r, object);
     }
-    return cpy_open_row(0, 0);
+    return cpy_c_base(r, type, CPY_DEQUE) ? cpy_open_deque(r, object) : cpy_open_row(0, 0);
 }
 
 static bool take_word(vmg_reader *r, cpy_contents *row, vmg_word stride, cpy_entry *entry) {
@@ -104,6 +104,8 @@ bool cpy_next_content(vmg_reader *r, cpy_contents *contents, cpy_entry *entry) {
         return contents->left && next_member(r, contents, entry);
     case CPY_NODES:
         return contents->at && next_node(r, contents, entry);
+    case CPY_BLOCKS:
+        return cpy_next_in_deque(r, contents, entry);
     default:
         return cpy_next_entry(r, &contents->dict, entry);
     }

@@ -1,6 +1,6 @@
 /* What the entry of a class yields as an attribute, where that can be told without running it. */
-#include "attributes.h"
 #include "code.h"
+#include "library.h"
 
 /* Stands for BaseException, which has no symbol. */
 #define EXCEPTION CPY_EXCEPTION_POINTER
@@ -200,6 +200,8 @@ bool cpy_get_for_class(vmg_reader *r, const cpy_entry *entry, vmg_slot *slot) {
 
 /* A descriptor that was copied from an unrelated class raises TypeError. */
 bool cpy_get_for_instance(vmg_reader *r, const cpy_entry *entry, vmg_word object, vmg_slot *slot) {
+    if (cpy_get_library_field(r, entry, object, slot))
+        return true;
     if (is_tuple_getter(r, entry->value))
         return get_tuple_field(r, entry->value, object, slot);
     if (!cpy_is_field_descriptor(r, entry->value))

@@ -136,14 +136,14 @@ vmg_word cpy_look_up(vmg_reader *r, cpy_dict dict, const char *key);
 /* ---- contents.c ---- */
 
 typedef struct cpy_contents {
-    enum { CPY_ROW, CPY_MEMBERS, CPY_ENTRIES, CPY_NODES } shape;
+    enum { CPY_ROW, CPY_MEMBERS, CPY_ENTRIES, CPY_NODES, CPY_BLOCKS } shape;
     vmg_word left; /* at first, how many there are */
     vmg_word at;
     vmg_word last; /* the end of a set's table; the node last given */
     cpy_dict dict;
 } cpy_contents;
 
-/* Of a tuple, list, dict or set, or a subclass of one; empty for any other object. */
+/* Of a tuple, list, dict, set or deque, or a subclass of one; empty for any other object. */
 cpy_contents cpy_open_contents(vmg_reader *r, vmg_word object);
 cpy_contents cpy_open_row(vmg_word first, vmg_word count);
 cpy_contents cpy_open_entries(cpy_dict dict);

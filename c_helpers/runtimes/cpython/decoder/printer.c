@@ -5,11 +5,15 @@ void cpy_put(cpy_printer *p, const char *text) {
     vmg_append(p->text, text, vmg_length(text));
 }
 
-bool cpy_may_descend(const cpy_printer *p) {
+bool cpy_is_inside_itself(const cpy_printer *p) {
     for (unsigned i = 0; i + 1 < p->depth; i++)
         if (p->path[i] == p->path[p->depth - 1])
-            return false;
-    return p->depth <= p->depth_limit;
+            return true;
+    return false;
+}
+
+bool cpy_may_descend(const cpy_printer *p) {
+    return p->depth <= p->depth_limit && !cpy_is_inside_itself(p);
 }
 
 bool cpy_begin_element(cpy_printer *p, vmg_word index) {

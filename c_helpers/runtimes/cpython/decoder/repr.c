@@ -1,6 +1,6 @@
 /* Chooses how an object is written. */
-#include "repr.h"
 #include "callbacks.h"
+#include "repr_library.h"
 
 static const struct {
     cpy_constant address;
@@ -62,19 +62,28 @@ static __attribute__((noinline)) cpy_writer *inherited_writer(vmg_reader *r, vmg
     return NULL;
 }
 
-/* A class's own __repr__ cannot be run, so its instances show what they are made of. */
+static bool write_in_style(cpy_printer *p, vmg_word object, bool as_repr) {
+    const cpy_style *style = cpy_style_of(p, object);
+    return style->write && style->is_repr == as_repr && style->write(p, object, style);
+}
+
+/* Any other __repr__ cannot be run, so its instances show what they are made of. */
 static void write_live_object(cpy_printer *p, vmg_word object) {
     bool is_repr = false;
     cpy_writer *write = inherited_writer(&p->r, cpy_get(&p->r, object, CPY_OBJECT_TYPE), &is_repr);
+    if (!is_repr && write_in_style(p, object, true))
+        return;
     if (write && (is_repr || write == cpy_write_type)) {
         write(p, object);
         return;
     }
     cpy_write_identity(p, object);
-    if (write) {
-        cpy_put(p, " ");
+    size_t end = p->text->length;
+    cpy_put(p, " ");
+    if (write)
         write(p, object);
-    }
+    else if (!write_in_style(p, object, false))
+        p->text->data[p->text->length = end] = '\0';
     cpy_write_attributes(p, object);
 }
 
@@ -106,15 +115,28 @@ static void write_object(cpy_printer *p, vmg_word object) {
     p->r = vmg_probing(p->r.session);
 }
 
+static cpy_writer *outermost_writer(unsigned decoded_type) {
+    switch (decoded_type) {
+    case CPY_UNMADE_DICT:
+        return cpy_write_unmade_dict;
+    case CPY_UNMADE_METHOD:
+        return cpy_write_unmade_method;
+    case CPY_ARRAY_ELEMENT:
+    case CPY_ARRAY_INDEX:
+    case CPY_ARRAY_SHAPE:
+        return cpy_write_array_part;
+    default:
+        return write_live_object;
+    }
+}
+
 void cpy_write_value(vmg_session *s, const vmg_slot *slot, vmg_limits limits, vmg_text *text) {
     cpy_printer p = {
         .r = vmg_probing(s), .write_part = write_object, .text = text, .elements = limits.elements};
     p.is_guess = slot->flags & VMG_SLOT_IS_GUESS;
     p.is_internal = slot->type == VMG_TYPE_DECODED + CPY_INTERNAL_REFERENCE;
-    p.write_outermost = slot->type == VMG_TYPE_DECODED + CPY_UNMADE_DICT ? cpy_write_unmade_dict
-                        : slot->type == VMG_TYPE_DECODED + CPY_UNMADE_METHOD
-                            ? cpy_write_unmade_method
-                            : write_live_object;
+    p.slot = slot;
+    p.write_outermost = outermost_writer(slot->type - VMG_TYPE_DECODED);
     p.depth_limit = limits.depth < CPY_GREATEST_DEPTH ? limits.depth : CPY_GREATEST_DEPTH;
     vmg_word object = cpy_untag(&p.r, slot->word); /* a watch gives a frame's word as it is */
     if (cpy_is_tagged_integer(&p.r, slot->word))

@@ -79,10 +79,16 @@ void cpy_write_slice(cpy_printer *p, vmg_word object) {
     write_call(p, "slice(", object + cpy_number(&p->r, CPY_SLICE_BOUNDS), 3);
 }
 
-void cpy_write_exception(cpy_printer *p, vmg_word object) {
+void cpy_begin_exception(cpy_printer *p, vmg_word object) {
     vmg_word arguments = cpy_get(&p->r, object, CPY_EXCEPTION_ARGUMENTS);
     cpy_require(&p->r, cpy_is_instance(&p->r, arguments, CPY_TUPLE));
     cpy_write_short_type_name(p, cpy_get(&p->r, object, CPY_OBJECT_TYPE));
-    write_call(p, "(", arguments + cpy_number(&p->r, CPY_TUPLE_ITEMS),
-               cpy_get_count(&p->r, arguments, CPY_OBJECT_SIZE));
+    cpy_contents row = cpy_open_row(arguments + cpy_number(&p->r, CPY_TUPLE_ITEMS),
+                                    cpy_get_count(&p->r, arguments, CPY_OBJECT_SIZE));
+    write_contents(p, "(", &row);
+}
+
+void cpy_write_exception(cpy_printer *p, vmg_word object) {
+    cpy_begin_exception(p, object);
+    cpy_put(p, ")");
 }

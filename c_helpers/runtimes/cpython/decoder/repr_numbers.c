@@ -1,12 +1,10 @@
-/* int, float and complex. */
+/* int. */
 #include "repr.h"
 
 /* repr itself stops at 4,300 digits. */
 #define GREATEST_BITS 14310
 #define DECIMAL_LIMBS 480
 #define LIMB 1000000000U
-#define SIGN_BIT (1ULL << 63)
-#define INFINITE_BITS (0x7ffULL << 52)
 
 static uint32_t digit_of(vmg_reader *r, vmg_word object, vmg_word index, unsigned bits) {
     vmg_word digit = cpy_get(r, object + index * cpy_field_size(r, CPY_INT_DIGIT), CPY_INT_DIGIT);
@@ -50,44 +48,20 @@ void cpy_write_int(cpy_printer *p, vmg_word object) {
     write_decimal(p, object, digits, bits);
 }
 
-static void write_positional(cpy_printer *p, const char *digits, int power, bool wants_point) {
-    int count = (int)vmg_length(digits);
-    int last = power - count + 1;
-    if (last >= 0)
-        last = wants_point ? -1 : 0;
-    for (int place = power > 0 ? power : 0; place >= last; place--) {
-        int index = power - place;
-        vmg_print(p->text, "%s%c", place == -1 ? "." : "",
-                  index >= 0 && index < count ? digits[index] : '0');
+bool cpy_read_small_int(vmg_reader *r, vmg_word object, long long *value) {
+    enum { EXACT_BITS = 53 };
+    if (object != cpy_number(r, CPY_TRUE) && object != cpy_number(r, CPY_FALSE) &&
+        !cpy_is_exactly(r, object, CPY_INT))
+        return false;
+    long long size = cpy_int_size(r, object);
+    vmg_word bits = cpy_number(r, CPY_INT_DIGIT_BITS);
+    vmg_word magnitude = 0;
+    for (vmg_word i = size < 0 ? -(vmg_word)size : (vmg_word)size; i--;) {
+        if (!cpy_require(r, bits == 15 || bits == 30) || magnitude >> (EXACT_BITS - bits))
+            return false;
+        magnitude = magnitude << bits | digit_of(r, object, i, bits);
+        cpy_require(r, magnitude);
     }
-}
-
-static void write_double(cpy_printer *p, uint64_t bits, bool wants_point, const char *plus) {
-    uint64_t magnitude = bits & ~SIGN_BIT;
-    cpy_put(p, bits & SIGN_BIT && magnitude <= INFINITE_BITS ? "-" : plus);
-    if (magnitude >= INFINITE_BITS) {
-        cpy_put(p, magnitude == INFINITE_BITS ? "inf" : "nan");
-        return;
-    }
-    char digits[18] = "0";
-    int power = magnitude ? vmg_double_digits(magnitude, 0, digits) : 0;
-    if (power >= -4 && power < 16)
-        write_positional(p, digits, power, wants_point);
-    else
-        vmg_print(p->text, "%c%s%se%c%02d", digits[0], digits[1] ? "." : "", digits + 1,
-                  power < 0 ? '-' : '+', power < 0 ? -power : power);
-}
-
-void cpy_write_float(cpy_printer *p, vmg_word object) {
-    write_double(p, cpy_get(&p->r, object, CPY_FLOAT_VALUE), true, "");
-}
-
-void cpy_write_complex(cpy_printer *p, vmg_word object) {
-    uint64_t real = cpy_get(&p->r, object, CPY_COMPLEX_REAL);
-    if (real) {
-        cpy_put(p, "(");
-        write_double(p, real, false, "");
-    }
-    write_double(p, cpy_get(&p->r, object, CPY_COMPLEX_IMAGINARY), false, real ? "+" : "");
-    cpy_put(p, real ? "j)" : "j");
+    *value = size < 0 ? -(long long)magnitude : (long long)magnitude;
+    return !r->failed;
 }
