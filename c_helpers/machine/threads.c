@@ -144,6 +144,14 @@ void vmg_find_thread(vmg_session *s) {
         s->thread = engine->is_suspended ? -1 : thread_of(s, engine);
 }
 
+void vmg_on_thread_of(vmg_session *s, const vmg_engine *engine,
+                      void (*look)(vmg_session *, void *context), void *context) {
+    long long selected = s->thread;
+    s->thread = engine->is_suspended ? -1 : thread_of(s, engine);
+    look(s, context);
+    s->thread = selected;
+}
+
 vmg_word vmg_thread_id(vmg_session *s) {
     return fact_of(s, s->thread, THREAD_ID);
 }

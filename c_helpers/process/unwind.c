@@ -231,17 +231,23 @@ static bool register_value(const machine_state *state, uintptr_t number, uintptr
     return number < MACHINE_REGISTERS && state->known >> number & 1;
 }
 
-/* Only "a register plus an offset, perhaps dereferenced": signal frames and realigned stacks. */
+/* Only "a register plus an offset, then dereferences and more offsets": signal
+ * frames, and realigned or switched stacks. */
 static bool evaluate(const machine_state *state, uintptr_t expression, uintptr_t *value) {
-    enum { FIRST_BREG = 0x70, DEREF = 0x06 };
+    enum { FIRST_BREG = 0x70, DEREF = 0x06, PLUS_CONSTANT = 0x23 };
     stream in = {.at = expression};
     uintptr_t end = (uintptr_t)next_leb(&in, false);
     end += in.at;
     if (!register_value(state, next_byte(&in) - (uintptr_t)FIRST_BREG, value))
         return false;
     *value += (uintptr_t)next_leb(&in, true);
-    if (in.at < end && (next_byte(&in) != DEREF || !vmg_peek(*value, value, sizeof *value)))
-        return false;
+    while (in.at < end && !in.failed) {
+        unsigned operation = next_byte(&in);
+        if (operation == PLUS_CONSTANT)
+            *value += (uintptr_t)next_leb(&in, false);
+        else if (operation != DEREF || !vmg_peek(*value, value, sizeof *value))
+            return false;
+    }
     return in.at == end && !in.failed;
 }
 

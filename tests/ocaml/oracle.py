@@ -1,8 +1,9 @@
 """Reads what probe.ml prints, and puts vmglass's frames in the same form."""
 
 ENTRY = "<entry from C>"
+EFFECT = "<effect handler>"
 UNKNOWN = "<unknown frames>"
-THREADS = ("-I", "+threads", "unix.cmxa", "threads.cmxa")
+THREADS = ("-I", "+unix", "-I", "+threads", "unix.cmxa", "threads.cmxa")
 
 
 def callstacks(printed):

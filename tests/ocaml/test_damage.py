@@ -170,9 +170,15 @@ def held(gdb):
 
 @pytest.mark.parametrize(
     "index, word, named",
-    [(0, 41402, "OCaml 4.14"), (2, 0, "OCaml 4.12 or older"), (3, 1, "4.14"), (4, 1, "OCaml 5")],
+    [
+        (0, 50200, "built for OCaml 5.2; vmglass reads only"),
+        (0, 41402, "runs OCaml 4.13, but its description was built for 4.14"),
+        (2, 0, "OCaml 4.12 or older; vmglass reads only"),
+        (3, 1, "runs OCaml 4.14, but its description was built for 4.13"),
+        (4, 1, "runs OCaml 5, but"),
+    ],
 )
 def test_another_release_is_refused_by_name(gdb, index, word, named):
     gdb(f"set var 'descriptor.c'::constants[{index}] = {word}")
     printed = gdb("vm bt")
-    assert named in printed and "only OCaml 4.13" in printed and "#0" not in printed
+    assert named in printed and "#0" not in printed

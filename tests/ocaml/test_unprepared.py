@@ -207,8 +207,9 @@ def refusal(program, folder):
     [
         (None, "runs OCaml 4.12 or older;"),
         ("caml_log2", "OCaml 4.13 has frame pointers"),
-        ("caml_terminate_signals", "runs OCaml 4.14;"),
-        ("caml_num_domains_running", "runs OCaml 5;"),
+        ("caml_terminate_signals", "OCaml 4.14 has frame pointers"),
+        ("caml_num_domains_running", "runs OCaml 5.0 to 5.2;"),
+        ("caml_num_domains_running[1],caml_atomic_load_field", "runs OCaml 5.4 or later;"),
     ],
 )
 def test_another_release_or_build_is_refused_by_name(later, named, tmp_path):

@@ -139,8 +139,14 @@ static vmg_native_frame frame_at_position(c_stacks *stacks, const frame_rules **
                               at->registers.value[stacks->program->machine->stack_pointer],
                               at->interrupted, false};
     *rules = vmg_rules_at(stacks->book, vmg_address_in_call(&frame));
-    frame.is_signal = vmg_is_signal_frame(*rules);
+    frame.is_signal = vmg_may_switch_stacks(*rules);
     return frame;
+}
+
+bool vmg_is_kernels_frame(c_stacks *stacks, const vmg_native_frame *frame) {
+    return frame->is_signal &&
+           vmg_is_signal_frame(stacks->program->machine,
+                               vmg_rules_at(stacks->book, vmg_address_in_call(frame)));
 }
 
 static bool end_stack(c_stack *own, const char *broken) {
@@ -178,7 +184,7 @@ static bool step_to_caller(c_stacks *stacks, c_stack *own) {
     if (!frame.is_signal && (sp < frame.sp || (sp == frame.sp && !at->interrupted)))
         return end_stack(own, "its caller would be newer than itself");
     at->registers = caller;
-    at->interrupted = frame.is_signal;
+    at->interrupted = vmg_is_signal_frame(stacks->program->machine, rules);
     at->level++;
     return true;
 }

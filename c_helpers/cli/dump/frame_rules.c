@@ -128,8 +128,15 @@ const frame_rules *vmg_rules_at(rule_book *book, vmg_word address) {
     return (*slot)->source ? *slot : NULL;
 }
 
-bool vmg_is_signal_frame(const frame_rules *rules) {
+bool vmg_may_switch_stacks(const frame_rules *rules) {
     return rules && rules->is_signal;
+}
+
+/* Assembly that switches stacks has the same mark, so that debuggers follow it. Where calls push,
+ * the kernel's trampoline differs in restoring register 0, which no callee need preserve. */
+bool vmg_is_signal_frame(const architecture *cpu, const frame_rules *rules) {
+    return vmg_may_switch_stacks(rules) &&
+           (!cpu->calls_push || (rules->saved_count && rules->saved[0].slot == 0));
 }
 
 bool vmg_read_stack_word(snapshot *memory, vmg_word address, vmg_word *word) {

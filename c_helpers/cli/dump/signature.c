@@ -91,7 +91,7 @@ static void add_c_functions(const view *v, distinct_names *list) {
         depth += site->inlined_calls;
         COPY(name, site->outer.function);
         (site->has_debug_info ? drop_parameters : spell_as_ada)(name);
-        if (frame->is_signal)
+        if (vmg_is_kernels_frame(v->stacks, frame))
             list->count = 0; /* what a handler did next is not what went wrong */
         else if (depth < C_DEPTH && !vmg_after(library, "libc.") &&
                  !vmg_after(library, "libpthread"))

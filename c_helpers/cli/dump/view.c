@@ -68,7 +68,7 @@ static bool answer_site(view *v, const vmg_question *question, vmg_answer *answe
     vmg_text text = VMG_TEXT(answer->text);
     if (!frame || v->is_muted)
         return false;
-    if (frame->is_signal) {
+    if (vmg_is_kernels_frame(v->stacks, frame)) {
         vmg_print(&text, "<signal handler called>\n\n%s%s", broken ? "callers unknown: " : "",
                   broken ? broken : "");
         return true;

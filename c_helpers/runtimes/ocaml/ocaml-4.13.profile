@@ -2,11 +2,13 @@ vmglass-profile 1
 # Made by `vmglass make-profile`. Change the description, not this.
 runtime "ocaml" machine=62 word-size=8 big-endian=0
 title "OCaml 4.13, native code"
+expect-no-symbol "caml_terminate_signals"
+expect-no-symbol "caml_num_domains_running"
 recognised-by-symbol "caml_start_program"
 recognised-by-symbol "caml_main"
 recognised-by-text "Fatal error: exception %s"
 decoder name="ocaml" steps=2
-constants offset=32
+constants offset=57
 zone name="minor" flags=1 steps=2
   part start base=?"Caml_state" offset=48 steps=1 size=8
   part size base=?"Caml_state" offset=80 steps=1 size=8 scale=8
@@ -60,3 +62,28 @@ constant 28 88
 constant 29 ?"caml_fl_cur_wsz"
 constant 30 ?"caml_gc_phase"
 constant 31 56
+constant 32 0
+constant 33 0
+constant 34 0
+constant 35 0
+constant 36 0
+constant 37 0
+constant 38 0
+constant 39 0
+constant 40 0
+constant 41 0
+constant 42 0
+constant 43 0
+constant 44 0
+constant 45 0
+constant 46 0
+constant 47 0
+constant 48 0
+constant 49 0
+constant 50 0
+constant 51 0
+constant 52 0
+constant 53 0
+constant 54 0
+constant 55 0
+constant 56 0

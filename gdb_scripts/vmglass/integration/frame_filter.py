@@ -143,9 +143,12 @@ class Pending:
         self.frames = vm_frames(runtime, engine, on_host)
         self.next = next(self.frames, None)
 
-    def take(self, low: int, high: Optional[int]) -> Iterator[Document]:
-        """Those in a C frame's extent. Any below it were in frames that were not asked for."""
+    def take(self, floor: int, low: int, high: Optional[int]) -> Iterator[Document]:
+        """Those in a C frame's extent. Any below it were in frames that were not asked for, unless
+        they are below `floor`, and so on another stack."""
         while self.next and self.next["anchor"] and (high is None or self.next["anchor"] < high):
+            if self.next["anchor"] < floor:
+                return
             if self.next["anchor"] >= low:
                 yield self.next
             elif high is None:
@@ -204,11 +207,18 @@ def with_vm_frames(frames: Iterable[Any]) -> Iterator[Any]:
         engines, notices = every_pending()
     except (Error, gdb.error):
         engines, notices = [], []
-    previous = None
+    previous, floor = None, None
     for decorated in frames:
-        bounds = extent(decorated.inferior_frame()) if engines else None
+        real = decorated.inferior_frame()
+        bounds = extent(real) if engines else None
+        if bounds and floor is None:
+            floor = bounds[0] if previous or not real.newer() else 0
+        elif real.type() == gdb.SIGTRAMP_FRAME:
+            floor = None
         replaced = False
-        for frame in (f for pending in engines if bounds for f in pending.take(*bounds)):
+        for frame in (
+            f for pending in engines if bounds for f in pending.take(floor or 0, *bounds)
+        ):
             replaced |= bool(frame["on_c_stack"])
             yield VmFrame(decorated if replaced or not previous else previous, frame)
         if not replaced:

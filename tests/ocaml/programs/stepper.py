@@ -1,9 +1,21 @@
 """Runs inside GDB: steps by instruction, and logs vmglass's view beside a shadow stack that is
 kept from the calls actually executed, with no help from frame tables or unwind tables."""
 
+import contextlib
 import json
 
 import gdb
+
+LONG_RUNNING = {
+    "caml_alloc_stack",
+    "caml_alloc_2",
+    "caml_continuation_use_noexc",
+    "caml_free_stack",
+    "caml_garbage_collection",
+    "caml_maybe_expand_stack",
+    "caml_stash_backtrace",
+    "caml_try_realloc_stack",
+}
 
 
 def number(expression):
@@ -45,6 +57,21 @@ def step_until(last_function, log_path):
         if instruction["asm"].startswith("call"):
             calls.append({"slot": sp - 8, "pc": pc + instruction["length"], "function": function})
         gdb.execute("stepi", to_string=True)
+    with open(log_path, "w") as file:
+        json.dump(log, file)
+
+
+def step_through_fibers(last_function, log_path):
+    """The collector and malloc are left to run: the steps are OCaml's and the assembly's."""
+    log = []
+    while not (function := function_at(number("$pc"))).startswith(last_function):
+        listings = {name: listing(name) for name in ("bt -full -all", "choices -all", "check")}
+        log.append({"function": function, "at": gdb.format_address(number("$pc")), **listings})
+        if function in LONG_RUNNING:  # `finish` loses its frame when a stack moves
+            gdb.execute(f"tbreak *{number('*(long *) $sp')}", to_string=True)
+        # The step is made, but GDB may then trip over the unwind table of a fiber's handler.
+        with contextlib.suppress(gdb.MemoryError):
+            gdb.execute("continue" if function in LONG_RUNNING else "stepi", to_string=True)
     with open(log_path, "w") as file:
         json.dump(log, file)
 

@@ -1,5 +1,5 @@
 /* What `vm check` asks of a call frame, beyond what walking it proves. */
-#include "ocaml.h"
+#include "multicore.h"
 
 static void check_values(vmg_reader *r, const vmg_frame *frame) {
     for (unsigned index = 0;; index++) {
@@ -18,7 +18,7 @@ static void check_values(vmg_reader *r, const vmg_frame *frame) {
 
 static bool resumes_in(vmg_reader *r, const vmg_frame *frame, vmg_word code) {
     if (frame->kind == VMG_TRANSITION)
-        return ocaml_code_at(r, code) == OCAML_IN_ENTRY_GLUE;
+        return ocaml_code_at(r, code) == ocaml_code_at(r, frame->pc);
     vmg_word own = vmg_label_at(r->session, frame->data[OCAML_FRAME_CODE])->entry;
     return vmg_label_at(r->session, code)->entry == own;
 }
@@ -44,7 +44,7 @@ static void find_skipped(vmg_reader *r, const vmg_frame *frame, vmg_word from, v
 static void check_handlers(vmg_reader *r, const vmg_frame *frame) {
     ocaml_memo *memo = ocaml_memo_of(r->session);
     if (!memo->has_checked_a_frame)
-        vmg_register_word(r->session, "exception_pointer", &memo->unchecked_handler);
+        vmg_register_word(r->session, ocaml_handler_register(r->session), &memo->unchecked_handler);
     bool is_entering = !memo->has_checked_a_frame && ocaml_newest_frame(r->session)->is_entering;
     bool has_one = false;
     memo->has_checked_a_frame = true;
@@ -66,8 +66,11 @@ static void check_handlers(vmg_reader *r, const vmg_frame *frame) {
             find_skipped(r, frame, handler + OCAML_HANDLER_SIZE, memo->unchecked_handler);
     }
     if (frame->kind == VMG_TRANSITION && !has_one)
-        vmg_problem(r->session, frame->address,
-                    "the list of handlers misses that of this entry from C");
+        vmg_problem(r->session, frame->address, "the list of handlers misses that of this %s",
+                    frame->name);
+    if (frame->kind == VMG_TRANSITION && frame->data[OCAML_FRAME_PARENT])
+        memo->unchecked_handler =
+            ocaml_field(r, frame->data[OCAML_FRAME_PARENT], OCAML_FIBER_EXCEPTION_POINTER);
 }
 
 void ocaml_check(vmg_session *s, const vmg_frame *frame) {

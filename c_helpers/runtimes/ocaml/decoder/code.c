@@ -26,13 +26,25 @@ bool ocaml_unit_at(vmg_reader *r, unsigned table, vmg_word address, ocaml_range 
     return true;
 }
 
+/* The assembly is in this order. A release lacks some of these, and OCAML_IN_C ends it. */
 static ocaml_code assembly_at(vmg_session *s, vmg_word address) {
-    static const ocaml_code from_each_symbol[] = {
-        OCAML_IN_CALL_GLUE,      OCAML_IN_ENTRY_GLUE, OCAML_IN_RAISE,    OCAML_IN_RAISE_FROM_C,
-        OCAML_IN_STACK_OVERFLOW, OCAML_IN_ENTRY_GLUE, OCAML_IN_CALL_GLUE};
-    for (unsigned symbol = OCAML_CALL_GC; symbol < OCAML_ASSEMBLY_END; symbol++)
-        if (address >= vmg_constant(s, symbol) && address < vmg_constant(s, symbol + 1))
-            return from_each_symbol[symbol - OCAML_CALL_GC];
+    static const struct {
+        unsigned char symbol, code;
+    } parts[] = {{OCAML_GROW_STACK, OCAML_IN_CALL_GLUE},
+                 {OCAML_CALL_GC, OCAML_IN_CALL_GLUE},
+                 {OCAML_START_PROGRAM, OCAML_IN_ENTRY_GLUE},
+                 {OCAML_RAISE_EXN, OCAML_IN_RAISE},
+                 {OCAML_RAISE_EXCEPTION, OCAML_IN_RAISE_FROM_C},
+                 {OCAML_STACK_OVERFLOW, OCAML_IN_STACK_OVERFLOW},
+                 {OCAML_CALLBACK, OCAML_IN_ENTRY_GLUE},
+                 {OCAML_PERFORM, OCAML_IN_SWITCH},
+                 {OCAML_BOUND_ERROR, OCAML_IN_CALL_GLUE},
+                 {OCAML_ASSEMBLY_END, OCAML_IN_C}};
+    for (unsigned i = sizeof parts / sizeof *parts; i--;) {
+        vmg_word start = vmg_constant(s, parts[i].symbol);
+        if (start && address >= start)
+            return (ocaml_code)parts[i].code;
+    }
     return OCAML_IN_C;
 }
 

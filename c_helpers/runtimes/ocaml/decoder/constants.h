@@ -40,6 +40,36 @@ enum {
     OCAML_FREE_WORDS,
     OCAML_COLLECTOR_PHASE,
     OCAML_AT_MINOR_END,
+    /* The rest is for OCaml 5. First, symbols that a release introduced. */
+    OCAML_SINCE_5_3,
+    OCAML_SINCE_5_4,
+    /* Addresses of variables. */
+    OCAML_MINOR_HEAPS_START,
+    OCAML_MINOR_HEAPS_END,
+    OCAML_COLOURS,
+    /* Addresses of code. */
+    OCAML_GROW_STACK,
+    OCAML_C_CALL,
+    OCAML_PERFORM,
+    OCAML_MOVE_STACK,
+    /* Functions whose code leads to a static variable. */
+    OCAML_USES_DOMAINS,
+    OCAML_USES_DESCRIPTORS,
+    OCAML_USES_ATOMS,
+    OCAML_USES_STOP_REQUEST,
+    OCAML_USES_ORPHANED_POOLS,
+    OCAML_USES_THREADS, /* zero without systhreads */
+    /* Offsets in a domain's state. */
+    OCAML_AT_YOUNG_PTR,
+    OCAML_AT_MINOR_START,
+    OCAML_AT_CURRENT_STACK,
+    OCAML_AT_C_STACK,
+    OCAML_AT_GC_REGS,
+    OCAML_AT_LOCAL_ROOTS,
+    OCAML_AT_POOLS,
+    OCAML_AT_ID,
+    OCAML_AT_MINOR_TABLES,
+    OCAML_AT_FINALISERS,
     OCAML_CONSTANT_COUNT
 };
 

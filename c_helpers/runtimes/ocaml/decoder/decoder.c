@@ -1,5 +1,5 @@
 /* The decoder's entry points. */
-#include "ocaml.h"
+#include "multicore.h"
 
 _Static_assert(sizeof(ocaml_memo) <= VMG_STATE_SIZE, "the memo must fit in the query's state");
 
@@ -8,11 +8,25 @@ static vmg_step step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
                                        : ocaml_step_calls(s, cursor, frame);
 }
 
+static bool offer_continuation(vmg_session *s, const vmg_engine *engine, vmg_word block) {
+    (void)block;
+    return vmg_offer_engine(s, engine);
+}
+
+static void offer_ocaml_engines(vmg_session *s) {
+    if (!ocaml_has_domains(s)) {
+        ocaml_offer_threads(s);
+        return;
+    }
+    if (ocaml_offer_domains(s) && vmg_wants_suspended(s))
+        ocaml_each_continuation(s, offer_continuation);
+}
+
 static const vmg_decoder decoder = {
     .size = sizeof(vmg_decoder),
     .start = ocaml_accept_build,
     .summary = ocaml_summary,
-    .engines = ocaml_offer_threads,
+    .engines = offer_ocaml_engines,
     .registers = ocaml_correct_registers,
     .step = step,
     .site = ocaml_site,

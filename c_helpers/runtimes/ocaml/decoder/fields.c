@@ -49,7 +49,8 @@ ocaml_fields ocaml_fields_of(vmg_reader *r, const ocaml_block *block, unsigned a
         find_environment(r, block, &fields);
     else if (block->tag == OCAML_OBJECT_TAG)
         fields.index = OBJECT_HEADER;
-    else if (block->tag >= OCAML_ABSTRACT_TAG && !fields.are_floats)
+    else if ((block->tag >= OCAML_ABSTRACT_TAG && !fields.are_floats) ||
+             (block->tag == OCAML_CONTINUATION_TAG && ocaml_has_domains(r->session)))
         fields.end = 0;
     return fields;
 }

@@ -1,11 +1,11 @@
 /* The call stack: each return address gives the size of its frame, and so the next. */
-#include "ocaml.h"
+#include "multicore.h"
 
-/* The use of vmg_cursor.data; its pc is that of the frame at SP. */
-enum { PHASE, SP, POSITION, INLINED_COUNT, IS_GUESS, NEWER_CODE };
+/* The use of vmg_cursor.data; its pc is that of the frame at SP. The last three are OCaml 5's: the
+ * frame's fiber, the last entry from C that was passed in it, and the registers that that saved. */
+enum { PHASE, SP, POSITION, INLINED_COUNT, IS_GUESS, NEWER_CODE, FIBER, ENTRY, REGISTERS };
 enum { UNSTARTED, AT_NEWEST, AT_OLDER, AT_ENTRY_LINK, AT_UNKNOWN_SIZE, AT_END };
 
-enum { UNKNOWN_FRAMES = 1 }; /* an identity that is no position */
 #define ENTRY_SIZE (5 * OCAML_WORD)
 
 static vmg_step damaged(vmg_session *s, vmg_word address, const char *message) {
@@ -20,6 +20,7 @@ static vmg_step start(vmg_session *s, vmg_cursor *cursor) {
     cursor->pc = newest->pc;
     cursor->data[PHASE] = AT_NEWEST;
     cursor->data[SP] = newest->sp;
+    cursor->data[FIBER] = vmg_selected_engine(s)->context_copy;
     cursor->data[IS_GUESS] = newest->finding == OCAML_GUESSED;
     return newest->finding == OCAML_NO_FRAMES ? VMG_STEP_END : VMG_STEP_FRAME;
 }
@@ -30,7 +31,7 @@ static vmg_step give_unknown(vmg_session *s, vmg_cursor *cursor, vmg_frame *fram
     *frame = (vmg_frame){.kind = VMG_TRANSITION,
                          .flags = VMG_FRAME_IS_PARTIAL,
                          .pc = newest->pc,
-                         .identity = UNKNOWN_FRAMES,
+                         .identity = OCAML_UNKNOWN_FRAMES,
                          .anchor = newest->sp,
                          .layout = -1};
     vmg_note(s, "the frames cannot be known while %s", newest->note);
@@ -58,7 +59,54 @@ static vmg_step follow_entry_link(vmg_reader *r, vmg_cursor *cursor) {
     return VMG_STEP_FRAME;
 }
 
+/* In a fiber the frames go on after an entry from C, and past its top in its parent. */
+static vmg_step follow_in_fiber(vmg_reader *r, vmg_cursor *cursor) {
+    vmg_word *data = cursor->data, sp = data[SP] + OCAML_ENTRY_WORDS * OCAML_WORD;
+    if (!data[FIBER])
+        return VMG_STEP_END;
+    if (data[NEWER_CODE] == OCAML_ANOTHER_FIBER)
+        sp = ocaml_field(r, data[FIBER], OCAML_FIBER_SP);
+    else if (sp == ocaml_field(r, data[FIBER], OCAML_FIBER_TOP))
+        return VMG_STEP_END;
+    data[PHASE] = AT_OLDER;
+    data[SP] = sp + ocaml_call_size(r);
+    if (!ocaml_is_in_fiber(r, data[FIBER], data[SP]))
+        return damaged(r->session, data[FIBER], "a fiber's stack pointer is outside its stack");
+    cursor->pc = vmg_get_word(r, data[SP] - OCAML_WORD);
+    return VMG_STEP_FRAME;
+}
+
+/* GDB takes both kinds for frames of signal handlers, in which no frame is placed. */
+static vmg_step give_start_in_fiber(vmg_reader *r, vmg_cursor *cursor, vmg_frame *frame) {
+    vmg_word *data = cursor->data, handler = ocaml_field(r, frame->low, 1);
+    frame->kind = VMG_TRANSITION;
+    frame->high = frame->low + OCAML_ENTRY_WORDS * OCAML_WORD;
+    frame->flags &= ~(unsigned)VMG_FRAME_ON_C_STACK;
+    frame->anchor = 0;
+    data[PHASE] = AT_ENTRY_LINK;
+    if (ocaml_code_at(r, frame->pc) != OCAML_IN_SWITCH) {
+        frame->name = "entry from C";
+        data[ENTRY] = frame->low;
+        data[REGISTERS] = ocaml_field(r, frame->low, OCAML_ENTRY_REGISTERS);
+        data[NEWER_CODE] = 0;
+        return ocaml_is_entry_handler(r, handler) ? VMG_STEP_FRAME
+                                                  : damaged(r->session, frame->low + OCAML_WORD,
+                                                            "an entry from C lacks its handler");
+    }
+    if (!ocaml_is_fiber_handler(r, handler) ||
+        frame->high != ocaml_field(r, data[FIBER], OCAML_FIBER_TOP))
+        return damaged(r->session, frame->low, "a fiber does not start with its handler");
+    frame->name = "effect handler";
+    frame->identity = OCAML_EFFECT_HANDLER;
+    data[FIBER] = frame->data[OCAML_FRAME_PARENT] = ocaml_parent_fiber(r, data[FIBER], data[ENTRY]);
+    data[ENTRY] = data[REGISTERS] = 0;
+    data[NEWER_CODE] = OCAML_ANOTHER_FIBER;
+    return VMG_STEP_FRAME;
+}
+
 static vmg_step give_entry_from_c(vmg_reader *r, vmg_cursor *cursor, vmg_frame *frame) {
+    if (ocaml_has_domains(r->session))
+        return give_start_in_fiber(r, cursor, frame);
     if (!ocaml_is_entry_handler(r, vmg_get_word(r, frame->low + OCAML_WORD)))
         return damaged(r->session, frame->low + OCAML_WORD, "an entry from C lacks its handler");
     frame->kind = VMG_TRANSITION;
@@ -93,6 +141,7 @@ static vmg_step give_newest(vmg_reader *r, vmg_cursor *cursor, vmg_frame *frame)
     if (newest->descriptor.is_entry_from_c)
         return give_entry_from_c(r, cursor, frame);
     frame->high = frame->low + newest->size;
+    frame->anchor = newest->anchor ? newest->anchor : frame->anchor;
     frame->note = newest->note;
     frame->data[OCAML_FRAME_SAVED_FROM] = newest->spill.saved_from;
     frame->data[OCAML_FRAME_LEVEL] = newest->spill.level;
@@ -119,6 +168,7 @@ static vmg_step give_older(vmg_reader *r, vmg_cursor *cursor, vmg_frame *frame) 
     if (!descriptor.size || descriptor.size % OCAML_WORD)
         return damaged(r->session, descriptor.address, "a frame descriptor has an impossible size");
     frame->high = frame->low + descriptor.size;
+    frame->data[OCAML_FRAME_SAVED_FROM] = cursor->data[REGISTERS];
     return give_function(r, cursor, &descriptor, frame);
 }
 
@@ -128,7 +178,7 @@ static vmg_step next_frame(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame)
     if (cursor->data[PHASE] == UNSTARTED)
         step = start(s, cursor);
     else if (cursor->data[PHASE] == AT_ENTRY_LINK)
-        step = follow_entry_link(&r, cursor);
+        step = ocaml_has_domains(s) ? follow_in_fiber(&r, cursor) : follow_entry_link(&r, cursor);
     else if (cursor->data[PHASE] == AT_UNKNOWN_SIZE)
         step = damaged(s, cursor->data[SP], "older frames cannot be known: no unwind table");
     else if (cursor->data[PHASE] == AT_OLDER)
@@ -151,9 +201,10 @@ static vmg_step resume_at_handler(vmg_session *s, vmg_cursor *cursor, vmg_frame 
         vmg_step step = next_frame(s, cursor, frame);
         if (step == VMG_STEP_DAMAGED)
             return step;
-        if (step == VMG_STEP_END || frame->low > handler->address)
+        if (step == VMG_STEP_END || (frame->low > handler->address && !ocaml_has_domains(s)))
             return damaged(s, handler->address, "this handler is in no OCaml frame");
-    } while (frame->kind == VMG_INLINED || frame->high <= handler->address);
+    } while (frame->kind == VMG_INLINED || frame->low > handler->address ||
+             frame->high <= handler->address);
     if (frame->kind == VMG_COMPILED) {
         frame->pc = frame->data[OCAML_FRAME_CODE] = handler->pc;
         frame->identity = frame->data[OCAML_FRAME_DESCRIPTOR] = 0;
@@ -176,8 +227,9 @@ void ocaml_site(vmg_session *s, const vmg_frame *frame, vmg_site *site) {
     vmg_reader r = vmg_reading(s, "a source position");
     if (frame->kind == VMG_TRANSITION) {
         vmg_text procedure = VMG_TEXT(site->procedure);
-        vmg_print(&procedure,
-                  frame->identity == UNKNOWN_FRAMES ? "<unknown frames>" : "<entry from C>");
+        vmg_print(&procedure, frame->identity == OCAML_UNKNOWN_FRAMES   ? "<unknown frames>"
+                              : frame->identity == OCAML_EFFECT_HANDLER ? "<effect handler>"
+                                                                        : "<entry from C>");
     } else if (frame->layout >= 0) {
         vmg_described_site(s, frame, site);
     } else if (!frame->identity || !ocaml_read_position(&r, frame->identity, site)) {

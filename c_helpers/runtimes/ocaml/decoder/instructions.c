@@ -6,12 +6,16 @@ enum { CALL_SIZE = 5, TO_CALL_REGISTER = 0xD0, TO_JUMP_REGISTER = 0xE0, REGISTER
 enum { MOST_TAIL_CALLEES = 16 };
 
 #define HIGH_REGISTER "\x41"
+#define CALL_CLOSURE "\xff\x13" /* call *(%rbx) */
 #define PUSH_R11 "\x41\x53"
 #define END_BRANCH "\xf3\x0f\x1e\xfa"
 #define BOUNDED "\xf2"
 #define JUMP_THROUGH_MEMORY "\xff\x25"
 #define RESERVE_FEW_BYTES "\x48\x83\xec" /* sub $n, %rsp */
 #define RESERVE_MANY_BYTES "\x48\x81\xec"
+#define SET_UP_FRAME_POINTER "\x55\x48\x89\xe5"
+#define FIND_STACK_NEED "\x4c\x8d\x94\x24" /* lea -n(%rsp), %r10 */
+#define JUMP_IF_BELOW_NEARBY "\x72"
 
 /* From inside the process, the first byte may be hidden by the debugger's breakpoint. */
 bool ocaml_code_is(vmg_reader *r, vmg_word address, const char *bytes) {
@@ -37,6 +41,11 @@ static bool goes_through_register(vmg_reader *r, vmg_word pc, unsigned operation
            (vmg_get_unsigned(r, pc + 1, 1) & ~(vmg_word)REGISTER_BITS) == operation;
 }
 
+/* caml_runstack calls through memory, in as many bytes. */
+static bool is_indirect_call(vmg_reader *r, vmg_word pc) {
+    return goes_through_register(r, pc, TO_CALL_REGISTER) || ocaml_code_is(r, pc, CALL_CLOSURE);
+}
+
 /* The target of a direct call or jump at `pc`, or 0. */
 static vmg_word target_of(vmg_reader *r, vmg_word pc, unsigned opcode) {
     const char bytes[] = {(char)opcode, 0};
@@ -46,12 +55,16 @@ static vmg_word target_of(vmg_reader *r, vmg_word pc, unsigned opcode) {
     return vmg_is_code(r->session, target) ? target : 0;
 }
 
+bool ocaml_is_jump(vmg_reader *r, vmg_word pc) {
+    return target_of(r, pc, JUMP) || target_of(r, pc, SHORT_JUMP) ||
+           goes_through_register(r, pc + ocaml_code_is(r, pc, HIGH_REGISTER), TO_JUMP_REGISTER);
+}
+
 ocaml_call ocaml_call_at(vmg_reader *r, vmg_word pc) {
     ocaml_call call = {.callee = target_of(r, pc, CALL)};
     if (!call.callee) {
-        pc +=
-            !goes_through_register(r, pc, TO_CALL_REGISTER) && ocaml_code_is(r, pc, HIGH_REGISTER);
-        call.return_address = goes_through_register(r, pc, TO_CALL_REGISTER) ? pc + 2 : 0;
+        pc += !is_indirect_call(r, pc) && ocaml_code_is(r, pc, HIGH_REGISTER);
+        call.return_address = is_indirect_call(r, pc) ? pc + 2 : 0;
         return call;
     }
     call.return_address = pc + CALL_SIZE;
@@ -71,8 +84,7 @@ ocaml_call ocaml_call_at(vmg_reader *r, vmg_word pc) {
 /* No direct call reaches far enough to end in the bytes of an indirect one. */
 ocaml_call ocaml_call_before(vmg_reader *r, vmg_word return_address) {
     ocaml_call call = ocaml_call_at(
-        r, return_address -
-               (goes_through_register(r, return_address - 2, TO_CALL_REGISTER) ? 2 : CALL_SIZE));
+        r, return_address - (is_indirect_call(r, return_address - 2) ? 2 : CALL_SIZE));
     return call.return_address == return_address ? call : (ocaml_call){0};
 }
 
@@ -124,11 +136,26 @@ bool ocaml_may_be_handler(vmg_reader *r, vmg_word address) {
     return !entry || r->failed;
 }
 
+/* In OCaml 5 a function may first see whether its fiber has room: lea, cmp and jb. */
+static vmg_word skip_stack_check(vmg_reader *r, vmg_word pc) {
+    if (!ocaml_code_is(r, pc, FIND_STACK_NEED))
+        return pc;
+    pc += 12;
+    return pc + (ocaml_code_is(r, pc, JUMP_IF_BELOW_NEARBY) ? 2 : 6);
+}
+
 vmg_word ocaml_fixed_frame_size(vmg_reader *r, vmg_word address) {
     vmg_word entry = ocaml_function_at(r->session, address);
-    if (entry && ocaml_code_is(r, entry, RESERVE_FEW_BYTES))
-        return OCAML_WORD + vmg_get_unsigned(r, entry + 3, 1);
-    if (entry && ocaml_code_is(r, entry, RESERVE_MANY_BYTES))
-        return OCAML_WORD + vmg_get_unsigned(r, entry + 3, 4);
-    return 0;
+    if (!entry)
+        return 0;
+    vmg_word pc = skip_stack_check(r, entry);
+    bool has_frame_pointer = ocaml_code_is(r, pc, SET_UP_FRAME_POINTER);
+    vmg_word linkage = (1 + has_frame_pointer) * OCAML_WORD;
+    pc += has_frame_pointer ? sizeof SET_UP_FRAME_POINTER - 1 : 0;
+    if (ocaml_code_is(r, pc, RESERVE_FEW_BYTES))
+        return linkage + vmg_get_unsigned(r, pc + 3, 1);
+    if (ocaml_code_is(r, pc, RESERVE_MANY_BYTES))
+        return linkage + vmg_get_unsigned(r, pc + 3, 4);
+    /* In OCaml 5 a noalloc call needs no aligned frame, nor any. */
+    return ocaml_has_domains(r->session) ? linkage : 0;
 }

@@ -118,6 +118,6 @@ static void offer_matching(vmg_session *s, const char *fragment) {
 void ocaml_offer_labels(vmg_session *s, const char *typed) {
     char buffer[400];
     vmg_text fragment = VMG_TEXT(buffer);
-    ocaml_symbol_fragment(typed, last_name(typed), &fragment);
+    ocaml_symbol_fragment(s, typed, last_name(typed), &fragment);
     offer_matching(s, fragment.length ? buffer : "caml");
 }

@@ -1,55 +1,17 @@
 /* Finds the newest OCaml frame. Caml_state records it only across calls through the runtime, and
  * otherwise holds an older answer that looks as good, so the search starts from the C stack. */
-#include "ocaml.h"
+#include "multicore.h"
 
 enum { STACK_PROBE_SIZE = 4096 };
-#define RELOAD_YOUNG_PTR "\x4d\x8b\x7e\x08" /* mov young_ptr(%r14), %r15 */
 #define NOT_RECORDED "the newest call on the stack is not the one that the runtime recorded"
-
-typedef struct c_frame {
-    vmg_native_frame native;
-    unsigned level;
-    ocaml_code code;
-} c_frame;
-
-static bool read_c_frame(vmg_reader *r, unsigned level, c_frame *frame) {
-    if (!vmg_native_frame_at(r->session, level, &frame->native))
-        return false;
-    frame->level = level;
-    frame->code = ocaml_code_at(r, frame->native.pc - !frame->native.interrupted);
-    return true;
-}
 
 static void complain(ocaml_newest *newest, vmg_word address, const char *complaint) {
     newest->complaint = complaint;
     newest->damage = address;
 }
 
-static void give_up(ocaml_newest *newest, vmg_word address, const char *complaint) {
-    *newest = (ocaml_newest){
-        .finding = OCAML_LOST, .record = newest->record, .young = OCAML_YOUNG_UNSURE};
-    complain(newest, address, complaint);
-}
-
-/* For a moment in a healthy program at which nothing says where the frames are. */
-static void withhold(ocaml_newest *newest, const c_frame *frame, const char *reason) {
-    *newest = (ocaml_newest){.finding = OCAML_UNKNOWN,
-                             .pc = frame->native.pc,
-                             .sp = frame->native.sp,
-                             .record = newest->record,
-                             .note = reason,
-                             .young = OCAML_YOUNG_UNSURE};
-}
-
-static void take_young_ptr_from(vmg_reader *r, const c_frame *frame, ocaml_newest *newest) {
-    if (frame->native.interrupted && ocaml_code_is(r, frame->native.pc, RELOAD_YOUNG_PTR))
-        return;
-    newest->young = OCAML_YOUNG_IN_R15;
-    newest->young_level = frame->level;
-}
-
 /* Away from calls only the unwind tables know the frame's size. */
-static void measure_by_unwinding(vmg_reader *r, const c_frame *frame, ocaml_newest *newest) {
+static void measure_by_unwinding(vmg_reader *r, const ocaml_c_frame *frame, ocaml_newest *newest) {
     vmg_native_frame caller;
     if (vmg_native_frame_at(r->session, frame->level + 1, &caller) && caller.sp > newest->sp)
         newest->size = caller.sp - newest->sp;
@@ -65,26 +27,12 @@ static void measure_by_unwinding(vmg_reader *r, const c_frame *frame, ocaml_newe
     }
 }
 
-/* A descriptor at pc belongs to the call before it, and other paths may lead to that address too.
- * Only the way back from the collector is never shared. */
-static void describe_interrupted(vmg_reader *r, const c_frame *frame, ocaml_newest *newest) {
-    ocaml_descriptor found;
-    newest->is_interrupted = true;
-    newest->spill = (ocaml_spill){newest->sp, frame->level + 1};
-    take_young_ptr_from(r, frame, newest);
-    if ((ocaml_find_descriptor(r, newest->pc, &found) && found.is_allocation) ||
-        ocaml_find_descriptor(r, ocaml_call_at(r, newest->pc).return_address, &found))
-        newest->descriptor = found;
-    else
-        newest->note = "between calls: line and live slots unknown";
-}
-
 static bool records_call(vmg_reader *r, vmg_word record, const ocaml_newest *newest) {
     return ocaml_saved(r, record, OCAML_AT_BOTTOM_OF_STACK) == newest->sp &&
            ocaml_saved(r, record, OCAML_AT_LAST_RETURN_ADDRESS) == newest->pc;
 }
 
-static void describe_glue(vmg_reader *r, const c_frame *glue, ocaml_newest *newest) {
+static void describe_glue(vmg_reader *r, const ocaml_c_frame *glue, ocaml_newest *newest) {
     if (!glue->native.interrupted) {
         newest->left_through_runtime = true;
         if (!newest->is_entering && !records_call(r, newest->record, newest))
@@ -93,7 +41,7 @@ static void describe_glue(vmg_reader *r, const c_frame *glue, ocaml_newest *newe
     }
     bool is_probing = newest->sp - glue->native.sp >= STACK_PROBE_SIZE;
     newest->spill = (ocaml_spill){is_probing ? newest->sp : glue->native.sp, glue->level + 1};
-    take_young_ptr_from(r, glue, newest);
+    ocaml_take_young_ptr_from(r, glue, newest);
 }
 
 /* A thread that takes over from one that has ended finds that one's state, and replaces it word by
@@ -109,20 +57,21 @@ static void choose_record(vmg_reader *r, ocaml_newest *newest) {
 }
 
 /* Only a noalloc call of C has no descriptor, and without -g a failed bounds check. */
-static void describe_undescribed(vmg_reader *r, const c_frame *frame, ocaml_newest *newest) {
+static void describe_undescribed(vmg_reader *r, const ocaml_c_frame *frame, ocaml_newest *newest) {
     ocaml_call call = ocaml_call_before(r, newest->pc);
     if (call.callee == vmg_constant(r->session, OCAML_BOUND_ERROR)) {
         newest->note = "index out of bounds, in code compiled without -g";
     } else if (call.callee && call.code == OCAML_IN_C) {
         newest->note = "in a noalloc call: line and live slots unknown";
-        take_young_ptr_from(r, frame, newest);
+        ocaml_take_young_ptr_from(r, frame, newest);
     } else {
-        give_up(newest, newest->sp - OCAML_WORD, "the newest return address is in no frame table");
+        ocaml_give_up(newest, newest->sp - OCAML_WORD,
+                      "the newest return address is in no frame table");
     }
 }
 
 /* Either caml_c_call jumped to this C function, or a call went through a stub or astray. */
-static void describe_c_call(vmg_reader *r, const c_frame *callee, ocaml_newest *newest) {
+static void describe_c_call(vmg_reader *r, const ocaml_c_frame *callee, ocaml_newest *newest) {
     newest->left_through_runtime = records_call(r, newest->record, newest);
     newest->spill.saved_from = newest->sp;
     if (newest->left_through_runtime)
@@ -135,7 +84,7 @@ static void describe_c_call(vmg_reader *r, const c_frame *callee, ocaml_newest *
         complain(newest, newest->sp - OCAML_WORD, NOT_RECORDED);
 }
 
-static void describe_caller(vmg_reader *r, const c_frame *frame, const c_frame *callee,
+static void describe_caller(vmg_reader *r, const ocaml_c_frame *frame, const ocaml_c_frame *callee,
                             ocaml_newest *newest) {
     choose_record(r, newest);
     if (!ocaml_find_descriptor(r, newest->pc, &newest->descriptor))
@@ -148,13 +97,13 @@ static void describe_caller(vmg_reader *r, const c_frame *frame, const c_frame *
         newest->note = "in the collector";
 }
 
-static void describe(vmg_reader *r, const c_frame *frame, const c_frame *callee,
+static void describe(vmg_reader *r, const ocaml_c_frame *frame, const ocaml_c_frame *callee,
                      ocaml_newest *newest) {
     newest->finding = OCAML_FOUND;
     newest->pc = frame->native.pc;
     newest->sp = frame->native.sp;
     if (frame->native.interrupted)
-        describe_interrupted(r, frame, newest);
+        ocaml_describe_interrupted(r, frame, newest);
     else
         describe_caller(r, frame, callee, newest);
     newest->size = newest->descriptor.size;
@@ -178,13 +127,13 @@ static void describe_unreached(vmg_reader *r, ocaml_newest *newest) {
         return;
     newest->finding = OCAML_GUESSED;
     newest->young = OCAML_YOUNG_UNSURE;
-    newest->note = "the C stack does not lead here; this is the last call that OCaml recorded";
+    newest->note = OCAML_UNREACHED;
     if (!take_recorded_frame(r, newest))
-        give_up(newest, 0, "the frames cannot be known: the C stack leads to no OCaml code");
+        ocaml_give_up(newest, 0, "the frames cannot be known: the C stack leads to no OCaml code");
 }
 
 /* Dynlink may rebuild the table of descriptors from nothing. */
-static bool is_adding_descriptors(vmg_reader *r, const c_frame *frame) {
+static bool is_adding_descriptors(vmg_reader *r, const ocaml_c_frame *frame) {
     vmg_symbol symbol;
     return !frame->native.interrupted && vmg_symbol_at(r->session, frame->native.pc, &symbol) &&
            vmg_same(symbol.name, "caml_natdynlink_run") &&
@@ -198,24 +147,24 @@ static bool is_wiped(vmg_reader *r, bool has_frames) {
            (!ocaml_variable(r, OCAML_STATE) || !ocaml_saved(r, 0, OCAML_AT_TOP_OF_STACK));
 }
 
-static bool is_mid_raise(vmg_reader *r, const c_frame *frame) {
+static bool is_mid_raise(vmg_reader *r, const ocaml_c_frame *frame) {
     bool is_running = frame->native.interrupted || frame->code == OCAML_IN_RAISE ||
                       frame->code == OCAML_IN_RAISE_FROM_C;
     return is_running && ocaml_is_mid_raise(r, frame->code, frame->native.pc);
 }
 
-static bool is_ocaml_frame(const c_frame *frame) {
+static bool is_ocaml_frame(const ocaml_c_frame *frame) {
     return frame->code == OCAML_IN_OCAML ||
            (frame->code == OCAML_IN_ENTRY_GLUE && !frame->native.interrupted);
 }
 
 /* It asks for no C frame beyond the first of OCaml's, and at most that one's caller. */
 static void search(vmg_reader *r, ocaml_newest *newest) {
-    c_frame frame, callee = {.native.interrupted = true, .code = OCAML_IN_C};
+    ocaml_c_frame frame, callee = {.native.interrupted = true, .code = OCAML_IN_C};
     bool found = false;
-    for (unsigned level = 0; read_c_frame(r, level, &frame); level++, callee = frame) {
+    for (unsigned level = 0; ocaml_read_c_frame(r, level, &frame); level++, callee = frame) {
         if (is_mid_raise(r, &frame)) {
-            withhold(newest, &frame, "an exception is between its raise and its handler");
+            ocaml_withhold(newest, &frame, OCAML_MID_RAISE);
             return;
         }
         found = is_ocaml_frame(&frame);
@@ -224,10 +173,10 @@ static void search(vmg_reader *r, ocaml_newest *newest) {
         newest->is_entering |= frame.code == OCAML_IN_ENTRY_GLUE;
     }
     if (is_wiped(r, found))
-        give_up(newest, vmg_constant(r->session, OCAML_STATE),
-                "Caml_state is null or empty, although the runtime has started");
+        ocaml_give_up(newest, vmg_constant(r->session, OCAML_STATE),
+                      "Caml_state is null or empty, although the runtime has started");
     else if (found && is_adding_descriptors(r, &callee))
-        withhold(newest, &frame, "Dynlink is changing the table of frame descriptors");
+        ocaml_withhold(newest, &frame, "Dynlink is changing the table of frame descriptors");
     else if (found)
         describe(r, &frame, &callee, newest);
     /* The first entry has its handler for a few instructions before and after any OCaml code. */
@@ -243,12 +192,17 @@ const ocaml_newest *ocaml_newest_frame(vmg_session *s) {
     if (!memo->has_newest) {
         vmg_reader r = vmg_reading(s, OCAML_ITS_STATE);
         vmg_reader threads = vmg_reading(s, "the list of threads");
-        vmg_word thread = vmg_selected_engine(s)->address;
+        const vmg_engine *engine = vmg_selected_engine(s);
         memo->has_newest = true;
-        *newest = (ocaml_newest){.record = ocaml_owns_state(&threads, thread) ? 0 : thread};
-        search(&r, newest);
+        *newest = (ocaml_newest){0};
+        if (ocaml_has_domains(s)) {
+            ocaml_search_fiber(&r, engine, newest);
+        } else {
+            newest->record = ocaml_owns_state(&threads, engine->address) ? 0 : engine->address;
+            search(&r, newest);
+        }
         if (r.failed)
-            give_up(newest, r.failed_at, "cannot read " OCAML_ITS_STATE);
+            ocaml_give_up(newest, r.failed_at, "cannot read " OCAML_ITS_STATE);
     }
     return newest;
 }

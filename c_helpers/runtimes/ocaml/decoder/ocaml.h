@@ -1,4 +1,4 @@
-/* What the files of the decoder for OCaml 4.13 on x86-64 share. */
+/* What the files of the decoder for native OCaml on x86-64 share. */
 #ifndef VMGLASS_OCAML_H
 #define VMGLASS_OCAML_H
 
@@ -11,6 +11,8 @@
 #define OCAML_ENTRY_LINK OCAML_HANDLER_SIZE
 #define OCAML_FUNCTION_ALIGNMENT 16ULL
 #define OCAML_ITS_STATE "the runtime's state"
+/* The offset in glibc's pthread_mutex_t of the id of the thread that holds it. */
+#define OCAML_MUTEX_OWNER 8
 
 /* ---- build.c and locate.c ---- */
 
@@ -19,6 +21,15 @@ bool ocaml_lacks_symbols(vmg_session *s);
 void ocaml_locate(vmg_session *s);
 bool ocaml_accept_build(vmg_session *s);
 void ocaml_summary(vmg_session *s, vmg_text *text);
+
+/* ---- statics.c ---- */
+
+/* The first address that a function's code refers to and that suits; `suits` may be null. */
+vmg_word ocaml_static_in(vmg_reader *r, vmg_word function,
+                         bool (*suits)(vmg_reader *probe, vmg_word address));
+/* The same, remembered, for a function that OCAML_USES_... names. */
+vmg_word ocaml_static(vmg_reader *r, unsigned function,
+                      bool (*suits)(vmg_reader *probe, vmg_word address));
 
 /* ---- tables.c: the compiler's frame tables ---- */
 
@@ -53,7 +64,9 @@ bool ocaml_split_symbol(const char *symbol, ocaml_symbol *parts);
 bool ocaml_is_generic_function(const char *name);
 bool ocaml_is_function_symbol(const char *name);
 /* What the symbol contains of any function that a path, whose last name is at `last`, may mean. */
-void ocaml_symbol_fragment(const char *path, const char *last, vmg_text *fragment);
+void ocaml_symbol_fragment(vmg_session *s, const char *path, const char *last, vmg_text *fragment);
+/* What stands between a unit and a name in a symbol. */
+const char *ocaml_separator(const vmg_session *s);
 /* The entry of the function that holds an address, or 0; and its end, with the padding. */
 vmg_word ocaml_function_at(vmg_session *s, vmg_word address);
 vmg_word ocaml_function_end(vmg_session *s, vmg_word address);
@@ -67,7 +80,8 @@ typedef enum ocaml_code {
     OCAML_IN_ENTRY_GLUE, /* on the way from C */
     OCAML_IN_RAISE,
     OCAML_IN_RAISE_FROM_C,
-    OCAML_IN_STACK_OVERFLOW
+    OCAML_IN_STACK_OVERFLOW,
+    OCAML_IN_SWITCH /* from one fiber to another */
 } ocaml_code;
 
 typedef struct ocaml_range {
@@ -94,6 +108,7 @@ bool ocaml_code_is(vmg_reader *r, vmg_word address, const char *bytes);
 vmg_word ocaml_skip_end_branch(vmg_reader *r, vmg_word code);
 /* The address that the last operand of an instruction gives as a distance. */
 vmg_word ocaml_relative_operand(vmg_reader *r, vmg_word operand, unsigned size);
+bool ocaml_is_jump(vmg_reader *r, vmg_word pc);
 ocaml_call ocaml_call_at(vmg_reader *r, vmg_word pc);
 ocaml_call ocaml_call_before(vmg_reader *r, vmg_word return_address);
 /* Whether a call of `entry` may, through tail calls, come to run at `address`. */
@@ -102,7 +117,9 @@ bool ocaml_may_be_handler(vmg_reader *r, vmg_word address);
 /* Of the function at an address, without handlers and outgoing arguments; 0 if unknown. */
 vmg_word ocaml_fixed_frame_size(vmg_reader *r, vmg_word address);
 
-/* `newer_code` is where the newer frame runs, or 0 if the call left OCaml through the runtime. */
+/* `newer_code` is where the newer frame runs, or 0 if the call left OCaml through the runtime, or
+ * OCAML_ANOTHER_FIBER. */
+#define OCAML_ANOTHER_FIBER 1
 bool ocaml_may_have_called(vmg_reader *r, vmg_word return_address, vmg_word newer_code);
 bool ocaml_is_entry_handler(vmg_reader *r, vmg_word code);
 bool ocaml_is_try_handler(vmg_reader *r, vmg_word code);
@@ -111,7 +128,7 @@ bool ocaml_is_try_handler(vmg_reader *r, vmg_word code);
 bool ocaml_is_mid_raise(vmg_reader *r, ocaml_code code, vmg_word pc);
 bool ocaml_unwind(vmg_session *s, vmg_unwind *frame);
 
-/* ---- newest.c: where the selected thread's OCaml stack begins ---- */
+/* ---- findings.c and newest.c: where the selected thread's OCaml stack begins ---- */
 
 typedef enum ocaml_finding {
     OCAML_NO_FRAMES,
@@ -121,7 +138,8 @@ typedef enum ocaml_finding {
     OCAML_LOST
 } ocaml_finding;
 
-/* Where a frame that called the collector has its registers. */
+/* Where a frame that called the collector has its registers. OCaml 5 saves all or none of them, in
+ * an array at `saved_from`. */
 typedef struct ocaml_spill {
     vmg_word saved_from; /* those that caml_call_gc saves at or above this address are there */
     vmg_word level;      /* one more than the native frame that has the others; 0 if none does */
@@ -131,6 +149,7 @@ typedef struct ocaml_newest {
     ocaml_finding finding;
     vmg_word pc;
     vmg_word sp;
+    vmg_word anchor;             /* its place in the C stack, if that is not sp */
     vmg_word size;               /* 0 if unknown */
     ocaml_descriptor descriptor; /* its address is 0 if none applies */
     ocaml_spill spill;
@@ -145,11 +164,26 @@ typedef struct ocaml_newest {
     unsigned young_level;
 } ocaml_newest;
 
+typedef struct ocaml_c_frame {
+    vmg_native_frame native;
+    unsigned level;
+    ocaml_code code;
+} ocaml_c_frame;
+
+#define OCAML_MID_RAISE "an exception is between its raise and its handler"
+#define OCAML_UNREACHED "the C stack does not lead here; this is the last call that OCaml recorded"
+
+bool ocaml_read_c_frame(vmg_reader *r, unsigned level, ocaml_c_frame *frame);
+void ocaml_give_up(ocaml_newest *newest, vmg_word address, const char *complaint);
+/* For a moment in a healthy program at which nothing says where the frames are. */
+void ocaml_withhold(ocaml_newest *newest, const ocaml_c_frame *frame, const char *reason);
+void ocaml_take_young_ptr_from(vmg_reader *r, const ocaml_c_frame *frame, ocaml_newest *newest);
+void ocaml_describe_interrupted(vmg_reader *r, const ocaml_c_frame *frame, ocaml_newest *newest);
 const ocaml_newest *ocaml_newest_frame(vmg_session *s);
 /* Reports any damage that the search met, and returns whether its finding can be used. */
 bool ocaml_report_newest(vmg_session *s);
 
-/* ---- threads.c, engines.c, collector.c and registers.c ---- */
+/* ---- threads.c, handles.c, engines.c, collector.c and registers.c ---- */
 
 /* Words of struct caml_thread_struct. */
 enum {
@@ -172,6 +206,13 @@ bool ocaml_next_thread(vmg_list *ring);
 bool ocaml_owns_state(vmg_reader *r, vmg_word thread);
 /* Where a thread's record, or Caml_state if that is 0, has the member that OCAML_AT_... names. */
 vmg_word ocaml_thread_variable(vmg_reader *r, vmg_word record, unsigned member);
+/* The pthread_t of the thread whose C stack holds an address, or of the process's first; or 0. */
+vmg_word ocaml_handle_above(vmg_session *s, vmg_word address);
+vmg_word ocaml_initial_handle(vmg_session *s);
+bool ocaml_is_on_initial_stack(vmg_reader *r, vmg_word address);
+vmg_word ocaml_handle_of_stack(vmg_reader *r, vmg_word address);
+/* Appends "Thread.id N", if that can be known. */
+void ocaml_name_thread(vmg_session *s, vmg_word record, vmg_text *name);
 void ocaml_offer_threads(vmg_session *s);
 bool ocaml_is_compacting(vmg_reader *r);
 bool ocaml_is_in_minor_collection(vmg_reader *r);
@@ -181,6 +222,10 @@ void ocaml_correct_registers(vmg_session *s);
 
 /* The use of vmg_frame.data. A frame's identity is its source position. */
 enum { OCAML_FRAME_DESCRIPTOR, OCAML_FRAME_SAVED_FROM, OCAML_FRAME_LEVEL, OCAML_FRAME_CODE };
+/* An effect handler's frame has its fiber's parent here. */
+enum { OCAML_FRAME_PARENT = OCAML_FRAME_SAVED_FROM };
+/* Identities that are no position. */
+enum { OCAML_UNKNOWN_FRAMES = 1, OCAML_EFFECT_HANDLER };
 
 vmg_step ocaml_step_calls(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
 vmg_step ocaml_step_handlers(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
@@ -195,8 +240,11 @@ void ocaml_offer_labels(vmg_session *s, const char *typed);
 
 /* ---- heap.c, fields.c, units.c, children.c, values.c and encode.c ---- */
 
+enum { OCAML_COLOUR = 0x300, OCAML_SIZE_SHIFT = 10 };
 enum {
-    OCAML_LAZY_TAG = 246,
+    OCAML_FORCING_TAG = 244, /* this and the next are constructors' before OCaml 5 */
+    OCAML_CONTINUATION_TAG,
+    OCAML_LAZY_TAG,
     OCAML_CLOSURE_TAG,
     OCAML_OBJECT_TAG,
     OCAML_INFIX_TAG,
@@ -262,6 +310,8 @@ typedef struct ocaml_memo {
     ocaml_range last_code_unit;
     ocaml_range last_data_unit;
     ocaml_pair borne_out[OCAML_REMEMBERED_PAIRS];
+    vmg_word statics[OCAML_USES_THREADS - OCAML_USES_DOMAINS + 1];
+    unsigned sought_statics;
     bool knows_compaction, is_compacting;
     /* These belong to one engine, and are cleared when its registers are read. */
     bool has_newest;
@@ -273,6 +323,14 @@ typedef struct ocaml_memo {
 
 static inline ocaml_memo *ocaml_memo_of(vmg_session *s) {
     return vmg_state(s);
+}
+
+static inline bool ocaml_has_domains(const vmg_session *s) {
+    return vmg_constant(s, OCAML_HEADER_VERSION) >= 50000;
+}
+
+static inline const char *ocaml_handler_register(const vmg_session *s) {
+    return ocaml_has_domains(s) ? "exn_handler" : "exception_pointer";
 }
 
 static inline vmg_word ocaml_variable(vmg_reader *r, unsigned constant) {

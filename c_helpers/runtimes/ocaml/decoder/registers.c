@@ -1,5 +1,5 @@
 /* Caml_state holds some registers only at times, and only for one thread. */
-#include "ocaml.h"
+#include "multicore.h"
 
 #define LARGEST_YOUNG_ALLOCATION (257 * OCAML_WORD)
 
@@ -65,6 +65,30 @@ static void check_heaps(vmg_reader *r, const ocaml_newest *newest, vmg_slot *you
     }
 }
 
+static void correct_for_thread(vmg_reader *r, const ocaml_newest *newest) {
+    take_from_thread(r, "exception_pointer", OCAML_AT_EXCEPTION_POINTER);
+    take_from_thread(r, "top_of_stack", OCAML_AT_TOP_OF_STACK);
+    take_from_thread(r, "bottom_of_stack", OCAML_AT_BOTTOM_OF_STACK);
+    take_from_thread(r, "last_return_address", OCAML_AT_LAST_RETURN_ADDRESS);
+    if (!newest->left_through_runtime) {
+        mark_stale(r->session, "bottom_of_stack");
+        mark_stale(r->session, "last_return_address");
+    }
+}
+
+static void take_from_engine(vmg_reader *r, const char *name, unsigned member) {
+    const vmg_engine *engine = vmg_selected_engine(r->session);
+    vmg_slot *slot = vmg_register_named(r->session, name);
+    if (slot && engine->context != engine->context_copy)
+        vmg_load_slot(r->session, slot, ocaml_engine_variable(r, engine, member), OCAML_WORD);
+}
+
+static void correct_for_domain(vmg_reader *r) {
+    take_from_engine(r, "exn_handler", OCAML_AT_EXCEPTION_POINTER);
+    take_from_engine(r, "current_stack", OCAML_AT_CURRENT_STACK);
+    take_from_engine(r, "c_stack", OCAML_AT_C_STACK);
+}
+
 void ocaml_correct_registers(vmg_session *s) {
     ocaml_memo *memo = ocaml_memo_of(s);
     memo->has_newest = memo->has_checked_a_frame = memo->is_replacing_minor_heap = false;
@@ -72,17 +96,17 @@ void ocaml_correct_registers(vmg_session *s) {
     const ocaml_newest *newest = ocaml_newest_frame(s);
     vmg_reader r = vmg_reading(s, OCAML_ITS_STATE);
     ocaml_report_newest(s);
-    take_from_thread(&r, "exception_pointer", OCAML_AT_EXCEPTION_POINTER);
-    take_from_thread(&r, "top_of_stack", OCAML_AT_TOP_OF_STACK);
-    take_from_thread(&r, "bottom_of_stack", OCAML_AT_BOTTOM_OF_STACK);
-    take_from_thread(&r, "last_return_address", OCAML_AT_LAST_RETURN_ADDRESS);
-    if (!newest->left_through_runtime) {
-        mark_stale(s, "bottom_of_stack");
-        mark_stale(s, "last_return_address");
-    }
+    if (ocaml_has_domains(s))
+        correct_for_domain(&r);
+    else
+        correct_for_thread(&r, newest);
     vmg_slot *young_ptr = vmg_register_named(s, "young_ptr");
     if (young_ptr && !young_ptr->missing)
         correct_young_ptr(&r, newest, young_ptr);
-    if (young_ptr && newest->finding == OCAML_FOUND)
+    /* Gc.set replaces a domain's minor heap, perhaps while the world is stopped. */
+    if (young_ptr && ocaml_has_domains(s) &&
+        (ocaml_is_world_stopping(&r) || is_in_function(s, "caml_reallocate_minor_heap")))
+        young_ptr->flags |= VMG_SLOT_IS_GUESS | VMG_SLOT_IS_READ_ONLY;
+    if (young_ptr && newest->finding == OCAML_FOUND && !ocaml_has_domains(s))
         check_heaps(&r, newest, young_ptr);
 }

@@ -20,8 +20,14 @@ static void load_register(vmg_session *s, const vmg_frame *frame, vmg_word numbe
         return;
     }
     vmg_print(&name, "%s", registers[number].name);
+    vmg_word from = frame->data[OCAML_FRAME_SAVED_FROM];
     vmg_word saved = frame->low - (1 + REGISTER_COUNT - number) * OCAML_WORD;
-    if (saved >= frame->data[OCAML_FRAME_SAVED_FROM]) {
+    if (ocaml_has_domains(s) && from) {
+        vmg_load_slot(s, slot, from + number * OCAML_WORD, OCAML_WORD);
+        vmg_print(&place, "$%s, saved in gc_regs", slot->name);
+        return;
+    }
+    if (!ocaml_has_domains(s) && saved >= from) {
         vmg_load_slot(s, slot, saved, OCAML_WORD);
         vmg_print(&place, "$%s, saved at sp-%llu", slot->name, frame->low - saved);
         return;
@@ -71,10 +77,26 @@ static void load_return_address(vmg_session *s, const vmg_frame *frame, vmg_slot
     vmg_print(&place, "sp+%llu", frame->high - OCAML_WORD - frame->low);
 }
 
+/* The closures that the fiber above this frame was started with. */
+static bool load_effect_handler(vmg_session *s, const vmg_frame *frame, unsigned index,
+                                vmg_slot *slot) {
+    static const char names[][5] = {"retc", "exnc", "effc"};
+    if (index >= sizeof names / sizeof *names)
+        return false;
+    vmg_text name = VMG_TEXT(slot->name);
+    vmg_print(&name, "%s", names[index]);
+    slot->type = VMG_TYPE_VALUE;
+    slot->flags = VMG_SLOT_IS_REFERENCE | VMG_SLOT_IS_READ_ONLY;
+    vmg_load_slot(s, slot, frame->high + index * OCAML_WORD, OCAML_WORD);
+    return true;
+}
+
 bool ocaml_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot) {
     ocaml_descriptor descriptor = {0};
     if (frame->layout >= 0)
         return vmg_described_slot(s, frame, index, slot);
+    if (frame->kind == VMG_TRANSITION && frame->identity == OCAML_EFFECT_HANDLER)
+        return load_effect_handler(s, frame, index, slot);
     if (frame->kind != VMG_COMPILED || frame->high == frame->low)
         return false;
     vmg_word map = frame->data[OCAML_FRAME_DESCRIPTOR];

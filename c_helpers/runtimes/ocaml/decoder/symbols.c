@@ -49,18 +49,30 @@ static const char *stamp_of(const char *name) {
     return digits < end && digits > name + 1 && digits[-1] == '_' ? digits - 1 : NULL;
 }
 
+const char *ocaml_separator(const vmg_session *s) {
+    return ocaml_has_domains(s) ? "." : "__";
+}
+
+/* A unit's name may hold a separator too, but then a capital follows. */
+static const char *end_of_unit(const char *unit) {
+    const char *gap = unit;
+    while (*gap && !(*gap == '.' && !is_upper(gap[1]) && !vmg_after("...", gap)))
+        gap++;
+    for (const char *at = unit; !*gap && *at; at++)
+        if (vmg_after(at, "__") && !is_upper(at[2]))
+            gap = at;
+    return gap;
+}
+
 bool ocaml_split_symbol(const char *symbol, ocaml_symbol *parts) {
     const char *unit = vmg_after(symbol, "caml");
     if (!unit || !(is_upper(*unit) || *unit == '$'))
         return false;
-    /* A unit's name may hold "__" too, but then a capital follows. */
-    const char *gap = unit;
-    while (*gap && !(vmg_after(gap, "__") && !is_upper(gap[2])))
-        gap++;
+    const char *gap = end_of_unit(unit);
     if (!*gap)
         return false;
     vmg_text unit_text = VMG_TEXT(parts->unit), name_text = VMG_TEXT(parts->name);
-    const char *name = gap + 2, *stamp = stamp_of(name);
+    const char *name = gap + (*gap == '.' ? 1 : 2), *stamp = stamp_of(name);
     unescape(unit, gap, &unit_text);
     if (vmg_length(symbol) == LONGEST_SYMBOL) { /* it may have lost its end */
         unescape(name, symbol + LONGEST_SYMBOL - 3, &name_text);
@@ -89,11 +101,11 @@ static void escape(const char *name, char end, vmg_text *text) {
             vmg_print(text, "$%02x", (unsigned char)*name);
 }
 
-void ocaml_symbol_fragment(const char *path, const char *last, vmg_text *fragment) {
+void ocaml_symbol_fragment(vmg_session *s, const char *path, const char *last, vmg_text *fragment) {
     if (last > path && (is_upper(*path) || !is_plain(*path))) {
         /* Any function of the unit may be meant: a method's symbol does not hold its name. */
         escape(path, '.', fragment);
-        vmg_print(fragment, "__");
+        vmg_print(fragment, "%s", ocaml_separator(s));
     } else {
         escape(last, ')', fragment);
     }

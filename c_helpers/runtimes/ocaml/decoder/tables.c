@@ -4,7 +4,6 @@
 enum { HAS_POSITIONS = 1, IS_ALLOCATION = 2, ENTRY_FROM_C = 0xFFFF };
 enum { MOST_BUCKETS = 1 << 28, MOST_INLINED = 4096 };
 enum { POSITION_SIZE = 8, POSITION_IS_INLINED = 1, POSITION_NAME_OFFSET = 0x3FFFFFC };
-enum { LAST_LINE = 0xFFFFF, LAST_FIRST_CHARACTER = 0xFF, LAST_END_CHARACTER = 0x3FF };
 
 static vmg_word align_up(vmg_word address, vmg_word unit) {
     return (address + unit - 1) & ~(unit - 1);
@@ -46,7 +45,11 @@ bool ocaml_read_descriptor(vmg_reader *r, vmg_word address, ocaml_descriptor *de
 
 bool ocaml_find_descriptor(vmg_reader *r, vmg_word return_address, ocaml_descriptor *descriptor) {
     ocaml_memo *memo = ocaml_memo_of(r->session);
-    if (!memo->descriptors) {
+    if (!memo->descriptors && ocaml_has_domains(r->session)) {
+        vmg_word table = ocaml_static(r, OCAML_USES_DESCRIPTORS, NULL); /* count, mask, buckets */
+        memo->mask = vmg_get_unsigned(r, table + 4, 4);
+        memo->descriptors = vmg_get_word(r, table + OCAML_WORD);
+    } else if (!memo->descriptors) {
         memo->mask = ocaml_variable(r, OCAML_DESCRIPTOR_MASK);
         memo->descriptors = ocaml_variable(r, OCAML_DESCRIPTORS);
     }
@@ -73,23 +76,54 @@ vmg_word ocaml_outer_position(vmg_reader *r, vmg_word position, vmg_word count) 
     return is_inlined ? position + POSITION_SIZE : 0;
 }
 
+/* The compiler stores the largest number that fits in place of any larger one. */
+typedef struct span {
+    vmg_word line, first, end;
+    vmg_word last_line;
+    bool has_characters;
+    vmg_word name; /* its offset from the record of names */
+} span;
+
+static span unpack_4(vmg_word packed) {
+    span at = {packed >> 44, packed >> 36 & 0xFF, packed >> 26 & 0x3FF, 0xFFFFF, true, 4};
+    at.has_characters = at.first != 0xFF && at.end != 0x3FF;
+    return at;
+}
+
+/* What does not fit in the word is in the record of names. Both ends count from the first line. */
+static span unpack_5(vmg_reader *r, vmg_word packed, vmg_word names) {
+    if (!(packed >> 63))
+        return (span){packed >> 51,
+                      packed >> 42 & 0x3F,
+                      (packed >> 35 & 0x7F) + (packed >> 26 & 0x1FF),
+                      0x7FFFF,
+                      true,
+                      4};
+    span at = {packed >> 44 & 0x7FFFF,
+               vmg_get_unsigned(r, names + 4, 2),
+               vmg_get_unsigned(r, names + 8, 4),
+               0x7FFFF,
+               true,
+               12};
+    at.has_characters = at.first != 0xFFFF && at.end < 0x3FFFFFFF;
+    return at;
+}
+
 bool ocaml_read_position(vmg_reader *r, vmg_word position, vmg_site *site) {
     vmg_word packed = vmg_get_word(r, position);
     vmg_word names = position + (packed & POSITION_NAME_OFFSET);
+    span at = ocaml_has_domains(r->session) ? unpack_5(r, packed, names) : unpack_4(packed);
     vmg_text procedure = VMG_TEXT(site->procedure), file = VMG_TEXT(site->file);
-    vmg_get_string(r, names + 4, &procedure);
+    vmg_get_string(r, names + at.name, &procedure);
     if (!vmg_get_string(r, names + (vmg_word)vmg_get_signed(r, names, 4), &file)) {
         site->procedure[0] = site->file[0] = '\0';
         return false;
     }
-    /* The compiler stores the largest number that fits in place of any larger one. */
-    vmg_word line = packed >> 44;
-    vmg_word first = packed >> 36 & LAST_FIRST_CHARACTER, end = packed >> 26 & LAST_END_CHARACTER;
     vmg_text detail = VMG_TEXT(site->detail);
-    site->line = line == LAST_LINE ? 0 : (long long)line;
-    if (line == LAST_LINE)
-        vmg_print(&detail, "line %d or later", LAST_LINE);
-    else if (first != LAST_FIRST_CHARACTER && end != LAST_END_CHARACTER)
-        vmg_print(&detail, "characters %llu-%llu", first, end);
+    site->line = at.line == at.last_line ? 0 : (long long)at.line;
+    if (at.line == at.last_line)
+        vmg_print(&detail, "line %llu or later", at.line);
+    else if (at.has_characters)
+        vmg_print(&detail, "characters %llu-%llu", at.first, at.end);
     return true;
 }

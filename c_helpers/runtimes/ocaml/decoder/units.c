@@ -36,7 +36,8 @@ bool ocaml_next_unit(vmg_session *s, vmg_children *cursor, vmg_child *child) {
     vmg_symbol symbol;
     ocaml_symbol parts;
     while (!child->value.word) {
-        if (!search(s, "__entry", cursor->data[NEXT_SYMBOL]++, &symbol))
+        if (!search(s, ocaml_has_domains(s) ? ".entry" : "__entry", cursor->data[NEXT_SYMBOL]++,
+                    &symbol))
             return false;
         if (ocaml_split_symbol(symbol.name, &parts) && !*parts.name)
             child->value.word = block_of(s, &parts);
@@ -79,7 +80,7 @@ static bool is_only_one_so_named(vmg_session *s, const ocaml_symbol *parts) {
     vmg_symbol symbol;
     ocaml_symbol other;
     unsigned count = 0;
-    vmg_print(&text, "caml%s__%s_", parts->unit, parts->name);
+    vmg_print(&text, "caml%s%s%s_", parts->unit, ocaml_separator(s), parts->name);
     for (vmg_word i = 0; count < 2 && search(s, fragment, i, &symbol); i++)
         count += ocaml_split_symbol(symbol.name, &other) && vmg_same(other.name, parts->name);
     return count == 1;

@@ -1,7 +1,7 @@
 /* The few instructions at which the unwind tables that OCaml emits are wrong. */
 #include "ocaml.h"
 
-#define POP_HANDLER "\x41\x8f\x46\x10" /* pop exception_pointer(%r14) */
+#define POP_TO_STATE "\x41\x8f\x46" /* pop n(%r14), which is only ever the newest handler */
 #define POP_R11 "\x41\x5b"
 #define JUMP_R11 "\x41\xff\xe3"
 
@@ -23,13 +23,16 @@ static bool has_moved_stack(const raise_code *raise, vmg_word offset) {
            (offset > raise->plain_moves_stack && offset < raise->recording_starts);
 }
 
+static bool pops_handler(vmg_reader *r, vmg_word pc) {
+    return ocaml_code_is(r, pc, POP_TO_STATE) && ocaml_code_is(r, pc + 4, POP_R11);
+}
+
 bool ocaml_is_mid_raise(vmg_reader *r, ocaml_code code, vmg_word pc) {
     vmg_word raise = vmg_constant(r->session, OCAML_RAISE_EXN);
     switch (code) {
     case OCAML_IN_OCAML: /* raise_notrace; a tail call through r11 does not follow a pop */
-        return ocaml_code_is(r, pc, POP_HANDLER POP_R11) ||
-               ocaml_code_is(r, pc, POP_R11 JUMP_R11) ||
-               (ocaml_code_is(r, pc, JUMP_R11) && ocaml_code_is(r, pc - 6, POP_HANDLER POP_R11));
+        return pops_handler(r, pc) || ocaml_code_is(r, pc, POP_R11 JUMP_R11) ||
+               (ocaml_code_is(r, pc, JUMP_R11) && pops_handler(r, pc - 6));
     case OCAML_IN_RAISE:
         return has_moved_stack(&raise_from_ocaml, pc - raise);
     case OCAML_IN_RAISE_FROM_C:
@@ -50,7 +53,8 @@ static bool may_have_handler(vmg_reader *r, vmg_word sp, vmg_word size) {
 /* On the way to record a backtrace, the table still counts a pop of the plain path. */
 static bool is_a_word_out(vmg_session *s, const raise_code *raise, unsigned symbol, vmg_word pc) {
     vmg_word offset = pc - vmg_constant(s, symbol);
-    return offset >= raise->recording_starts && offset <= raise->recording_moves_stack;
+    return !ocaml_has_domains(s) && offset >= raise->recording_starts &&
+           offset <= raise->recording_moves_stack;
 }
 
 /* Calls to the collector and to the bounds error come after a function's body, where its unwind

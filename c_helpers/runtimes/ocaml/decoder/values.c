@@ -1,6 +1,6 @@
 /* Shows values by their representation, since types are gone at run time. Recursion is bounded by
  * the depth limit, and cycles by the limit on elements. */
-#include "ocaml.h"
+#include "multicore.h"
 
 typedef struct printer {
     vmg_reader *r;
@@ -169,9 +169,26 @@ static void print_container(printer *p, const ocaml_block *block, unsigned depth
     }
 }
 
+static void print_continuation(printer *p, const ocaml_block *block) {
+    vmg_reader probe = vmg_probing(p->r->session);
+    vmg_word fiber = block->size == 2 ? ocaml_continuations_fiber(p->r, block->address) : 0;
+    vmg_word number = ocaml_field(&probe, fiber, OCAML_FIBER_NUMBER);
+    if (!probe.failed)
+        vmg_print(p->text, "<continuation of fiber %llu>", number);
+    else
+        vmg_print(p->text, "<continuation%s>",
+                  vmg_get_word(p->r, block->address) == 1 ? ", resumed" : "");
+}
+
 static void print_block(printer *p, const ocaml_block *block, unsigned depth) {
     vmg_word bits;
-    switch (block->tag) {
+    switch (block->tag < OCAML_LAZY_TAG && !ocaml_has_domains(p->r->session) ? 0 : block->tag) {
+    case OCAML_CONTINUATION_TAG:
+        print_continuation(p, block);
+        break;
+    case OCAML_FORCING_TAG:
+        vmg_print(p->text, "<lazy, being forced>");
+        break;
     case OCAML_LAZY_TAG:
         vmg_print(p->text, "<lazy>");
         break;

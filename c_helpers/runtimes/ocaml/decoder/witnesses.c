@@ -17,8 +17,10 @@ static bool call_suits(vmg_reader *r, vmg_word return_address, vmg_word newer_co
         return true;
     if (!newer_code)
         return call.code == OCAML_IN_CALL_GLUE;
-    return !call.callee ||
-           (call.code == OCAML_IN_OCAML && ocaml_may_lead_to(r, call.callee, newer_code));
+    /* A switch of fibers comes back by a tail call to any handler. */
+    return !call.callee || call.code == OCAML_IN_SWITCH ||
+           (call.code == OCAML_IN_OCAML &&
+            (newer_code == OCAML_ANOTHER_FIBER || ocaml_may_lead_to(r, call.callee, newer_code)));
 }
 
 bool ocaml_may_have_called(vmg_reader *r, vmg_word return_address, vmg_word newer_code) {
