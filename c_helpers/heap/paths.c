@@ -6,6 +6,7 @@ enum { HOPS_AT_EACH_END = 12 };
 typedef struct root_name {
     node_id id;
     unsigned rank; /* the flags of the best root so far: lower is better */
+    bool is_to_box;
     char *variable;
     char *explanation;
 } root_name;
@@ -25,7 +26,7 @@ static void free_root(void *root) {
 }
 
 static root_name *name_kept_for(heap *h, node_id id) {
-    root_name wanted = {id, ~0U, NULL, NULL};
+    root_name wanted = {id, ~0U, false, NULL, NULL};
     if (!h->root_names)
         h->root_names = htab_create(64, hash_root, is_same_root, free_root);
     void **entry = htab_find_slot(h->root_names, &wanted, INSERT);
@@ -49,7 +50,8 @@ static void keep_root_name(heap *h, const reference *r, void *context) {
     (void)context;
     free(root->variable);
     free(root->explanation);
-    *root = (root_name){r->target, rank_of(r), xstrdup(r->name), xstrdup(r->explanation)};
+    *root = (root_name){r->target, rank_of(r), r->how & VMG_REFERENCE_IS_TO_BOX, xstrdup(r->name),
+                        xstrdup(r->explanation)};
 }
 
 static node_id start_of_path(const heap *h, node_id id) {
@@ -114,7 +116,23 @@ static bool rewrite_as_field(char *step) {
     return true;
 }
 
+/* Tails of a list and then its first element, [1], are the one step [tails + 1]. */
+static bool fold_tails(const heap *h, heap_path *path, const char *step, vmg_text *element) {
+    hop *last = &path->hops.items[path->hops.count - 1];
+    if (path->hops.count < 2 || !vmg_same(last->step, VMG_STEP_TO_TAIL) ||
+        h->nodes[last->target].type != h->nodes[last[-1].target].type ||
+        !(vmg_same(step, "[0]") || vmg_same(step, "[1]")))
+        return false;
+    vmg_print(element, "[%llu]", last->repeats + (step[1] == '1'));
+    free(last->step);
+    path->hops.count--;
+    return true;
+}
+
 static void add_hop(heap *h, heap_path *path, node_id target, const char *step) {
+    char element[24];
+    vmg_text text = VMG_TEXT(element);
+    step = fold_tails(h, path, step, &text) ? element : step;
     hop *last = &path->hops.items[path->hops.count - 1];
     if (path->hops.count > 1 && h->nodes[last->target].type == h->nodes[target].type &&
         vmg_same(last->step, step)) {
@@ -142,6 +160,8 @@ heap_path vmg_path_to(heap *h, node_id id, bool is_whole) {
         PUSH(chain) = id;
     path.length = chain.count + 1;
     name_root(h, id, &path);
+    if (chain.count && h->parents[id] == FROM_ROOT && name_kept_for(h, id)->is_to_box)
+        path.hops.items->target = id = chain.items[--chain.count];
     for (; chain.count && vmg_goes_on(h); id = chain.items[--chain.count]) {
         step_search step = {chain.items[chain.count - 1], ~0U, 0, "<reference>"};
         vmg_listen(h, id, &(listener){is_wanted_step, keep_step, &step});

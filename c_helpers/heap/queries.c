@@ -55,7 +55,8 @@ static void list_with_decoder(vmg_session *s) {
                                           OR_DESCRIBED(follow),
                                           OR_DESCRIBED(type_name),
                                           OR_DESCRIBED(value),
-                                          OR_DESCRIBED(is_changing)};
+                                          OR_DESCRIBED(is_changing),
+                                          own.hold};
     heap_pages *pages = vmg_open_pages(s);
     query->listing(s);
     vmg_close_pages(pages);

@@ -52,7 +52,7 @@ static void name_as_step(vmg_session *s, const vmg_frame *frame, const vmg_slot 
     vmg_heap_name(s, *procedure ? " in %s>" : "%s>", procedure);
 }
 
-static void refer_from_slot(vmg_session *s, const stack_place *at, const vmg_slot *slot,
+static void refer_from_slot(vmg_session *s, const stack_place *at, vmg_slot *slot,
                             bool is_operand) {
     const vmg_frame *frame = at->frames ? &at->frames->frame : NULL;
     bool is_own = vmg_is_variable(slot) && !is_operand && frame;
@@ -60,6 +60,8 @@ static void refer_from_slot(vmg_session *s, const stack_place *at, const vmg_slo
     unsigned how = at->how | (is_own ? 0 : VMG_REFERENCE_IS_INTERNAL);
     if (is_newest && slot->type == VMG_TYPE_TAGGED && !vmg_selection(s)->engine.is_suspended)
         how |= VMG_REFERENCE_MAY_BE_HALF_WRITTEN;
+    if (frame && s->heap->decoder.hold && vmg_is_value(slot))
+        how |= s->heap->decoder.hold(s, frame, slot);
     if (!vmg_heap_refer_to_slot(s, slot, how))
         return;
     if (s->heap->holder != FROM_ROOT) {
@@ -101,7 +103,7 @@ static void refer_from_calls(vmg_session *s, walk *w, stack_place at, visited *c
 static void refer_from_stack(vmg_session *s, const stack *chain, visited *calls) {
     walk w;
     walk restored;
-    vmg_word last_restored = 0;
+    vmg_word last_restored = 0, last_alternative = 0;
     stack_place at = {&w, -1, &w.frame, VMG_REFERENCE_IS_INTERNAL};
     vmg_start_walk(s, &w, chain, NULL);
     if (chain->item->role == VMG_CALLS) {
@@ -111,9 +113,10 @@ static void refer_from_stack(vmg_session *s, const stack *chain, visited *calls)
     while (vmg_walk_next(s, &w)) {
         refer_from_frame(s, at);
         vmg_word key = chain->item->role == VMG_CHOICES ? vmg_restored_frame(s, &w.frame) : 0;
-        if (!key || key == last_restored)
+        if (!key || (key == last_restored && w.frame.pc == last_alternative))
             continue;
         last_restored = key;
+        last_alternative = w.frame.pc;
         vmg_start_choice_walk(s, &restored, &w.frame, NULL);
         /* Where a choice point does not keep every register, its chain ends early. */
         s->found.quiet++;

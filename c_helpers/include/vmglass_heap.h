@@ -72,6 +72,8 @@ VMG_API bool vmg_heap_refer(vmg_session *s, vmg_word address, unsigned how);
 /* Appends to the name of the last reference: a step, as in `vm print` (".next", "[2]"), or else in
  * angle brackets ("<key>"). For a root it is the variable, if there is one. */
 VMG_API void vmg_heap_name(vmg_session *s, const char *format, ...) VMG_PRINTF_(2);
+/* From one cell of a list to the next. A path shows two of these and then "[1]" as "[3]". */
+#define VMG_STEP_TO_TAIL "<tail>"
 /* The step to the value under a key: ["text"], [12]. With `as_member`, .text if that is a name. */
 VMG_API void vmg_heap_name_key(vmg_session *s, const vmg_slot *key, const char *text,
                                bool as_member);
@@ -139,6 +141,10 @@ typedef struct vmg_heap_decoder {
     /* Whether a thread may be halfway through changing it, so that its fault is only a note. By
      * default: whether the newest C frames of a thread have its address in a register. */
     bool (*is_changing)(vmg_session *s, const vmg_object *object);
+    /* The VMG_REFERENCE_ flags to add for a slot of a frame: VMG_REFERENCE_IS_WEAK for a variable
+     * that the collector passes over, because the code will not use it again. It may clear
+     * `missing`, where the collector traces a word that the program cannot see. */
+    unsigned (*hold)(vmg_session *s, const vmg_frame *frame, vmg_slot *slot);
 } vmg_heap_decoder;
 
 /* Those defaults, to build on. There an object's `type` is the number of its kind. */

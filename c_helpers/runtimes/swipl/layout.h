@@ -52,6 +52,7 @@ typedef struct sw_choice {
     X(FRAME_PREDICATE, offsetof(struct localFrame, predicate), offsetof(sw_frame, predicate)) \
     X(FRAME_FLAGS, offsetof(struct localFrame, flags), offsetof(sw_frame, flags)) \
     X(FRAME_MAGIC, (FR_MAGIC & FR_MAGIC_MASK2) >> 20, 0xc9d) \
+    X(FRAME_IS_WATCHED, FR_WATCHED, 0x110) \
     X(CHOICE_SIZE, sizeof(struct choice), sizeof(sw_choice)) \
     X(CHOICE_FRAME, offsetof(struct choice, frame), offsetof(sw_choice, frame)) \
     X(CHOICE_ALTERNATIVE, offsetof(struct choice, value), offsetof(sw_choice, alternative)) \
@@ -158,7 +159,7 @@ typedef enum sw_constant {
     SW_VARYING(SW_VARYING_NAME) SW_CONSTANT_COUNT
 } sw_constant;
 
-/* For VMG_DECODED. */
-enum { SW_TYPE_HANDLE, SW_TYPE_FUNCTOR, SW_TYPE_GLOBALS };
+/* For VMG_DECODED. The last is of the engine whose address is in the slot's `where_high`. */
+enum { SW_TYPE_HANDLE, SW_TYPE_FUNCTOR, SW_TYPE_GLOBALS, SW_TYPE_TERM_OF_ENGINE };
 
 #endif

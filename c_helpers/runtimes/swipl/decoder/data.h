@@ -126,10 +126,15 @@ void sw_print_functor(vmg_reader *r, vmg_text *text, vmg_word word);
 int sw_compare_keys(vmg_reader *r, vmg_word a, vmg_word b);
 
 /* engines.c */
+#define SW_WAITS_FOR_ENGINE "waiting for an engine"
 void sw_engines(vmg_session *s);
 void sw_registers(vmg_session *s);
 void sw_read_engine(vmg_session *s, vmg_word address, sw_engine *engine);
 const sw_engine *sw_selected_engine(vmg_session *s);
+
+/* work.c */
+/* Whether the selected engine's thread may have left terms marked or half made. This is slow. */
+bool sw_is_at_work(vmg_session *s);
 
 /* cells.c */
 typedef struct sw_term {
@@ -149,6 +154,10 @@ static inline bool sw_may_be_term(vmg_word word, vmg_word lowest, vmg_word span,
         return (word >> 5) - lowest < span;
     low &= SW_LOW_MASK;
     return low == SW_INTEGER || !word || (low == SW_ATOM && word >> SW_LOW_BITS < atoms);
+}
+
+static inline bool sw_has_form_of_term(vmg_word word) {
+    return sw_may_be_term(word, 0, ~0ULL, ~0ULL);
 }
 
 static inline vmg_word sw_target(const sw_engine *engine, vmg_word word) {

@@ -69,7 +69,7 @@ static void add_guest(vmg_session *s, guests *found, const thread *t) {
 static const char *state_among(const guests *found, unsigned deeper, const thread *t) {
     for (unsigned i = 0; i < deeper; i++)
         if (found->all[i].pid == t->pid)
-            return "waiting for an engine";
+            return SW_WAITS_FOR_ENGINE;
     return "running";
 }
 

@@ -101,6 +101,7 @@ static inline bool sw_may_be_trailed(const sw_engine *engine, vmg_word entry) {
 }
 
 /* slots.c */
+#define SW_UNSET "unset"
 bool sw_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot);
 void sw_check(vmg_session *s, const vmg_frame *frame);
 

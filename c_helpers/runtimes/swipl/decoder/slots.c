@@ -22,7 +22,7 @@ static const char *why_missing(vmg_session *s, const vmg_frame *frame, unsigned 
         sw_damaged(s, "frame", frame->address, "runs a clause whose code is damaged");
         return "not known to be set";
     }
-    return unset[index / 64] >> index % 64 & 1 ? "unset" : NULL;
+    return unset[index / 64] >> index % 64 & 1 ? SW_UNSET : NULL;
 }
 
 static void load_variable(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot) {
@@ -62,6 +62,13 @@ void sw_check(vmg_session *s, const vmg_frame *frame) {
         sw_slot(s, frame, i, &slot);
         if (slot.missing || sw_is_term(s, engine, slot.word, end))
             continue;
+        if (frame->address >= engine->frame && !sw_has_form_of_term(slot.word) &&
+            sw_is_at_work(s)) {
+            vmg_note(s,
+                     "unless a built-in predicate has marked it, %s of the newest call is no term",
+                     slot.name);
+            return;
+        }
         vmg_text text = VMG_TEXT(complaint);
         vmg_print(&text, "has 0x%llx in %s, which is no term", slot.word, slot.name);
         sw_damaged(s, sort == SW_HANDLES ? "frame of handles" : "frame", frame->address, complaint);

@@ -275,9 +275,9 @@ static void write_term(writer *w, sw_term term, unsigned priority, place where) 
     w->depth--;
 }
 
-void sw_write(vmg_reader *r, vmg_text *text, sw_term term) {
+static void write_of_engine(vmg_reader *r, const sw_engine *engine, vmg_text *text, sw_term term) {
     writer w = {.r = r,
-                .engine = sw_selected_engine(r->session),
+                .engine = engine,
                 .text = text,
                 .start = text->length,
                 .limits = vmg_value_limits(r->session)};
@@ -287,11 +287,23 @@ void sw_write(vmg_reader *r, vmg_text *text, sw_term term) {
         write_term(&w, term, ANY_PRIORITY, ALONE);
 }
 
+void sw_write(vmg_reader *r, vmg_text *text, sw_term term) {
+    write_of_engine(r, sw_selected_engine(r->session), text, term);
+}
+
+static void write_elsewhere(vmg_reader *r, vmg_text *text, const vmg_slot *slot) {
+    sw_engine engine;
+    sw_read_engine(r->session, slot->where_high.at, &engine);
+    write_of_engine(r, &engine, text, (sw_term){slot->word, 0});
+}
+
 bool sw_value(vmg_session *s, const vmg_slot *slot, vmg_text *text) {
     vmg_reader r = vmg_reading(s, "a term");
     sw_term term;
     if (slot->type == VMG_TYPE_DECODED + SW_TYPE_GLOBALS)
         vmg_print(text, "<global variables>");
+    else if (slot->type == VMG_TYPE_DECODED + SW_TYPE_TERM_OF_ENGINE)
+        write_elsewhere(&r, text, slot);
     else if (slot->type == VMG_TYPE_DECODED + SW_TYPE_FUNCTOR)
         sw_print_functor(&r, text, slot->word);
     else if (slot->type != VMG_TYPE_VALUE && !slot->word)

@@ -1,0 +1,47 @@
+"""Run inside GDB: interrupts the program, steps on, and asks whether anything looks damaged."""
+
+import json
+import random
+import subprocess
+
+import gdb
+
+
+def complaints(commands):
+    for command in commands:
+        try:
+            document = json.loads(gdb.execute(f"vm {command} -json", to_string=True))
+        except gdb.error as refusal:
+            yield "notes", str(refusal)
+            continue
+        for kind in ("problems", "notes"):
+            for found in document[kind]:
+                yield kind, found["message"] if isinstance(found, dict) else found
+
+
+def interrupt_after(seconds):
+    pid = gdb.selected_inferior().pid
+    with subprocess.Popen(["sh", "-c", f"sleep {seconds:.4f}; kill -INT {pid}"]):
+        gdb.execute("continue", to_string=True)
+
+
+def survey(stops, steps, commands, move=None):
+    """Code repeats, so only the first visit to an instruction is checked."""
+    chance, seen, result = random.Random(1), set(), {"problems": [], "notes": set()}
+    gdb.execute("set suppress-cli-notifications on")
+    for _ in range(stops):
+        if move:
+            gdb.execute(move, to_string=True)
+        else:
+            interrupt_after(chance.uniform(0.003, 0.006))
+        for _ in range(steps):
+            pc = gdb.newest_frame().pc()
+            if pc not in seen:
+                seen.add(pc)
+                for kind, message in complaints(commands):
+                    if kind == "notes":
+                        result["notes"].add(message)
+                    else:
+                        result["problems"].append(f"{gdb.format_address(pc)}: {message}")
+            gdb.execute("stepi", to_string=True)
+    print(json.dumps({**result, "notes": sorted(result["notes"]), "checked": len(seen)}))
