@@ -169,6 +169,8 @@ typedef struct source_path {
     size_t root_length; /* of the part that stands for the program's root or folder */
     bool is_guess;
 } source_path;
+/* Where the code at `pc` was compiled, or null. */
+VMG_API const char *vmg_build_folder(const vmg_program *p, vmg_word pc);
 /* `pc` is code that was compiled from it, or 0. */
 source_path vmg_locate_source(const vmg_program *p, const char *name, vmg_word pc);
 bool vmg_source_is_newer(const vmg_program *p, const source_path *source, struct timespec written,
@@ -176,6 +178,15 @@ bool vmg_source_is_newer(const vmg_program *p, const source_path *source, struct
 
 /* sources.c */
 bool vmg_source_line(vmg_program *p, const vmg_question *question, vmg_answer *answer);
+typedef struct source_text {
+    const char *path; /* as the program would name it */
+    const char *text; /* null if `error` says why */
+    size_t size;      /* up to the line of its first lone carriage return, if it has one */
+    int error;        /* an errno: ESPIPE if it is no regular file, and EFBIG if it is too large */
+    unsigned flags;   /* VMG_SOURCE_ */
+} source_text;
+/* The whole of a file. It lasts until the next question about a source. */
+VMG_API void vmg_source_text(vmg_program *p, const char *name, vmg_word pc, source_text *found);
 /* Files may be edited between queries. */
 VMG_API void vmg_forget_sources(vmg_program *p);
 

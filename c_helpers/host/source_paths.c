@@ -19,12 +19,16 @@ static source_path existing(const char *root, const char *name) {
     return (source_path){xstrdup(name), 0, *name != '/'};
 }
 
-/* Its path is null if the folder that the code was compiled in is unknown, or is not here. */
-static source_path beside_build(const vmg_program *p, const loaded_module *module, const char *name,
-                                vmg_word pc) {
+const char *vmg_build_folder(const vmg_program *p, vmg_word pc) {
+    const loaded_module *module = module_of_code(p, pc);
     Dwarf_Die unit;
-    const char *folder =
-        vmg_find_unit(module->file, pc - module->bias, &unit) ? vmg_unit_folder(&unit) : NULL;
+    return module && vmg_find_unit(module->file, pc - module->bias, &unit) ? vmg_unit_folder(&unit)
+                                                                           : NULL;
+}
+
+/* Its path is null if the folder that the code was compiled in is unknown, or is not here. */
+static source_path beside_build(const vmg_program *p, const char *name, vmg_word pc) {
+    const char *folder = vmg_build_folder(p, pc);
     if (!folder)
         return (source_path){NULL, 0, false};
     source_path found = existing(p->root, folder);
@@ -37,15 +41,14 @@ static source_path beside_build(const vmg_program *p, const loaded_module *modul
 source_path vmg_locate_source(const vmg_program *p, const char *name, vmg_word pc) {
     if (*name == '/')
         return existing(p->root, name);
-    const loaded_module *module = module_of_code(p, pc);
-    source_path found = module ? beside_build(p, module, name, pc) : (source_path){NULL, 0, false};
+    source_path found = beside_build(p, name, pc);
     if (found.path)
         return found;
     char folder[64];
     snprintf(folder, sizeof folder, "/proc/%d/cwd/", p->pid);
     found = existing(p->pid ? folder : "", name);
     /* Only what a process has read for itself is named from its own folder. */
-    found.is_guess |= module || !p->pid;
+    found.is_guess |= module_of_code(p, pc) || !p->pid;
     return found;
 }
 

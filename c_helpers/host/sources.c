@@ -1,5 +1,6 @@
 /* Lines of the source files that a program names. */
 #define _GNU_SOURCE
+#include <errno.h>
 #include <unistd.h>
 
 #include "host/program.h"
@@ -11,6 +12,7 @@ typedef struct source_file {
     char *path;
     char *text; /* null if it is not to be had */
     bool is_too_large;
+    int error;
     struct timespec changed;
     size_t first_lone_return;     /* which ends a line in some languages and not in others */
     ARRAY_OF(size_t) line_starts; /* and the end of the last */
@@ -19,9 +21,10 @@ typedef struct source_file {
 static void load_source(source_file *file) {
     struct stat status;
     int fd = vmg_open_regular(file->path, &status);
+    file->error = fd < 0 ? errno : status.st_size > LARGEST_SOURCE ? EFBIG : 0;
     if (fd < 0)
         return;
-    file->is_too_large = status.st_size > LARGEST_SOURCE;
+    file->is_too_large = file->error != 0;
     size_t size = file->is_too_large ? 0 : (size_t)status.st_size;
     char *text = file->text = xmalloc(size + 1);
     file->changed = status.st_mtim;
@@ -86,16 +89,36 @@ static bool quote(const source_file *file, vmg_word line, vmg_answer *answer) {
     return true;
 }
 
+static unsigned doubts_of(const vmg_program *p, const source_path *source, const source_file *file,
+                          vmg_word pc) {
+    return (source->is_guess ? VMG_SOURCE_IS_GUESS : 0) |
+           (vmg_source_is_newer(p, source, file->changed, pc) ? VMG_SOURCE_IS_NEWER : 0);
+}
+
 bool vmg_source_line(vmg_program *p, const vmg_question *question, vmg_answer *answer) {
     source_path source = vmg_locate_source(p, question->text, question->b);
     const source_file *file = source_at(p, source.path);
     bool answers = quote(file, question->a, answer);
-    if (*answer->text && source.is_guess)
-        answer->number[0] |= VMG_SOURCE_IS_GUESS;
-    if (*answer->text && vmg_source_is_newer(p, &source, file->changed, question->b))
-        answer->number[0] |= VMG_SOURCE_IS_NEWER;
+    if (*answer->text)
+        answer->number[0] |= doubts_of(p, &source, file, question->b);
     free(source.path);
     return answers;
+}
+
+void vmg_source_text(vmg_program *p, const char *name, vmg_word pc, source_text *found) {
+    source_path source = vmg_locate_source(p, name, pc);
+    const source_file *file = source_at(p, source.path);
+    *found = (source_text){.path = file->path + source.root_length, .error = file->error};
+    if (!file->error) {
+        size_t last = file->line_starts.count - 1;
+        while (last && file->line_starts.items[last] > file->first_lone_return)
+            last--;
+        found->text = file->text;
+        found->size = file->line_starts.items[last];
+        found->flags = doubts_of(p, &source, file, pc) |
+                       (last + 1 < file->line_starts.count ? VMG_SOURCE_HAS_LONE_RETURN : 0);
+    }
+    free(source.path);
 }
 
 void vmg_forget_sources(vmg_program *p) {

@@ -143,6 +143,7 @@ static void json_frame(vmg_session *s, const vmg_frame *frame, const named_site 
     vmg_json_string(s, "procedure", site->procedure);
     vmg_json_string(s, "file", site->file);
     vmg_json_optional(s, "line", site->line != 0, site->line);
+    vmg_json_bool(s, "line_is_of_procedure", site->line_is_of_procedure);
     vmg_json_string(s, "detail", site->detail);
     vmg_json_string(s, "source", named->source);
     vmg_json_bool(s, "source_is_newer", named->source_is_newer);
@@ -165,19 +166,29 @@ static void json_frame(vmg_session *s, const vmg_frame *frame, const named_site 
     vmg_json_bool(s, "on_c_stack", frame->flags & VMG_FRAME_ON_C_STACK);
 }
 
-void vmg_list_frame(vmg_session *s, const vmg_frame *frame, const vmg_cursor *cursor,
-                    vmg_word index, columns *widths, detail level) {
+void vmg_list_mixed_frame(vmg_session *s, const vmg_frame *frame, const vmg_cursor *cursor,
+                          vmg_word index, vmg_word number, columns *widths, detail level) {
     cells c;
     fill_cells(s, frame, &c);
+    if (c.named->gdb_number)
+        number = c.named->gdb_number - 1;
     if (vmg_json(s)) {
         vmg_json_open(s, NULL, "{");
         json_frame(s, frame, c.named, cursor->role, index);
+        if (vmg_wants(s, VMG_OWN_NUMBERS))
+            vmg_json_count(s, "number", number);
     } else {
         measure(&c, widths);
-        show_frame(s, frame, &c, cursor->role, index, widths);
+        show_frame(s, frame, &c, cursor->role, vmg_wants(s, VMG_OWN_NUMBERS) ? number : index,
+                   widths);
     }
     if (level != BRIEF && frame->layout != NATIVE_LAYOUT)
         vmg_list_slots(s, frame, true, INDENT, level);
     if (vmg_json(s))
         vmg_json_close(s, "}");
+}
+
+void vmg_list_frame(vmg_session *s, const vmg_frame *frame, const vmg_cursor *cursor,
+                    vmg_word index, columns *widths, detail level) {
+    vmg_list_mixed_frame(s, frame, cursor, index, index, widths, level);
 }

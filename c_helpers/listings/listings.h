@@ -79,6 +79,9 @@ typedef struct columns {
 void vmg_measure_frame(vmg_session *s, const vmg_frame *frame, columns *widths);
 void vmg_list_frame(vmg_session *s, const vmg_frame *frame, const vmg_cursor *cursor,
                     vmg_word index, columns *widths, detail level);
+/* `index` is its place in the listing, and `number` its place among the VM's frames alone. */
+void vmg_list_mixed_frame(vmg_session *s, const vmg_frame *frame, const vmg_cursor *cursor,
+                          vmg_word index, vmg_word number, columns *widths, detail level);
 
 /* folding.c */
 enum { MAX_PERIOD = 8, HEAD_ROWS = 30, TAIL_ROWS = 10 };

@@ -87,7 +87,9 @@ static void list_frames(vmg_session *s, listing *l) {
     const vmg_frame *frame;
     vmg_word index = 0;
     vmg_word resume = 0;
+    vmg_word vm_frames = 0;
     for (; (frame = next_frame(s, l)); index++) {
+        vm_frames += frame->layout != NATIVE_LAYOUT;
         if (s->request->count > 0 && index == (vmg_word)s->request->count) {
             list_the_rest(s, l, index);
             break;
@@ -99,7 +101,8 @@ static void list_frames(vmg_session *s, listing *l) {
         if (hidden.count)
             show_gap(s, l, hidden);
         else
-            vmg_list_frame(s, frame, &l->frames.vm.cursor, index, &l->widths, l->level);
+            vmg_list_mixed_frame(s, frame, &l->frames.vm.cursor, index, vm_frames - 1, &l->widths,
+                                 l->level);
     }
     if (!index && !vmg_json(s) && !l->frames.vm.damaged && !vmg_met_damage(s))
         vmg_line(s, "No %ss.", l->noun);
@@ -136,6 +139,11 @@ void vmg_list_calls(vmg_session *s) {
         return;
     if (!vmg_wants(s, VMG_EVERY_ENGINE)) {
         vmg_list_calls_as(s, "frames");
+        vmg_answer thread;
+        if (vmg_wants(s, VMG_OWN_NUMBERS) && s->thread >= 0 && s->thread != s->request->thread &&
+            vmg_ask(s, VMG_ASK_THREAD, (vmg_word)s->thread, 0, NULL, &thread))
+            vmg_note(s, "the C frames are another thread's, so `frame` needs `thread %llu` first",
+                     (vmg_word)thread.number[2]);
         return;
     }
     vmg_begin_list(s, "engines");

@@ -77,6 +77,7 @@ void vmg_native_site(vmg_session *s, const vmg_frame *frame, named_site *named) 
     COPY(named->site.procedure, answer.text);
     COPY(named->site.file, file);
     named->site.line = (long long)answer.number[0];
+    named->gdb_number = answer.number[1];
     if (vmg_wants(s, VMG_NATIVE_SOURCE))
         vmg_find_source(s, frame->pc, named);
 }

@@ -18,6 +18,7 @@ typedef struct named_site {
     char source[256];
     bool source_is_newer; /* than the program, so that the line may be another */
     bool source_is_guess; /* its file was found by name alone */
+    vmg_word gdb_number;  /* of a C frame, plus 1; or 0 */
 } named_site;
 
 /* A slot that can be wrong, laid out for the inner loop of a check. */

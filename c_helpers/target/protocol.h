@@ -29,8 +29,9 @@ enum {
     VMG_SINCE_MARK = 1 << 17,
     VMG_BASENAMES = 1 << 18,
     VMG_NATIVE_SOURCE = 1 << 19,
-    VMG_CHILDREN = 1 << 20,  /* of a word, in place of its text */
-    VMG_TAKEN_AS_C = 1 << 21 /* the word is from `text`, which could be meant as the language's */
+    VMG_OWN_NUMBERS = 1 << 30, /* mixed frames keep the numbers that select them in GDB */
+    VMG_CHILDREN = 1 << 20,    /* of a word, in place of its text */
+    VMG_TAKEN_AS_C = 1 << 21   /* the word is from `text`, which could be meant as the language's */
 };
 
 enum { VMG_STYLE_FUNCTION, VMG_STYLE_FILE, VMG_STYLE_VARIABLE, VMG_STYLE_ADDRESS, VMG_STYLES };
@@ -63,7 +64,8 @@ enum {
     VMG_ASK_THREAD, /* a: index -> thread id, handle, the number that users know it by */
     VMG_ASK_NATIVE_FRAME,  /* thread, a: level, b: also try its caller -> pc, sp, VMG_NATIVE_ flags
                             */
-    VMG_ASK_NATIVE_SITE,   /* thread, a: level -> line; text: lines of function, file and detail */
+    VMG_ASK_NATIVE_SITE,   /* thread, a: level -> line, its number in GDB + 1; text: lines of
+                              function, file and detail */
     VMG_ASK_REGISTER,      /* thread, a: level, b: DWARF number -> value */
     VMG_ASK_REGISTER_NAME, /* a: DWARF number -> text */
     VMG_ASK_CODE_RANGE,    /* a: index -> start, end */

@@ -48,13 +48,16 @@ class Command(gdb.Command):
         super().__init__(f"vm {name}", gdb.COMMAND_STACK)
 
     def invoke(self, argument: str, from_tty: bool) -> None:
-        if self.name not in ("up", "down", "step", "next"):
+        is_paging = self.name == "list" and argument in ("+", "-")
+        if self.name not in ("up", "down", "step", "next") and not is_paging:
             self.dont_repeat()
         outer, state.in_command = state.in_command, True
         try:
             with late("session.errors", "one_line_errors")():
                 arguments = late("commands.options", "Arguments")(argument, self.options, from_tty)
-                late(f"commands.{self.module}", self.name.replace("break", "break_"))(arguments)
+                late(f"commands.{self.module}", self.name + "_" * (self.name in ("break", "list")))(
+                    arguments
+                )
         finally:
             state.in_command = outer
 
@@ -130,9 +133,10 @@ gdb.events.breakpoint_modified.connect(state.on_breakpoint_changed)
 gdb.events.clear_objfiles.connect(state.on_new_program)
 gdb.events.exited.connect(state.forget_facts)
 try:
-    untyped_gdb.register_window_type(
-        "vm", lambda window: late("integration.window", "Window")(window)
-    )
-    gdb.execute("tui new-layout vm vm 2 status 0 cmd 1")
+    for _name in ("vm", "vm-source", "vm-locals"):
+        untyped_gdb.register_window_type(
+            _name, lambda window, name=_name: late("integration.window", "Window")(name, window)
+        )
+    gdb.execute("tui new-layout vm vm-source 5 {-horizontal vm-locals 1 vm 1} 4 status 0 cmd 3")
 except (AttributeError, gdb.error):
     pass  # This GDB was built without the TUI.

@@ -3,13 +3,13 @@
 import os
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
-from support import LAUNCHER, SCRIPT, run
+from support import SCRIPT
 from support.debugger import Gdb
 from support.examples import EXAMPLES, compiled, example, procedures, stopped, twostack
+from support.terminal import Terminal
 
 LOADER = Path(__file__).parent / "programs" / "loader.c"
 PENDING = "set breakpoint pending on"
@@ -139,48 +139,6 @@ def test_ctrl_c_ends_a_long_walk():
         printed = gdb.answer()
         assert printed.rstrip().endswith("Quit") and "#3000000" not in printed
         assert len(gdb.json("vm bt 2")["frames"]) == 2
-
-
-class Terminal:
-    """GDB on a real terminal, in a tmux server of its own."""
-
-    def __init__(self, folder, *arguments):
-        self.tmux = ["tmux", "-S", folder / "socket", "-f", "/dev/null"]
-        gdb = os.environ.get("VMGLASS_GDB", "gdb")
-        start = [
-            "env",
-            f"VMGLASS_GDB={gdb}",
-            LAUNCHER,
-            "-q",
-            "-nx",
-            "-iex",
-            "set debuginfod enabled off",
-        ]
-        run(*self.tmux, "new", "-d", "-x", "110", "-y", "40", *start, *arguments)
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        run(*self.tmux, "kill-server")
-
-    def shows(self, text, *keys):
-        if keys:
-            run(*self.tmux, "send-keys", *keys)
-        for _ in range(1200):
-            screen = run(*self.tmux, "capture-pane", "-p", "-e").stdout
-            if text in screen:
-                return screen
-            time.sleep(0.05)
-        raise AssertionError(screen)
-
-
-def test_the_window_follows_each_stop_and_listings_are_styled(tmp_path):
-    with Terminal(tmp_path, "-ex", "break checkpoint", "-ex", "run sum 3", twostack()) as terminal:
-        terminal.shows("checkpoint")
-        assert "\x1b[33msum/2" in terminal.shows("at sum/2+", "vm bt", "Enter")
-        assert "Choice points" in terminal.shows("r0    = 1", "layout vm", "Enter")
-        terminal.shows("r0    = 2", "continue", "Enter")
 
 
 def test_a_long_walk_shows_progress_on_a_terminal(tmp_path):

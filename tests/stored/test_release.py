@@ -143,6 +143,8 @@ def listings(stored, script, *first):
             assert gdb(command).startswith("Loaded decoder")
         for command in LISTINGS + RECORDINGS * name.endswith("recorded"):
             found[command] = gdb(command).replace(f"Problem: {UNPLACED}", f"Note: {UNPLACED}")
+            if "-mixed" in command:  # the release's numbers selected no frame
+                found[command] = re.sub(r"(?m)^#\d+ +", "# ", found[command])
             as_json = gdb(f"{command} -json")
             as_json = re.sub(rf'{{"message": "{UNPLACED}[^}}]*}}', "", as_json)
             found[f"{command} -json"] = json.loads(as_json) if as_json[0] == "{" else as_json

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 LISTING = "json all"
 
-# name: (module, options, what its argument completes as, help)
+# name: (module, options, what its argument completes as, help). See candidates.py for the third.
 COMMANDS: dict[str, tuple[str, str, str, str]] = {
     "info": (
         "look",
@@ -19,7 +19,7 @@ Usage: vm info [-json]""",
     "runtime": (
         "look",
         "profile=",
-        "",
+        "runtime",
         """Select one of a program's several runtimes.
 Usage: vm runtime [NAME | NUMBER]
        vm runtime -profile FILE
@@ -57,7 +57,7 @@ Usage: vm choices [-json] [-all] [-full | -summary] [COUNT]
         """List the virtual machine's call chain, newest first.
 Usage: vm bt [-json] [-all] [-full] [-mixed] [-engines] [-choice N] [COUNT]
   -full      add each frame's slots
-  -mixed     interleave the C frames
+  -mixed     interleave the C frames, numbered as for `frame`; the others are for `vm frame`
   -engines   every engine's chain
   -choice N  the chain that backtracking to choice point N would restore
 A long chain is folded, unless -all or a COUNT is given. A negative COUNT lists the oldest.""",
@@ -65,7 +65,7 @@ A long chain is folded, unless -all or a COUNT is given. A negative COUNT lists 
     "stack": (
         "look",
         LISTING + " full",
-        "",
+        "stack",
         """List any of the runtime's stacks, such as a trail.
 Usage: vm stack [-json] [-all] [-full] NAME [COUNT]""",
     ),
@@ -89,6 +89,15 @@ Usage: vm up [COUNT]""",
         "",
         """Select and show a newer frame.
 Usage: vm down [COUNT]""",
+    ),
+    "list": (
+        "source",
+        LISTING,
+        "label or line",
+        """List the source around the selected frame, whose line is marked =>.
+Usage: vm list [-json] [-all] [PROCEDURE | [FILE:]LINE[,LAST] | + | -]
++ and - list the lines after and before the last listing, and -all the whole file.
+It obeys `set listsize`, `directory` and `set substitute-path`.""",
     ),
     "locals": (
         "look",
@@ -164,7 +173,7 @@ COUNT limits the frames of each.""",
     "task": (
         "tasks",
         LISTING + " full",
-        "",
+        "task",
         """Select and show a task, for `vm bt`, `vm frame`, `vm locals` and `vm print`.
 Usage: vm task [-json] [-all] [-full] NUMBER | NAME
 The choice lasts until the program stops again or another thread is selected.""",
@@ -180,7 +189,7 @@ Usage: vm check [-json] [-heap]
     "heap": (
         "heaps",
         LISTING + " full limit= retained c save= compare= snapshot=",
-        "",
+        "type",
         """Count the heap's objects and bytes by type, or list those of one type.
 Usage: vm heap [-json] [-all] [-full] [-limit N] [TYPE]
        vm heap -retained [-c] [PATH | EXPRESSION]
@@ -283,7 +292,7 @@ A watch on a frame's own slot ends with its call. -c reads a C expression, as in
     "trace": (
         "recorded",
         LISTING + " full event= procedure= engine= chrome= time registers",
-        "",
+        "=on or =off or =clear or =events or =select",
         """List the recorded events, oldest first, or control the recorder.
 Usage: vm trace [-json] [-all] [-full] [-event KINDS] [-procedure NAME] [-engine N] [COUNT]
        vm trace -chrome FILE
@@ -294,7 +303,7 @@ CALLS is like 100-200,5000- or NAME:COUNT or @SITE:COUNT.""",
     "allocs": (
         "recorded",
         LISTING + " since time",
-        "",
+        "=on or =off or =reset or =mark",
         """Show allocations by kind, size, latency and procedure.
 Usage: vm allocs [-json] [-all] [-since] [COUNT]
        vm allocs on [-time] | off | reset | mark
@@ -303,7 +312,7 @@ Usage: vm allocs [-json] [-all] [-since] [COUNT]
     "profile": (
         "recorded",
         LISTING + " callers callees callgrind= folded= dot= stacks",
-        "label",
+        "label or =on or =off or =reset",
         """Show calls, exits, failures and redos by procedure and call site.
 Usage: vm profile [-json] [-all] [[-callers | -callees] PROCEDURE]
        vm profile -callgrind FILE | -folded FILE | -dot FILE [PROCEDURE]

@@ -17,7 +17,7 @@ FLAGS = {
     "json": Flag.JSON,
     "all": Flag.ALL,
     "full": Flag.FULL,
-    "mixed": Flag.MIXED,
+    "mixed": Flag.MIXED | Flag.OWN_NUMBERS,
     "engines": Flag.EVERY_ENGINE,
 }
 

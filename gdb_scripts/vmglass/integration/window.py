@@ -1,71 +1,93 @@
-"""The TUI window of `layout vm`."""
+"""The TUI windows of `layout vm`: fitting, scrolling and drawing what `panes` gives them."""
 
+import unicodedata
 from typing import Any
 
 import gdb
 
-from ..session import errors, queries, terminal
-from ..wire.protocol import Flag
+from ..session import errors, terminal
+from ..session.state import state
+from ..wire.text import printable
+from . import panes
+from .panes import Pane
 
-SCROLLABLE_FRAMES = 100
-REGISTERS_WIDTH = 40
-
-
-def listing(query: str, flags: int = 0, **fields: Any) -> list[str]:
-    pieces: list[str] = []
-    try:
-        wanted = queries.request(query, flags | Flag.BASENAMES, **fields)
-        wanted = wanted._replace(flags=wanted.flags & ~Flag.WITH_SOURCE.value)
-        queries.run(wanted, pieces.append, on_host=True, may_switch=False)
-    except Exception as failure:
-        return [errors.describe(failure)]
-    return terminal.showable("".join(pieces)).splitlines()
+HIGHLIGHT, PLAIN = "\033[7m", "\033[m"
+_open: set[str] = set()
 
 
-def stacks(rows: int) -> list[str]:
-    """Each stack gets half of the window, and the rest can be scrolled to."""
-    most = max(2, rows // 2 - 2)
-    calls = listing("bt", limit=most)
-    choices = listing("choices", Flag.NO_SLOTS, limit=SCROLLABLE_FRAMES)
-    describes_none = len(choices) == 1 and not choices[0].startswith(("#", "No choice"))
-    if describes_none:
-        return ["Calls", *listing("bt", limit=SCROLLABLE_FRAMES)]
-    return ["Calls", *calls, "Choice points", *choices]
+def cells(character: str) -> int:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+
+
+def fitted(text: str, left: int, width: int) -> str:
+    """Exactly `width` cells of it, which end in dots if there is more."""
+    text = terminal.showable(printable(text[: 2 * (left + width)]))[left:]
+    dots = "..." * (sum(map(cells, text)) > width)
+    used = kept = 0
+    for character in text:
+        if used + cells(character) > width - len(dots):
+            break
+        used, kept = used + cells(character), kept + 1
+    return text[:kept] + dots + " " * (width - len(dots) - used)
 
 
 class Window:
-    def __init__(self, window: Any) -> None:
-        self.window = window
-        self.top = self.left = 0
-        window.title = "vmglass"
-        gdb.events.before_prompt.connect(self.render)
+    def __init__(self, name: str, window: Any) -> None:
+        self.name, self.window = name, window
+        self.scrolled = self.left = 0
+        self.pane = Pane("", [])
+        _open.add(name)
+        gdb.events.before_prompt.connect(self.update)
 
     def close(self) -> None:
-        gdb.events.before_prompt.disconnect(self.render)
+        _open.discard(self.name)
+        gdb.events.before_prompt.disconnect(self.update)
 
-    def lines(self) -> list[str]:
-        registers = ["Registers", *listing("regs")]
-        frames = stacks(self.window.height)
-        if registers[1:] == frames[1:]:
-            return registers[1:]
-        width = min(REGISTERS_WIDTH, max(map(len, registers)), self.window.width // 3)
-        rows = max(len(registers), len(frames))
-        registers += [""] * (rows - len(registers))
-        frames += [""] * (rows - len(frames))
-        cut = [text if len(text) <= width else text[: width - 3] + "..." for text in registers]
-        return [f"{left:{width}} | {right}" for left, right in zip(cut, frames)]
+    def read(self) -> Pane:
+        if self.name == "vm-source":
+            return panes.source()
+        if self.name == "vm-locals":
+            return panes.variables()
+        return panes.stacks(self.window.height, with_registers="vm-locals" not in _open)
+
+    def update(self) -> None:
+        """The program is read only at a prompt. GDB also draws when commands are not safe."""
+        if not self.window.is_valid():
+            return
+        outer, state.in_command = state.in_command, True
+        try:
+            pane = self.read()
+        except Exception as failure:
+            pane = panes.message(self.name, errors.describe(failure), self.window.width - 1)
+        finally:
+            state.in_command = outer
+        if (pane.title, pane.marked) != (self.pane.title, self.pane.marked):
+            self.scrolled = self.left = 0
+        self.pane = pane
+        self.render()
 
     def render(self) -> None:
         if not self.window.is_valid():
             return
-        lines = self.lines()
-        self.top = max(0, min(self.top, len(lines) - self.window.height))
-        visible = lines[self.top : self.top + self.window.height]
-        cut = [line[self.left : self.left + self.window.width - 1] for line in visible]
-        self.window.write("\n".join(cut), True)
+        pane, width = self.pane, self.window.width - 1
+        footer = pane.footer[: self.window.height // 3]
+        height = self.window.height - len(footer)
+        lowest = max(0, len(pane.rows) - height)
+        centred = max(0, min(pane.centre - height // 2, lowest))
+        top = max(0, min(centred + self.scrolled, lowest))
+        self.scrolled = top - centred
+        drawn = []
+        for index, row in enumerate(pane.rows[top : top + height], top):
+            text = fitted(row, self.left, width)
+            drawn.append(HIGHLIGHT + text + PLAIN if index == pane.marked else text)
+        drawn += [fitted(row, self.left, width) for row in footer]
+        self.window.title = fitted(pane.title, 0, max(3, width - 4)).rstrip()
+        self.window.write("\n".join(drawn), True)
 
     def vscroll(self, rows: int) -> None:
-        self.top += rows
+        self.scrolled += rows
         self.render()
 
     def hscroll(self, columns: int) -> None:

@@ -91,10 +91,10 @@ class Inferior:
         if frame is None:
             return None
         if frame.type() == gdb.SIGTRAMP_FRAME:
-            return Answer(text="<signal handler called>")
+            return Answer(0, frame.level() + 1, text="<signal handler called>")
         position = frame.find_sal()
         file = from_bytes(raw(lambda: position.symtab.filename)) if position.symtab else ""
-        return Answer(position.line or 0, text=f"{frame.name() or ''}\n{file}")
+        return Answer(position.line or 0, frame.level() + 1, text=f"{frame.name() or ''}\n{file}")
 
     def ask_register(self, question: Question) -> Optional[Answer]:
         frame = self.threads.frame(question.thread, question.a)
@@ -136,7 +136,7 @@ class Inferior:
         return sources.substitutions()
 
     def ask_source(self, question: Question) -> Optional[Answer]:
-        paths = sources.candidates(question.text, self.substitutions)
+        paths = sources.candidates(self.program, question.text, question.b, self.substitutions)
         return next(
             filter(None, (self.program.answer(question._replace(text=p)) for p in paths)), None
         )

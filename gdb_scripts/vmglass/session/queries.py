@@ -114,6 +114,15 @@ def ask(query: str, flags: int = 0, **fields: Any) -> Document:
     return document(request(query, flags, **fields))
 
 
+def quietly(query: str, flags: int = 0, **fields: Any) -> Document:
+    """Never runs the program's code. It is empty if there is no answer."""
+    try:
+        wanted = request(query, flags, **fields)
+        return document(wanted._replace(flags=wanted.flags & ~Flag.WITH_SOURCE.value), True)
+    except (Error, gdb.error):
+        return {}
+
+
 def all_runtimes() -> list[Document]:
     """For printers and filters, which are called too often to ask."""
 

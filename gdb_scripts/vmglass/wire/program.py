@@ -8,7 +8,7 @@ from typing import Callable, NamedTuple, Optional
 
 from .. import Error
 from .library import ABORT, NO, READ, YES, buffer_at, library, library_path
-from .protocol import ANSWER_SIZE, Answer, Question, from_bytes, unpack_answer
+from .protocol import ANSWER_SIZE, Answer, Question, from_bytes, to_bytes, unpack_answer
 from .text import printable
 
 Reader = Callable[[int, memoryview], bool]
@@ -30,6 +30,23 @@ class ListedSection(ctypes.Structure):
     ]
 
 
+class SourceText(ctypes.Structure):
+    _fields_ = [
+        ("path", c_char_p),
+        ("text", c_void_p),
+        ("size", c_size_t),
+        ("error", c_int),
+        ("flags", ctypes.c_uint),
+    ]
+
+
+class SourceFile(NamedTuple):
+    path: str
+    data: bytes
+    error: int  # an errno
+    flags: int
+
+
 @cache
 def bound() -> ctypes.CDLL:
     loaded = library()
@@ -46,6 +63,8 @@ def bound() -> ctypes.CDLL:
         ("program_may_have_runtime", c_bool, [c_void_p]),
         ("program_offer_debug_file", None, [c_void_p, c_char_p]),
         ("process_may_have_run", None, [c_void_p]),
+        ("source_text", None, [c_void_p, c_char_p, c_ulonglong, c_void_p]),
+        ("build_folder", c_char_p, [c_void_p, c_ulonglong]),
         ("forget_sources", None, [c_void_p]),
         ("bind_installed_profiles", None, [c_void_p, c_char_p]),
         ("bind_profile", c_bool, [c_void_p, c_char_p, c_char_p, c_size_t]),
@@ -84,6 +103,17 @@ class Program:
     def answer(self, question: Question) -> Optional[Answer]:
         found, answer = self.ask(question)
         return answer if found else None
+
+    def build_folder(self, pc: int) -> str:
+        """Where the code was compiled; empty if that is not known."""
+        return from_bytes(self.library.vmg_build_folder(self.handle, pc) or b"")
+
+    def source_file(self, name: str, pc: int) -> SourceFile:
+        """`pc` is code that was compiled from it, or 0."""
+        found = SourceText()
+        self.library.vmg_source_text(self.handle, to_bytes(name), pc, ctypes.byref(found))
+        data = ctypes.string_at(found.text, found.size) if found.text else b""
+        return SourceFile(from_bytes(found.path), data, found.error, found.flags)
 
     def may_have_runtime(self) -> bool:
         return bool(self.library.vmg_program_may_have_runtime(self.handle))

@@ -10,6 +10,7 @@ WORD_MASK = (1 << 64) - 1
 TEXT_SIZE = 512
 VALUE_TYPE = 6
 RANGE_IS_PROFILE = 2
+SOURCE_IS_NEWER, SOURCE_IS_GUESS, SOURCE_HAS_LONE_RETURN = 1, 2, 4
 
 
 class Flag(IntFlag):
@@ -32,6 +33,7 @@ class Flag(IntFlag):
     OWN_THREAD = 1 << 16
     SINCE_MARK = 1 << 17
     BASENAMES = 1 << 18
+    OWN_NUMBERS = 1 << 30
     CHILDREN = 1 << 20
     TAKEN_AS_C = 1 << 21
 

@@ -40,3 +40,9 @@ CALL_EVENTS = 0b11
 LEAVING = ("proceed", "succeed", "succeed-discard", "fail")
 TRACE, ALLOCS, PROFILE, TIME, SNAPSHOTS, STACKS = (1 << bit for bit in range(16, 22))
 NOT_STEPPING, STEP_ANY, STEP_TO_DEPTH, STEP_OUT, STEP_TO_REDO = range(5)
+EVENT_NAMES = (
+    "call",
+    "tail-call",
+    *LEAVING,
+    *"redo cut choice push pop goto heap log watch".split(),
+)
