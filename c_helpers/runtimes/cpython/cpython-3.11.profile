@@ -7,7 +7,7 @@ recognised-by-symbol "Py_GetVersion"
 recognised-by-text "Objects/dictobject.c"
 expect-size "_PyRuntime" size=166688
 decoder name="cpython" steps=2
-constants offset=265
+constants offset=267
 zone name="datastack" steps=2
   part segment origin=engine base=296 size=8
   part next origin=record size=8
@@ -298,3 +298,5 @@ constant 261 0
 constant 262 0
 constant 263 0
 constant 264 0
+constant 265 360
+constant 266 208

@@ -8,7 +8,7 @@ recognised-by-text "Objects/dictobject.c"
 expect "Py_Version" size=8 mask=4294901760 value=51187952
 expect-no-symbol "_Py_DecRefShared"
 decoder name="cpython" steps=2
-constants offset=265
+constants offset=267
 zone name="datastack" steps=2
   part segment origin=engine base=232 size=8
   part next origin=record size=8
@@ -297,3 +297,5 @@ constant 261 0
 constant 262 0
 constant 263 0
 constant 264 0
+constant 265 0
+constant 266 208

@@ -43,6 +43,8 @@ typedef struct cpy_state {
     cpy_dict names;  /* what is left of the namespace whose slots were last asked for */
     cpy_chain chain; /* the last that was measured */
     cpy_stretch stretch;
+    struct cpy_answer *answers; /* these two are the host's, in scratch memory */
+    struct cpy_workers *workers;
 } cpy_state;
 _Static_assert(sizeof(cpy_state) <= VMG_STATE_SIZE, "the state is too large");
 
@@ -102,6 +104,8 @@ vmg_word cpy_generator_code(vmg_reader *r, vmg_word generator);
 bool cpy_is_delegating(vmg_reader *r, vmg_word frame);
 /* What a suspended generator delegates to, which is on top of its value stack; or 0. */
 vmg_word cpy_awaited(vmg_reader *r, vmg_word generator);
+/* It, and each suspended generator that it awaits, inward. */
+vmg_list cpy_await_chain(vmg_reader *r, vmg_word outermost);
 vmg_step cpy_step_suspended(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
 void cpy_offer_generators(vmg_session *s);
 

@@ -3,6 +3,7 @@
 #include "code.h"
 
 #define GREATEST_CHAIN 4096
+#define MOST_DRIVERS 4
 
 /* What the cursor's `data` holds. */
 enum { REMAINING, INNERMOST };
@@ -21,12 +22,39 @@ vmg_word cpy_awaited(vmg_reader *r, vmg_word generator) {
     return cpy_frame_word(r, frame, top - cpy_number(r, CPY_AWAITED_DEPTH));
 }
 
-/* The same, if that is a suspended generator. */
+/* What `async for`, anext() and __await__() make. Each starts with what it drives. */
+static bool is_driver(vmg_reader *r, vmg_word object) {
+    static const char names[][24] = {"async_generator_asend", "async_generator_athrow",
+                                     "anext_awaitable", "coroutine_wrapper"};
+    char own[sizeof *names + 1];
+    vmg_text text = VMG_TEXT(own);
+    vmg_word type = cpy_get(r, object, CPY_OBJECT_TYPE);
+    if (cpy_get(r, type, CPY_TYPE_FLAGS) & CPY_IS_HEAP_TYPE ||
+        !vmg_get_string(r, cpy_get(r, type, CPY_TYPE_NAME), &text))
+        return false;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (vmg_same(own, names[i]))
+            return true;
+    return false;
+}
+
+/* The same, if that is a suspended generator, or drives one. */
 static vmg_word awaited_by(vmg_reader *r, const void *unused, vmg_word generator) {
     (void)unused;
     vmg_word inner = cpy_awaited(r, generator);
-    return inner && cpy_generator_kind(r, inner) && is_in_state(r, inner, CPY_SUSPENDED) ? inner
-                                                                                         : 0;
+    for (unsigned drivers = 0; inner && !cpy_generator_kind(r, inner); drivers++) {
+        vmg_word head = cpy_number(r, CPY_OBJECT_HEAD_SIZE);
+        inner = head && drivers < MOST_DRIVERS && is_driver(r, inner)
+                    ? vmg_get_word(r, inner + head)
+                    : 0;
+    }
+    return inner && is_in_state(r, inner, CPY_SUSPENDED) ? inner : 0;
+}
+
+vmg_list cpy_await_chain(vmg_reader *r, vmg_word outermost) {
+    vmg_list members = vmg_list_from(r, outermost, 0);
+    members.follow = awaited_by;
+    return members;
 }
 
 /* Links lead only inward and frames go outward, so the stretch above `depth` is kept. */
@@ -50,8 +78,7 @@ static cpy_chain measure_chain(vmg_reader *r, vmg_word outermost) {
     cpy_chain *last = &((cpy_state *)vmg_state(r->session))->chain;
     cpy_chain chain = {outermost, last->innermost, last->length - 1};
     if (last->length < 2 || awaited_by(r, NULL, last->outermost) != outermost) {
-        vmg_list members = vmg_list_from(r, outermost, 0);
-        members.follow = awaited_by;
+        vmg_list members = cpy_await_chain(r, outermost);
         while (vmg_list_next(&members) && members.node != last->outermost)
             continue;
         bool has_joined = members.node == last->outermost;

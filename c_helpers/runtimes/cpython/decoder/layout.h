@@ -284,7 +284,9 @@
     FREE_THREADED(FIELD)(SEGMENT_OWN_SLICES, mi_segment_t, segment_info_slices) \
     FREE_THREADED(FIELD)(SEGMENT_NEXT, mi_segment_t, abandoned_next) \
     FREE_THREADED(FIELD)(POOL_FIRST, mi_abandoned_pool_t, abandoned) \
-    FREE_THREADED(FIELD)(POOL_FIRST_VISITED, mi_abandoned_pool_t, abandoned_visited)
+    FREE_THREADED(FIELD)(POOL_FIRST_VISITED, mi_abandoned_pool_t, abandoned_visited) \
+    BEFORE(12, OFFSET)(RUNTIME_GIL, _PyRuntimeState, ceval.gil) \
+    NUMBER(GIL_SIZE, sizeof(struct _gil_runtime_state))
 
 /* Numbers that are the same in every version. The descriptor checks them against the headers. */
 #define CPY_NUMBERS(SAME) \
