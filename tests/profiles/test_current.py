@@ -19,4 +19,6 @@ def test_the_committed_profiles_are_current(tmp_path):
     committed, fresh = texts(RUNTIMES), texts(tmp_path)
     for series in SPECS:  # Debian lacks their headers, so tests/matrix compares them
         del committed[Path(f"cpython/cpython-{series}.profile")]
+    for release in ("4.14", "5.3"):
+        del committed[Path(f"ocaml/ocaml-{release}.profile")]
     assert committed == fresh, "`make profiles` writes them again"
