@@ -128,6 +128,7 @@ void vmg_survey_waits(vmg_session *s, unsigned scope, wait_graph *g) {
     find_task_decoder(s, &g->decoder);
     add_engines_and_threads(g);
     g->first_task = g->actors.count;
+    g->lacks_tasks = scope == SURVEY_THREADS;
     if (scope & SURVEY_TASKS || (scope & SURVEY_WAITING_TASKS && g->decoder.task_waits))
         add_tasks(g);
     if (scope & SURVEY_THREADS)

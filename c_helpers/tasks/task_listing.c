@@ -171,6 +171,16 @@ void vmg_list_tasks(vmg_session *s) {
     vmg_free_waits(&g);
 }
 
+void vmg_rehearse_tasks(vmg_session *s) {
+    wait_graph g;
+    vmg_survey_waits(s, SURVEY_THREADS | SURVEY_TASKS, &g);
+    task_groups found = vmg_group_tasks(&g);
+    FOR_EACH(group, found.groups)
+        list_task_frames(s, group->members[0]);
+    vmg_free_groups(&found);
+    vmg_free_waits(&g);
+}
+
 static const actor *requested_task(const wait_graph *g) {
     vmg_session *s = g->session;
     const actor *found = NULL;

@@ -41,7 +41,8 @@ typedef struct wait_graph {
     vmg_task_decoder decoder;
     ARRAY_OF(actor) actors; /* engines, threads, then tasks by name */
     size_t first_task;
-    actor *asked; /* whose waits are being added */
+    bool lacks_tasks; /* they were not asked for */
+    actor *asked;     /* whose waits are being added */
     ARRAY_OF(wait_edge) waits;
     bool is_full;
     ARRAY_OF(const wait_edge *) cycles;
@@ -120,6 +121,8 @@ void vmg_list_waits(const wait_graph *g);
 
 /* task_listing.c */
 void vmg_list_tasks(vmg_session *s);
+/* Reads all that a listing without values would, and writes only a task of each group. */
+void vmg_rehearse_tasks(vmg_session *s);
 void vmg_list_one_task(vmg_session *s);
 
 /* queries.c: runs the request, and returns true, if it is one of this layer's. */

@@ -20,7 +20,8 @@ static vmg_word recorded_owner(const vmg_wait *wait) {
                                    : wait->owner_thread_handle;
 }
 
-static void show_owner(vmg_session *s, const wait_edge *edge) {
+static void show_owner(const wait_graph *g, const wait_edge *edge) {
+    vmg_session *s = g->session;
     const vmg_wait *wait = &edge->wait;
     if (edge->owner)
         vmg_show_actor(s, edge->owner);
@@ -29,37 +30,40 @@ static void show_owner(vmg_session *s, const wait_edge *edge) {
     else if (wait->owner_thread_handle)
         vmg_say(s, "thread 0x%llx, which was not found", wait->owner_thread_handle);
     else
-        vmg_say(s, "0x%llx, which is not listed", wait->owner);
+        vmg_say(s, "0x%llx, %s", wait->owner,
+                g->lacks_tasks ? "which --tasks may name" : "which is not listed");
 }
 
 static bool is_for_an_end(const vmg_wait *wait) {
     return recorded_owner(wait) && !(wait->flags & VMG_WAIT_IS_LOCK);
 }
 
-static void show_ends(vmg_session *s, const wait_edge *edges, size_t count) {
+static void show_ends(const wait_graph *g, const wait_edge *edges, size_t count) {
+    vmg_session *s = g->session;
     size_t named = 0;
     if (count > 1)
         vmg_say(s, "%s of %llu: ", edges->wait.flags & VMG_WAIT_IS_ANY ? "any" : "all",
                 (vmg_word)count);
     for (; named < count && !is_cut(s, named, OWNERS_NAMED); named++) {
         vmg_put(s, named ? ", " : "");
-        show_owner(s, &edges[named]);
+        show_owner(g, &edges[named]);
     }
     vmg_say(s, "%s (%s)", named < count ? ", ..." : "", edges->wait.kind);
 }
 
 /* One wait, or several for the ends of their owners. */
-static void show_run(vmg_session *s, const wait_edge *edges, size_t count) {
+static void show_run(const wait_graph *g, const wait_edge *edges, size_t count) {
+    vmg_session *s = g->session;
     const vmg_wait *wait = &edges->wait;
     vmg_put(s, "waits for ");
     if (is_for_an_end(wait))
-        show_ends(s, edges, count);
+        show_ends(g, edges, count);
     else
         vmg_say(s, wait->object ? "%s 0x%llx" : "%s", wait->kind, wait->object);
     if (wait->flags & VMG_WAIT_IS_LOCK) {
         vmg_put(s, recorded_owner(wait) ? ", held by " : ", whose owner is not recorded");
         if (recorded_owner(wait))
-            show_owner(s, edges);
+            show_owner(g, edges);
     }
     vmg_put(s, wait->flags & VMG_WAIT_IS_TIMED ? ", with a timeout" : "");
     vmg_end_line(s);
@@ -82,7 +86,7 @@ void vmg_show_waits(const wait_graph *g, const actor *waiter, const char *prefix
         }
         while (at + count < waiter->wait_count && joins(&first->wait, &first[count].wait))
             count++;
-        show_run(s, first, count);
+        show_run(g, first, count);
         at += count;
     }
 }
@@ -155,26 +159,28 @@ void vmg_list_thread_waits(const wait_graph *g) {
         vmg_put(s, "Blocked: ");
         vmg_show_actor(s, edge->waiter);
         vmg_put(s, " ");
-        show_run(s, edge, 1);
+        show_run(g, edge, 1);
     }
     if (count && is_cut(s, count - 1, WAITS_SHOWN))
         vmg_line(s, "    ... %llu more left out (-all lists them)", (vmg_word)count - WAITS_SHOWN);
 }
 
-static void show_deadlock(vmg_session *s, const wait_edge *const *edges, size_t length) {
+static void show_deadlock(const wait_graph *g, const wait_edge *const *edges, size_t length) {
+    vmg_session *s = g->session;
     size_t shown = 0;
     vmg_line(s, "Deadlock, in a cycle of %llu:", (vmg_word)length);
     for (; shown < length && !is_cut(s, shown, WAITS_SHOWN); shown++) {
         vmg_put(s, "  ");
         vmg_show_actor(s, edges[shown]->waiter);
         vmg_put(s, " ");
-        show_run(s, edges[shown], 1);
+        show_run(g, edges[shown], 1);
     }
     if (shown < length)
         vmg_line(s, "    ... %llu more left out (-all lists them)", (vmg_word)(length - shown));
 }
 
-static void json_deadlock(vmg_session *s, const wait_edge *const *edges, size_t length) {
+static void json_deadlock(const wait_graph *g, const wait_edge *const *edges, size_t length) {
+    vmg_session *s = g->session;
     vmg_json_open(s, NULL, "{");
     vmg_json_open(s, "cycle", "[");
     for (size_t i = 0; i < length; i++)
@@ -189,7 +195,7 @@ void vmg_list_deadlocks(const wait_graph *g) {
     FOR_EACH(found, g->deadlocks) {
         if (!vmg_json(s) && is_cut(s, shown, DEADLOCKS_SHOWN))
             break;
-        (vmg_json(s) ? json_deadlock : show_deadlock)(s, g->cycles.items + found->first,
+        (vmg_json(s) ? json_deadlock : show_deadlock)(g, g->cycles.items + found->first,
                                                       found->length);
         shown++;
     }

@@ -50,3 +50,18 @@ def sample(path, stops):
     """Stops at each of the program's next signals."""
     gdb.execute("continue", to_string=True)
     survey(path, "continue", stops, LISTINGS)
+
+
+def follow_tasks(path, stride):
+    """Lists the tasks at every `stride` instructions, until a call of getpgrp."""
+    end = gdb.Breakpoint("getpgrp", internal=True)
+    raised, states, steps = [], set(), 0
+    while not end.hit_count:
+        document = json.loads(gdb.execute("vm tasks -json", to_string=True))
+        states.update(task["state"] for task in document["tasks"])
+        if found := document["problems"] + document["deadlocks"]:
+            raised.append([gdb.newest_frame().name(), found])
+        gdb.execute(f"stepi {stride}", to_string=True)
+        steps += stride
+    with open(path, "w") as file:
+        json.dump({"steps": steps, "states": sorted(states), "alarms": raised}, file)

@@ -1,5 +1,9 @@
 """vm tasks, against asyncio.all_tasks and each coroutine's own chain of awaits."""
 
+import json
+import os
+from pathlib import Path
+
 import pytest
 from cpython.harness import NOTHING, PROGRAMS, Python, poke, variables
 from support import run
@@ -28,6 +32,7 @@ AWAITS = {
     "queued": [("concurrent.futures.Future", None, "")],
     "woken": [],
 }
+STRIDE = int(os.environ.get("STRIDE", 61))  # instructions between two listings
 RING = [["ring-1", "ring-2"], ["ring-2", "ring-3"], ["ring-3", "ring-1"]]
 
 
@@ -104,6 +109,8 @@ def test_a_task_can_be_selected(gdb):
     assert '"req-7" (waiting)' in gdb("vm task req-7")
     gdb("vm up 2")
     assert variables(gdb.json("vm locals"))["key"] == "'key7'"
+    assert gdb.json("vm print lock._loop")["value"] == gdb.oracle()["loops"][0]
+    assert gdb.json('vm print objects["old loop"]')["value"] == gdb.oracle()["loops"][2]
     gdb("vm task generators")
     found = [frame["procedure"] for frame in gdb.json("vm bt")["frames"]]
     assert found == ["wait", "rows", "relayed", "consume"]
@@ -132,3 +139,12 @@ def test_a_damaged_task_is_reported_and_the_rest_are_listed(gdb):
     poke(gdb, field, coroutine)
     assert len(document["tasks"]) == len(before) - 1
     assert "cannot read an asyncio task" in document["problems"][0]["message"]
+
+
+def test_a_healthy_loop_is_never_called_damaged_or_deadlocked(tmp_path):
+    with Python(tmp_path, PROGRAMS / "task_life.py", preload=NOTHING) as gdb:
+        gdb(f"source {Path(__file__).parent / 'stepper.py'}", "set suppress-cli-notifications on")
+        gdb(f"python follow_tasks('seen.json', {STRIDE})", timeout=3000)
+    seen = json.loads((tmp_path / "seen.json").read_text())
+    assert seen["alarms"] == []
+    assert {"not started", "running", "waiting", "ready"} <= set(seen["states"])

@@ -47,7 +47,11 @@ void vmg_report_no_waits(report *r) {
 
 void vmg_report_tasks(report *r) {
     bool is_readable = !r->session->machine->decoder_missing;
-    vmg_section_of(r, "== tasks", "tasks", is_readable ? vmg_list_tasks : NULL,
+    bool is_brief = r->view->is_muted && !r->options->locals;
+    vmg_section_of(r, "== tasks", "tasks",
+                   !is_readable ? NULL
+                   : is_brief   ? vmg_rehearse_tasks
+                                : vmg_list_tasks,
                    (r->options->all ? VMG_ALL : 0) | (r->options->locals ? VMG_FULL : 0));
     if (!is_readable)
         vmg_report_no_waits(r);

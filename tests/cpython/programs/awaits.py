@@ -135,7 +135,7 @@ def report():
     stacks = {hex(id(task)): frames_of(task.get_coro()) for task in every}
     addresses = {name: hex(id(each)) for name, each in objects.items()}
     with open("oracle.json", "w") as file:
-        json.dump({"stacks": stacks, "objects": addresses}, file)
+        json.dump({"stacks": stacks, "objects": addresses, "loops": list(map(repr, loops))}, file)
     signal.raise_signal(signal.SIGTRAP)
 
 

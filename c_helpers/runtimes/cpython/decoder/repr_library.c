@@ -50,6 +50,8 @@ static const struct {
      "as_posix\0__str__\0drive\0root\0_tail\0_raw_path\0_load_parts\0_parse_path\0"
      "_format_parsed_parts\0",
      cpy_prepare_path, cpy_write_path},
+    {"asyncio", "BaseEventLoop.__repr__", "__class__\0__name__\0is_running\0is_closed\0get_debug\0",
+     "is_running\0is_closed\0get_debug\0", NULL, cpy_write_event_loop},
 };
 
 static bool keeps_methods(vmg_reader *r, vmg_word type, vmg_word base, const char *names) {

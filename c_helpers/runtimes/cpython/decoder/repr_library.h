@@ -35,6 +35,8 @@ cpy_styled_writer cpy_write_decimal;
 /* repr_paths.c */
 cpy_preparer cpy_prepare_path;
 cpy_styled_writer cpy_write_path;
+/* repr_loops.c */
+cpy_styled_writer cpy_write_event_loop;
 /* repr_arrays.c */
 cpy_styled_writer cpy_write_array, cpy_write_dtype, cpy_write_array_scalar;
 cpy_writer cpy_write_array_part;
