@@ -20,6 +20,8 @@ bool vmg_take_census(heap *h, bool with_graph) {
     if (vmg_halted(s) || !vmg_select_requested_engine(s, false) || !with_graph)
         return !vmg_halted(s);
     vmg_trace_heap(h);
+    if (!vmg_halted(s) && h->guesses.count)
+        vmg_confirm_guesses(h);
     if (!vmg_halted(s))
         vmg_find_parents(h);
     h->is_damaged = damage != s->found.problems_seen + s->found.failed_reads;
@@ -34,7 +36,7 @@ bool vmg_take_census(heap *h, bool with_graph) {
 
 void vmg_free_census(heap *h) {
     void *owned[] = {h->decoder_state, h->nodes,   h->types.items, h->edges.items,
-                     h->roots.items,   h->parents, h->in_hand};
+                     h->roots.items,   h->parents, h->in_hand,     h->guesses.items};
     for (size_t i = 0; i < LENGTH(owned); i++)
         free(owned[i]);
     if (h->types_by_key)

@@ -20,7 +20,7 @@ enum { MAX_OBJECTS = (1 << 28) - 1, MAX_TYPES = 1 << 24 };
 /* An edge is an object's number above the VMG_REFERENCE_ flags that paths depend on. */
 enum { EDGE_SHIFT = 3, EDGE_FLAGS = (1 << EDGE_SHIFT) - 1 };
 
-enum { HAS_FAULT = 1, IS_REACHED_BY_GUESS = 2, ROOT_IS_WANTED = 4 };
+enum { HAS_FAULT = 1, IS_REACHED_BY_GUESS = 2, ROOT_IS_WANTED = 4, GUESSES_ARE_RIGHT = 8 };
 
 typedef struct node {
     vmg_word address;
@@ -89,6 +89,7 @@ struct heap {
 
     ARRAY_OF(uint32_t) edges;
     ARRAY_OF(uint32_t) roots;
+    ARRAY_OF(uint32_t) guesses; /* counted objects, above a bit for a reference that would count */
     node_id *parents;
     htab_t root_names;
     struct held_words *in_hand;
@@ -147,6 +148,10 @@ void vmg_drop_index(heap *h);
 void vmg_trace_heap(heap *h);
 /* Gives the references of an object, or with FROM_ROOT the roots, again. */
 void vmg_listen(heap *h, node_id holder, const listener *to);
+
+/* guesses.c */
+/* Makes certain the guessed references that their objects' counts bear out. */
+void vmg_confirm_guesses(heap *h);
 
 /* in_hand.c */
 /* Whether the newest C frames of a thread have the address in a register. */

@@ -24,7 +24,11 @@ static void keep_fault(heap *h, const reference *r, void *context) {
 
 static bool is_changing(heap *h, node_id id) {
     vmg_object object = vmg_object_of(h, id);
-    return h->decoder.is_changing(h->s, &object);
+    long long selected = vmg_selection(h->s)->number;
+    bool found = h->decoder.is_changing(h->s, &object);
+    if (vmg_selection(h->s)->number != selected)
+        vmg_select_requested_engine(h->s, false);
+    return found;
 }
 
 static void announce(vmg_session *s, vmg_word address, const char *message, bool may_be_passing) {
@@ -107,7 +111,7 @@ static void report_object(heap *h, node_id id) {
         return;
     vmg_print(&text, "has a reference count that is %lld below the references found",
               -(long long)h->nodes[id].surplus);
-    report(h, id, NULL, fault, has_changing_holder(h, id));
+    report(h, id, NULL, fault, is_changing(h, id) || has_changing_holder(h, id));
 }
 
 static bool is_suspect(const heap *h, node_id id) {

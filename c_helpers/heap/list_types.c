@@ -78,12 +78,15 @@ static void list_total(heap *h, const type_count *total) {
         vmg_json_string(s, "runtime", s->described->record->name);
         json_counts(s, total);
         vmg_json_bool(s, "garbage_is_certain", vmg_knows_garbage(h));
+        vmg_json_string(s, "not_counted", h->decoder.leaves_out);
         return;
     }
     vmg_line(s, "%llu objects in %llu bytes: %llu live in %llu, and %llu %s in %llu.", total->count,
              total->bytes, total->count - total->garbage_count, total->bytes - total->garbage_bytes,
              total->garbage_count, vmg_knows_garbage(h) ? "garbage" : "not reached",
              total->garbage_bytes);
+    if (h->decoder.leaves_out)
+        vmg_line(s, "Not counted: %s.", h->decoder.leaves_out);
 }
 
 void vmg_list_census(vmg_session *s) {

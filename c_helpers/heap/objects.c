@@ -106,8 +106,9 @@ node_id vmg_add_node(heap *h, const vmg_object *object) {
 
 bool vmg_heap_add(vmg_session *s, const vmg_object *object) {
     heap *h = s->heap;
-    return vmg_goes_on(h) && (h->listening || vmg_node_at(h, object->address) != NO_NODE ||
-                              vmg_add_node(h, object) != NO_NODE);
+    return vmg_goes_on(h) &&
+           (h->listening || h->parents || vmg_node_at(h, object->address) != NO_NODE ||
+            vmg_add_node(h, object) != NO_NODE);
 }
 
 vmg_object vmg_object_of(const heap *h, node_id id) {

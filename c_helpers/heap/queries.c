@@ -56,7 +56,8 @@ static void list_with_decoder(vmg_session *s) {
                                           OR_DESCRIBED(type_name),
                                           OR_DESCRIBED(value),
                                           OR_DESCRIBED(is_changing),
-                                          own.hold};
+                                          own.hold,
+                                          own.leaves_out};
     heap_pages *pages = vmg_open_pages(s);
     query->listing(s);
     vmg_close_pages(pages);

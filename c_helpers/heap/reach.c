@@ -52,12 +52,16 @@ void vmg_find_parents(heap *h) {
     spread(&b, UNSURE);
     start_from_outside(&b, true);
     spread(&b, UNSURE);
-    start_from_outside(&b, false);
-    spread(&b, UNSURE);
+    /* A guess says more than "C code holds it". */
     if (b.tail < h->count) {
         b.head = 0;
         start_from_roots(&b, VMG_REFERENCE_IS_WEAK);
         spread(&b, VMG_REFERENCE_IS_WEAK);
     }
+    size_t first_outside = b.tail;
+    start_from_outside(&b, false);
+    spread(&b, UNSURE);
+    b.head = first_outside;
+    spread(&b, VMG_REFERENCE_IS_WEAK);
     free(b.queue);
 }

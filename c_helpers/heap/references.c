@@ -53,7 +53,8 @@ static bool offer(heap *h, vmg_word address, node_id target, unsigned how, bool 
     reference *r = &h->pending;
     deliver(h);
     r->address = address;
-    r->how = how;
+    bool is_confirmed = target != NO_NODE && h->nodes[target].marks & GUESSES_ARE_RIGHT;
+    r->how = is_confirmed ? how & ~(unsigned)VMG_REFERENCE_IS_GUESS : how;
     r->is_of_object = is_of_object;
     r->name[0] = r->explanation[0] = r->fault[0] = '\0';
     bool is_missing = target == NO_NODE || h->nodes[target].flags & VMG_OBJECT_IS_FREE;
@@ -67,11 +68,17 @@ static bool offer(heap *h, vmg_word address, node_id target, unsigned how, bool 
     return h->is_pending;
 }
 
+static void note_guess(heap *h, node_id target, unsigned how) {
+    PUSH(h->guesses) = target << 1 | !(how & (VMG_REFERENCE_IS_BORROWED | VMG_REFERENCE_IS_WEAK));
+}
+
 static void add_edge(heap *h, node_id target, unsigned how) {
     node *object = &h->nodes[target];
     uint32_t edge = target << EDGE_SHIFT | (how & EDGE_FLAGS);
     if (object->flags & VMG_OBJECT_IS_COUNTED && !(how & (UNJUDGED | VMG_REFERENCE_IS_BORROWED)))
         object->surplus -= object->surplus > INT32_MIN;
+    else if (object->flags & VMG_OBJECT_IS_COUNTED && how & VMG_REFERENCE_IS_GUESS)
+        note_guess(h, target, how);
     if (h->edges.count == MAX_EDGES || h->roots.count == MAX_EDGES)
         vmg_refuse(h->s, "The heap has more than the limit of %u references.", MAX_EDGES);
     else if (h->holder == FROM_ROOT)

@@ -54,7 +54,8 @@ VMG_API bool vmg_heap_find(vmg_session *s, vmg_word address, vmg_object *object)
 enum {
     VMG_REFERENCE_IS_WEAK = 1, /* it keeps nothing alive, and may dangle */
     /* A word that may be stale or no pointer. It is not judged, and keeps an object alive only for
-     * want of a better reason. */
+     * want of a better reason. It is taken as certain if its object is counted, and the count has
+     * room for every such guess. */
     VMG_REFERENCE_IS_GUESS = 2,
     /* A root of the runtime's own, or a choice point's: `vm why` prefers the program's. */
     VMG_REFERENCE_IS_INTERNAL = 4,
@@ -145,6 +146,8 @@ typedef struct vmg_heap_decoder {
      * that the collector passes over, because the code will not use it again. It may clear
      * `missing`, where the collector traces a word that the program cannot see. */
     unsigned (*hold)(vmg_session *s, const vmg_frame *frame, vmg_slot *slot);
+    /* What no census of this runtime can count, if anything. It completes "Not counted: ". */
+    const char *leaves_out;
 } vmg_heap_decoder;
 
 /* Those defaults, to build on. There an object's `type` is the number of its kind. */

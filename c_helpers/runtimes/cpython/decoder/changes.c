@@ -2,9 +2,6 @@
 #include "library.h"
 #include "threads.h"
 
-/* From a container's own code down to the bottom of realloc. */
-#define WORKING_CALLS 8
-
 static bool has_attached_thread(vmg_reader *r, vmg_word interpreter) {
     if (cpy_has_gil(r, interpreter))
         return cpy_gil_holder(r, interpreter);
@@ -39,7 +36,7 @@ bool cpy_is_in_hand(vmg_session *s, vmg_word object) {
     vmg_word thread = vmg_selected_engine(s)->address;
     if (!thread || !cpy_is_attached(&r, thread))
         return false;
-    for (unsigned level = 0; level < WORKING_CALLS && vmg_native_frame_at(s, level, &native);
+    for (unsigned level = 0; level < CPY_WORKING_CALLS && vmg_native_frame_at(s, level, &native);
          level++)
         for (unsigned number = 0; number < CPY_GENERAL_REGISTERS; number++)
             if (vmg_machine_register(s, level, number, &word) && word == object)

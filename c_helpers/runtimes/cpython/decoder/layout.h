@@ -286,7 +286,22 @@
     FREE_THREADED(FIELD)(POOL_FIRST, mi_abandoned_pool_t, abandoned) \
     FREE_THREADED(FIELD)(POOL_FIRST_VISITED, mi_abandoned_pool_t, abandoned_visited) \
     BEFORE(12, OFFSET)(RUNTIME_GIL, _PyRuntimeState, ceval.gil) \
-    NUMBER(GIL_SIZE, sizeof(struct _gil_runtime_state))
+    NUMBER(GIL_SIZE, sizeof(struct _gil_runtime_state)) \
+    FIELD(TYPE_WEAK_OFFSET, PyTypeObject, tp_weaklistoffset) \
+    FIELD(TYPE_SUBCLASSES, PyTypeObject, tp_subclasses) \
+    FIELD(TYPE_SLOT_NAMES, PyHeapTypeObject, ht_slots) \
+    FIELD(TYPE_MODULE, PyHeapTypeObject, ht_module) \
+    FIELD(KEYS_REFERENCES, PyDictKeysObject, dk_refcnt) \
+    FIELD(KEYS_SIZE_BITS, PyDictKeysObject, dk_log2_size) \
+    FIELD(KEYS_USABLE, PyDictKeysObject, dk_usable) \
+    FIELD(STR_UTF8, PyCompactUnicodeObject, utf8) \
+    FIELD(STR_UTF8_LENGTH, PyCompactUnicodeObject, utf8_length) \
+    FIELD(BYTEARRAY_CAPACITY, PyByteArrayObject, ob_alloc) \
+    FIELD(FRAME_OBJECT_POINTER, PyFrameObject, f_frame) \
+    FIELD(FRAME_OWN_OBJECT, _PyInterpreterFrame, frame_obj) \
+    FIELD(THREAD_DICT, PyThreadState, dict) \
+    FIELD(THREAD_CONTEXT, PyThreadState, context) \
+    SINCE(12, FIELD)(INTERPRETER_INTERNED, PyInterpreterState, cached_objects.interned_strings)
 
 /* Numbers that are the same in every version. The descriptor checks them against the headers. */
 #define CPY_NUMBERS(SAME) \

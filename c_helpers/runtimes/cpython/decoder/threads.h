@@ -65,6 +65,9 @@ bool cpy_find_prologue(vmg_session *s, vmg_word cframe, unsigned count, unsigned
 
 /* ---- changes.c ---- */
 
+/* From a container's own code down to the bottom of realloc. */
+#define CPY_WORKING_CALLS 8
+
 /* Whether any object can be halfway through a change: only an attached thread makes them. */
 bool cpy_is_gil_held(vmg_session *s);
 bool cpy_selected_holds_gil(vmg_session *s);

@@ -1,0 +1,108 @@
+/* CPython's heap: the objects that its collector tracks, and all that those and the frames hold. */
+#ifndef VMGLASS_CPYTHON_CENSUS_H
+#define VMGLASS_CPYTHON_CENSUS_H
+
+#include "../decoder/code.h"
+#include "../decoder/threads.h"
+#include "vmglass_heap.h"
+
+#pragma GCC visibility push(hidden)
+
+/* An object's `type` is the address of its class, or this. */
+#define CPY_NO_CLASS 0
+/* Its count is 0: a thread is freeing it, or it is damaged. */
+#define CPY_IS_DYING VMG_OBJECT_OWN_FLAG
+
+/* ---- layouts.c: how the instances of a class are laid out ---- */
+
+typedef enum cpy_shape {
+    SHAPE_OTHER,
+    SHAPE_LEAF,
+    SHAPE_INT,
+    SHAPE_STR,
+    SHAPE_BYTEARRAY,
+    SHAPE_TUPLE,
+    SHAPE_LIST,
+    SHAPE_DICT,
+    SHAPE_ORDERED_DICT,
+    SHAPE_SET,
+    SHAPE_DEQUE,
+    SHAPE_CLASS,
+    SHAPE_CODE,
+    SHAPE_GENERATOR,
+    SHAPE_FRAME,
+    SHAPE_WEAK_REFERENCE
+} cpy_shape;
+
+/* A word that holds a reference; or with neither name, that may. */
+typedef struct cpy_field {
+    unsigned offset;
+    unsigned how;
+    const char *step;
+    vmg_word member_name; /* in the target */
+} cpy_field;
+
+typedef struct cpy_layout {
+    vmg_word type;
+    vmg_word basic_size;
+    vmg_word item_size;
+    cpy_shape shape;
+    unsigned header; /* the bytes before an instance */
+    bool is_collected;
+    bool is_on_heap; /* the class, to which each instance then holds a reference */
+    bool has_dict;
+    unsigned field_count;
+    cpy_field *fields;
+} cpy_layout;
+
+#define CPY_MOST_IN_HAND 4096
+
+typedef struct cpy_census {
+    const cpy_layout **layouts; /* a hash table */
+    size_t capacity;
+    size_t count;
+    bool is_collecting;
+    bool is_gil_held;
+    bool knows_held;
+    size_t held_count;
+    vmg_word held[CPY_MOST_IN_HAND];
+} cpy_census;
+
+static inline cpy_census *cpy_census_of(vmg_session *s) {
+    return vmg_heap_state(s, sizeof(cpy_census));
+}
+
+/* Null if that is no class. */
+const cpy_layout *cpy_layout_of(vmg_session *s, vmg_word type);
+
+/* ---- sizes.c ---- */
+
+/* Sets its bytes, as sys.getsizeof counts them, and its extent. */
+void cpy_measure(vmg_reader *r, const cpy_layout *layout, vmg_object *object);
+
+/* ---- objects.c ---- */
+
+void cpy_add_tracked(vmg_session *s);
+bool cpy_discover(vmg_session *s, vmg_word address, vmg_object *object);
+/* For a word that may be anything. If it is surely an object's address, adds that. */
+bool cpy_add_if_object(vmg_session *s, vmg_word word);
+
+/* ---- references.c, containers.c and frames.c ---- */
+
+void cpy_refer_from(vmg_session *s, const vmg_object *object);
+void cpy_refer_to_contents(vmg_reader *r, const cpy_layout *layout, vmg_word object, unsigned how);
+/* From a generator or a frame object, to what its own frame holds. */
+void cpy_refer_from_frame(vmg_reader *r, const cpy_layout *layout, vmg_word object);
+
+/* ---- in_hand.c ---- */
+
+bool cpy_is_worked_on(vmg_session *s, const vmg_object *object);
+
+/* ---- roots.c ---- */
+
+void cpy_refer_from_roots(vmg_session *s);
+vmg_word cpy_follow(vmg_session *s, const vmg_slot *slot, unsigned *how);
+
+#pragma GCC visibility pop
+
+#endif

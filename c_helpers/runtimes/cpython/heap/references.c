@@ -1,0 +1,150 @@
+/* What an object refers to: its class, fields and attributes, and then its contents. */
+#include "census.h"
+
+enum { MOST_ITEMS_SEARCHED = 1 << 16 };
+
+static void refer_to_guess(vmg_reader *r, vmg_word object, vmg_word offset, unsigned how) {
+    vmg_word word = vmg_get_word(r, object + offset);
+    if (cpy_add_if_object(r->session, word) &&
+        vmg_heap_refer(r->session, word, how | VMG_REFERENCE_IS_GUESS))
+        vmg_heap_name(r->session, "<field at +%llu>", offset);
+}
+
+static void name_field(vmg_session *s, const cpy_field *field) {
+    vmg_reader r = vmg_probing(s);
+    char name[128];
+    vmg_text text = VMG_TEXT(name);
+    if (!field->step)
+        vmg_get_string(&r, field->member_name, &text);
+    vmg_heap_name(s, field->step ? "%s" : ".%s", field->step ? field->step : name);
+}
+
+/* A struct sequence has members for its items too. */
+static void refer_from_fields(vmg_reader *r, const cpy_layout *layout, vmg_word object,
+                              unsigned how) {
+    vmg_word first = layout->shape == SHAPE_TUPLE
+                         ? cpy_number(r, CPY_TUPLE_ITEMS) +
+                               cpy_words(r, cpy_get_count(r, object, CPY_OBJECT_SIZE))
+                         : 0;
+    for (const cpy_field *field = layout->fields; field < layout->fields + layout->field_count;
+         field++) {
+        if (field->how & VMG_REFERENCE_IS_GUESS)
+            refer_to_guess(r, object, field->offset, how);
+        else if (field->offset >= first &&
+                 vmg_heap_refer(r->session, vmg_get_word(r, object + field->offset),
+                                how | field->how))
+            name_field(r->session, field);
+    }
+}
+
+static void search_items(vmg_reader *r, const cpy_layout *layout, const vmg_object *object) {
+    vmg_word end = object->extent - object->header;
+    for (vmg_word offset = layout->basic_size, i = 0;
+         offset < end && i < MOST_ITEMS_SEARCHED && !r->failed; offset += layout->item_size, i++)
+        refer_to_guess(r, object->address, offset, 0);
+}
+
+static void refer_to_attributes(vmg_reader *r, vmg_word object, unsigned how) {
+    vmg_session *s = r->session;
+    vmg_word dict = cpy_attribute_dict(r, object);
+    if (dict) {
+        if (vmg_heap_refer(s, dict, how | VMG_REFERENCE_IS_TO_FIELDS))
+            vmg_heap_name(s, ".__dict__");
+        return;
+    }
+    cpy_dict values = cpy_open_attributes(r, object);
+    cpy_entry entry;
+    while (cpy_next_entry(r, &values, &entry)) {
+        if (!vmg_heap_refer(s, entry.value, how))
+            continue;
+        vmg_reader quiet = vmg_probing(s);
+        char name[128];
+        cpy_copy_string(&quiet, name, sizeof name, entry.key);
+        vmg_heap_name(s, ".%s", name);
+    }
+}
+
+static void refer_from_class(vmg_reader *r, vmg_word type, unsigned how) {
+    static const struct {
+        cpy_constant field;
+        bool is_of_heap_type;
+        const char *step;
+    } fields[] = {
+        {CPY_TYPE_BASE, false, ".__base__"},
+        {CPY_TYPE_BASES, false, ".__bases__"},
+        {CPY_TYPE_ORDER, false, ".__mro__"},
+        {CPY_TYPE_SUBCLASSES, false, "<subclasses>"},
+        {CPY_TYPE_SHORT_NAME, true, ".__name__"},
+        {CPY_TYPE_QUALIFIED_NAME, true, ".__qualname__"},
+        {CPY_TYPE_SLOT_NAMES, true, "<names of slots>"},
+        {CPY_TYPE_MODULE, true, "<module>"},
+    };
+    vmg_session *s = r->session;
+    vmg_word flags = cpy_get(r, type, CPY_TYPE_FLAGS);
+    bool is_numbered = flags & cpy_number(r, CPY_KEEPS_DICT_IN_INTERPRETER);
+    vmg_reader quiet = vmg_probing(s);
+    vmg_word dict = cpy_type_dict(is_numbered ? &quiet : r, type);
+    if (!quiet.failed && vmg_heap_refer(s, dict, how | VMG_REFERENCE_IS_TO_FIELDS))
+        vmg_heap_name(s, ".__dict__");
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
+        if ((flags & CPY_IS_HEAP_TYPE || !fields[i].is_of_heap_type) &&
+            !(is_numbered && fields[i].field == CPY_TYPE_SUBCLASSES) &&
+            vmg_heap_refer(s, cpy_get(r, type, fields[i].field), how))
+            vmg_heap_name(s, "%s", fields[i].step);
+}
+
+/* The table of interned strings does not count its references. */
+static bool is_table_of_interned(vmg_session *s, vmg_word dict) {
+    vmg_reader r = vmg_probing(s);
+    if (!cpy_has(&r, CPY_INTERPRETER_INTERNED) || cpy_get(&r, dict, CPY_DICT_USED) < 256)
+        return false;
+    for (vmg_list interpreters = cpy_interpreters(&r); vmg_list_next(&interpreters);)
+        if (cpy_get(&r, interpreters.node, CPY_INTERPRETER_INTERNED) == dict)
+            return true;
+    return false;
+}
+
+static void refer_by_layout(vmg_reader *r, const cpy_layout *layout, const vmg_object *object) {
+    vmg_word address = object->address;
+    /* The compiler filled static objects in, and counted nothing. */
+    unsigned how = object->flags & VMG_OBJECT_IS_STATIC ? VMG_REFERENCE_IS_BORROWED : 0;
+    if (layout->shape == SHAPE_CLASS)
+        refer_from_class(r, address, how);
+    else if (layout->has_dict)
+        refer_to_attributes(r, address, how);
+    if (layout->field_count)
+        refer_from_fields(r, layout, address, how);
+    if (layout->shape == SHAPE_DICT && is_table_of_interned(r->session, address))
+        how = VMG_REFERENCE_IS_WEAK;
+    if (layout->shape == SHAPE_GENERATOR || layout->shape == SHAPE_FRAME)
+        cpy_refer_from_frame(r, layout, address);
+    else if (layout->shape != SHAPE_OTHER)
+        cpy_refer_to_contents(r, layout, address, how);
+    else if (layout->is_collected && layout->item_size == cpy_words(r, 1))
+        search_items(r, layout, object);
+    if (layout->is_on_heap && vmg_heap_refer(r->session, layout->type, how))
+        vmg_heap_name(r->session, ".__class__");
+}
+
+void cpy_refer_from(vmg_session *s, const vmg_object *object) {
+    vmg_reader r = vmg_probing(s);
+    if (object->flags & CPY_IS_DYING) {
+        if (!cpy_census_of(s)->is_gil_held)
+            vmg_heap_fault(s, "is tracked, but has a reference count of 0");
+        return;
+    }
+    const cpy_layout *layout = object->type ? cpy_layout_of(s, object->type) : NULL;
+    if (!layout) {
+        vmg_heap_fault(s, "has a bad header: its ob_type is no class");
+        return;
+    }
+    vmg_object measured = *object;
+    if (vmg_heap_is_checking(s))
+        cpy_measure(&r, layout, &measured);
+    if (!r.failed)
+        refer_by_layout(&r, layout, object);
+    if (r.failed_at)
+        vmg_heap_fault(s, "has a part at 0x%llx that cannot be read", r.failed_at);
+    else if (r.failed)
+        vmg_heap_fault(s, "has a size, or a table, that contradicts itself");
+}

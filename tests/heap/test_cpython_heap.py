@@ -1,0 +1,104 @@
+"""CPython's heap, against its gc module and sys.getsizeof."""
+
+import json
+
+import pytest
+from cpython.harness import NOTHING, PYTHON, Python
+from cpython.versions import IS_FREE_THREADED
+from heap.helpers import PROGRAMS, address_of, by_type, checked_while_stepping, found_after
+from support import LAUNCHER, run
+
+COUNT, CLASS = (12, 24) if IS_FREE_THREADED else (0, 8)
+FIRST_ITEM = f"*(long *)({{}} + {CLASS + 16})"
+
+
+@pytest.fixture(scope="module")
+def gdb(tmp_path_factory):
+    with Python(tmp_path_factory.mktemp("heap"), PROGRAMS / "holders.py", preload=NOTHING) as gdb:
+        yield gdb
+
+
+def test_counts_and_garbage_are_the_collectors(gdb):
+    census, oracle = gdb.json("vm heap"), gdb.oracle()
+    rows = by_type(census)
+    assert census["complete"] and census["notes"] == []
+    assert {name: rows[name]["count"] for name in oracle["counts"]} == oracle["counts"]
+    assert rows["function"]["count"] == oracle["functions"]
+    assert {name for name, row in rows.items() if row["garbage_count"]} == {"Ring"}
+    assert census["garbage_count"] == 20
+    assert rows["str"]["count"] > 300 and "collections.Counter" in rows
+
+
+def test_sizes_are_getsizeofs(gdb):
+    oracle = gdb.oracle()["sizes"]
+    found = [
+        [address, name, gdb.json(f"vm why {address}")["object"]["bytes"]]
+        for address, name, _ in oracle
+    ]
+    assert found == oracle
+
+
+def test_paths_are_in_pythons_words(gdb):
+    oracle = gdb.oracle()
+    paths = {address: gdb.json(f"vm why {address}") for address in oracle["paths"].values()}
+    assert {path["expression"]: address for address, path in paths.items()} == oracle["paths"]
+    assert {path["root"] for path in paths.values()} == {"a global of module __main__"}
+    assert "argument is a variable of frame 0 (stop at" in gdb(f"vm why {oracle['argument']}")
+    assert "a variable of frame 0 (waits at" in gdb(f"vm why {oracle['in_thread']}")
+    assert gdb(f"vm why {oracle['cached']}").startswith("remembered<field at +")
+    # A ContextVar caches its value without counting it, so either of two words may be the holder.
+    assert "guess" in gdb(f"vm why {oracle['in_context']}")
+
+
+def test_referrers_are_the_collectors(gdb):
+    holders = gdb.json("vm referrers shared")["objects"]
+    strong = {int(each["address"], 16) for each in holders if each["strength"] == "strong"}
+    assert sorted(strong) == gdb.oracle()["referrers"]
+    assert [each["step"] for each in holders if each["strength"] == "weak"] == ["<referent>"]
+
+
+def test_the_largest_owner(gdb):
+    owners = gdb.json("vm heap -retained")["owners"]
+    (chain,) = (each for each in owners if each["path"].startswith("chain,"))
+    assert chain["retained_count"] == 5000
+
+
+def test_seeded_faults(gdb):
+    holder, shared = address_of(gdb, "holders[0]"), address_of(gdb, "shared")
+    item, text = FIRST_ITEM.format(holder), address_of(gdb, 'cache["by name"]["k7"].text')
+    said = found_after(gdb, ("long", item, 4096))
+    assert f"[0] of the list at {holder:#x} points to 0x1000, which is not allocated" in said
+    assert "that is holders[0], where holders is a global of module __main__" in said
+    assert "into the middle of the Mark" in found_after(gdb, ("long", item, shared + 8))
+    said = found_after(gdb, ("int", text + COUNT, 0))
+    assert ".text of the Session" in said and "it was freed" in said
+    said = found_after(gdb, ("int", shared + COUNT, f"*(int *){shared + COUNT} - 1"))
+    assert "has a reference count that is 1 below the references found; that is shared" in said
+    assert "has a bad header" in found_after(gdb, ("long", holder + CLASS, 8))
+    assert "contradicts itself" in found_after(gdb, ("long", holder + CLASS + 8, 99))
+    assert found_after(gdb) == ""
+
+
+def test_two_cores_show_what_grew(gdb, tmp_path):
+    """It lets the program go on, so it comes after the others that share it."""
+    saved = [tmp_path / "before.json", tmp_path / "after.json"]
+    for path in saved:
+        census = gdb.json("vm heap")
+        core = gdb.core(tmp_path / "core")
+        path.write_text(run(LAUNCHER, "dump", "--heap", "--json", PYTHON, core).stdout)
+        dumped = json.loads(path.read_text())["runtimes"][0]["heap"]
+        assert dumped == {key: census[key] for key in dumped}
+        gdb("continue")
+    grown = json.loads(run(LAUNCHER, "compare-heaps", "--json", *saved).stdout)
+    assert by_type(grown)["Session"]["count_change"] == 50
+    assert "+50" in run(LAUNCHER, "compare-heaps", *saved).stdout
+    refused = run(LAUNCHER, "compare-heaps", saved[0], core, check=False)
+    assert refused.returncode == 2 and "is not JSON" in refused.stderr
+
+
+def test_no_false_alarm_at_any_instruction(tmp_path):
+    with Python(tmp_path, "-S", PROGRAMS / "churn.py") as gdb:
+        gdb("break PyObject_GC_Del", "break PyMem_Realloc", "break PyObject_ClearWeakRefs")
+        found = checked_while_stepping(gdb, 40, 150)
+    assert found["alarms"] == []
+    assert any("the collector is running" in note for note in found["notes"])
