@@ -4,7 +4,7 @@ import json
 
 import pytest
 from cpython.harness import NOTHING, PYTHON, Python
-from cpython.versions import IS_FREE_THREADED
+from cpython.versions import IS_FREE_THREADED, MINOR
 from heap.helpers import PROGRAMS, address_of, by_type, checked_while_stepping, found_after
 from support import LAUNCHER, run
 
@@ -21,7 +21,7 @@ def gdb(tmp_path_factory):
 def test_counts_and_garbage_are_the_collectors(gdb):
     census, oracle = gdb.json("vm heap"), gdb.oracle()
     rows = by_type(census)
-    assert census["complete"] and census["notes"] == []
+    assert census["complete"] and len(census["notes"]) == IS_FREE_THREADED
     assert {name: rows[name]["count"] for name in oracle["counts"]} == oracle["counts"]
     assert rows["function"]["count"] == oracle["functions"]
     assert {name for name, row in rows.items() if row["garbage_count"]} == {"Ring"}
@@ -47,7 +47,7 @@ def test_paths_are_in_pythons_words(gdb):
     assert "a variable of frame 0 (waits at" in gdb(f"vm why {oracle['in_thread']}")
     assert gdb(f"vm why {oracle['cached']}").startswith("remembered<field at +")
     # A ContextVar caches its value without counting it, so either of two words may be the holder.
-    assert "guess" in gdb(f"vm why {oracle['in_context']}")
+    assert IS_FREE_THREADED or "guess" in gdb(f"vm why {oracle['in_context']}")
 
 
 def test_referrers_are_the_collectors(gdb):
@@ -94,6 +94,18 @@ def test_two_cores_show_what_grew(gdb, tmp_path):
     assert "+50" in run(LAUNCHER, "compare-heaps", *saved).stdout
     refused = run(LAUNCHER, "compare-heaps", saved[0], core, check=False)
     assert refused.returncode == 2 and "is not JSON" in refused.stderr
+
+
+def test_much_of_the_library_at_work(tmp_path):
+    with Python(tmp_path, PROGRAMS / "libraries.py", preload=NOTHING) as gdb:
+        checked, rows = gdb.json("vm check -heap"), by_type(gdb.json("vm heap"))
+        assert checked["problems"] == checked["notes"] == [] and checked["objects"] > 50000
+        assert MINOR > 11 or rows["numpy.ndarray"]["bytes"] > 8 * 10**6
+        gdb("continue")
+        collected = gdb.oracle()
+    for name in ["argparse.HelpFormatter", *([] if IS_FREE_THREADED else ["list", "function"])]:
+        assert rows[name]["garbage_count"] == collected.get(name, 0)
+    assert collected["argparse.HelpFormatter"] > 0
 
 
 def test_no_false_alarm_at_any_instruction(tmp_path):

@@ -42,7 +42,7 @@ static const vmg_heap_decoder heap_decoder = {
     .value = give_value,
     .is_changing = cpy_is_worked_on,
     .leaves_out = "strings, numbers and other untracked objects that only C code holds, and the "
-                  "buffers of extensions",
+                  "buffers of extensions other than NumPy",
 };
 
 VMG_HEAP_DECODER("cpython", heap_decoder);

@@ -27,6 +27,7 @@ typedef enum cpy_shape {
     SHAPE_ORDERED_DICT,
     SHAPE_SET,
     SHAPE_DEQUE,
+    SHAPE_ARRAY,
     SHAPE_CLASS,
     SHAPE_CODE,
     SHAPE_GENERATOR,
@@ -84,7 +85,9 @@ void cpy_measure(vmg_reader *r, const cpy_layout *layout, vmg_object *object);
 
 void cpy_add_tracked(vmg_session *s);
 bool cpy_discover(vmg_session *s, vmg_word address, vmg_object *object);
-/* For a word that may be anything. If it is surely an object's address, adds that. */
+/* Adds what a pointer leads to, unless that is damaged; returns whether it is in the census. */
+bool cpy_include(vmg_session *s, vmg_word address);
+/* The same for a word that may be anything. */
 bool cpy_add_if_object(vmg_session *s, vmg_word word);
 
 /* ---- references.c, containers.c and frames.c ---- */

@@ -50,6 +50,7 @@ static const struct {
     {"weakref.ReferenceType", SHAPE_WEAK_REFERENCE, "<referent>", VMG_REFERENCE_IS_WEAK},
     {"weakref.ProxyType", SHAPE_WEAK_REFERENCE, "<referent>", VMG_REFERENCE_IS_WEAK},
     {"weakref.CallableProxyType", SHAPE_WEAK_REFERENCE, "<referent>", VMG_REFERENCE_IS_WEAK},
+    {"numpy.ndarray", SHAPE_ARRAY, NULL, 0},
     {"traceback", SHAPE_OTHER, ".tb_next", 0},
     {"frame", SHAPE_FRAME, ".f_back", 0},
     {"mappingproxy", SHAPE_OTHER, "<mapping>", 0},
@@ -160,7 +161,7 @@ static void claim_shape(survey *v, cpy_shape shape, vmg_word base_size) {
         claim_from(v, cpy_number(r, CPY_GENERATOR_FRAME), size);
     else if (shape == SHAPE_FRAME)
         claim_from(v, cpy_number(r, CPY_FRAME_OBJECT_FRAME), size);
-    else if (shape != SHAPE_CODE && shape != SHAPE_OTHER)
+    else if (shape != SHAPE_CODE && shape != SHAPE_ARRAY && shape != SHAPE_OTHER)
         claim_from(v, 0, v->layout->item_size && shape != SHAPE_CLASS ? size : base_size);
 }
 

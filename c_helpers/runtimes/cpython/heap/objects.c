@@ -78,6 +78,9 @@ void cpy_add_tracked(vmg_session *s) {
     if (census->is_collecting)
         vmg_heap_doubt(s, VMG_HEAP_LACKS_GARBAGE,
                        "garbage that the collector has set aside is neither counted nor checked");
+    if (cpy_has(&r, CPY_OBJECT_SHARED_REFERENCES) && !vmg_heap_is_checking(s))
+        vmg_note(s, "a free-threaded build defers the counts of classes, functions and modules, so "
+                    "those and all that they hold are taken to be live");
     cpy_visit_heap(s, add_tracked, NULL);
 }
 
@@ -86,19 +89,34 @@ bool cpy_discover(vmg_session *s, vmg_word address, vmg_object *object) {
     return cpy_is_live(&r, address) && describe(&r, address, false, object) && !r.failed;
 }
 
-/* Two words of other data can look like a header, but seldom follow an untracked one's. */
+bool cpy_include(vmg_session *s, vmg_word address) {
+    vmg_object object;
+    return vmg_heap_find(s, address, &object) ||
+           (cpy_discover(s, address, &object) && vmg_heap_add(s, &object));
+}
+
+/* Without a GIL, the bytes before its collector's bits are flags and a lock. */
+static bool looks_untracked(vmg_reader *r, const cpy_layout *layout, vmg_word object) {
+    if (cpy_has(r, CPY_OBJECT_GC_BITS))
+        return !vmg_get_unsigned(r, object + cpy_words(r, 1), 3) &&
+               !(cpy_get(r, object, CPY_OBJECT_GC_BITS) & cpy_number(r, CPY_IS_TRACKED));
+    return !layout->is_collected ||
+           !cpy_get(r, object - cpy_number(r, CPY_GC_HEAD_SIZE), CPY_GC_NEXT);
+}
+
+/* A C struct of two classes looks like a header, but for the size of its count. An object that so
+ * many hold is found by another of them. */
 bool cpy_add_if_object(vmg_session *s, vmg_word word) {
+    enum { FIRST_ADDRESS = 1 << 16 };
     vmg_reader r = vmg_probing(s);
     vmg_object object;
-    if (word < 4096 || word % vmg_word_size(s))
+    if (word < FIRST_ADDRESS || word % vmg_word_size(s))
         return false;
     if (vmg_heap_find(s, word, &object))
         return true;
     const cpy_layout *layout = cpy_is_live(&r, word) ? describe(&r, word, false, &object) : NULL;
-    if (!layout || r.failed)
+    if (!layout || object.references >= FIRST_ADDRESS || !looks_untracked(&r, layout, word))
         return false;
-    bool has_links = layout->is_collected && !(object.flags & VMG_OBJECT_IS_STATIC) &&
-                     cpy_has(&r, CPY_GC_HEAD_SIZE);
-    return !(has_links && cpy_get(&r, word - cpy_number(&r, CPY_GC_HEAD_SIZE), CPY_GC_NEXT)) &&
-           !r.failed && vmg_heap_add(s, &object);
+    object.flags |= VMG_OBJECT_MAY_DANGLE;
+    return !r.failed && vmg_heap_add(s, &object);
 }

@@ -9,7 +9,7 @@ static void refer_to_globals(vmg_session *s, vmg_word name, vmg_word module) {
         return;
     cpy_dict globals = cpy_open_dict(&r, cpy_get(&r, module, CPY_MODULE_DICT));
     while (cpy_next_entry(&r, &globals, &entry)) {
-        if (!cpy_add_if_object(s, entry.value) ||
+        if (!cpy_include(s, entry.value) ||
             !vmg_heap_refer(s, entry.value, VMG_REFERENCE_IS_BORROWED))
             continue;
         vmg_reader quiet = vmg_probing(s);
@@ -36,7 +36,7 @@ static void refer_to_modules(vmg_session *s, vmg_word modules) {
 
 static void refer_to_own(vmg_reader *r, vmg_word record, cpy_constant field, const char *what) {
     vmg_word object = cpy_has(r, field) ? cpy_get(r, record, field) : 0;
-    if (cpy_add_if_object(r->session, object) &&
+    if (cpy_include(r->session, object) &&
         vmg_heap_refer(r->session, object, VMG_REFERENCE_IS_INTERNAL | VMG_REFERENCE_IS_GUESS))
         vmg_heap_explain(r->session, "%s", what);
 }
@@ -49,7 +49,7 @@ static void add_interned(vmg_reader *r, vmg_word interpreter) {
         return;
     for (cpy_dict all = cpy_open_dict(&quiet, cpy_get(r, interpreter, CPY_INTERPRETER_INTERNED));
          cpy_next_entry(&quiet, &all, &entry);)
-        cpy_add_if_object(r->session, entry.key);
+        cpy_include(r->session, entry.key);
     refer_to_own(r, interpreter, CPY_INTERPRETER_INTERNED, "the table of interned strings");
 }
 
@@ -81,6 +81,6 @@ vmg_word cpy_follow(vmg_session *s, const vmg_slot *slot, unsigned *how) {
     if (cpy_census_of(s)->is_gil_held)
         *how |= VMG_REFERENCE_MAY_BE_HALF_WRITTEN;
     if (*how & VMG_REFERENCE_IS_GUESS)
-        cpy_add_if_object(s, slot->word);
+        cpy_include(s, slot->word);
     return slot->word;
 }

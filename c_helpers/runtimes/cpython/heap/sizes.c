@@ -1,4 +1,5 @@
 /* The bytes of an object, as sys.getsizeof counts them. */
+#include "../decoder/library.h"
 #include "census.h"
 
 enum { DEQUE_ITEMS = 64, DEQUE_LINKS = 2, NODE_WORDS = 4, NODE_TABLE_SIZE = 3 };
@@ -32,6 +33,16 @@ static vmg_word deque_blocks(vmg_reader *r, vmg_word deque) {
     vmg_word first = (items.at - items.last) / cpy_words(r, 1) - 1;
     vmg_word blocks = (first + items.left + DEQUE_ITEMS - 1) / DEQUE_ITEMS;
     return cpy_words(r, blocks * (DEQUE_ITEMS + DEQUE_LINKS));
+}
+
+/* A view's elements are counted with its base. */
+static vmg_word array_elements(vmg_reader *r, vmg_word object) {
+    vmg_reader quiet = vmg_probing(r->session);
+    cpy_array array;
+    cpy_open_array(&quiet, object, &array);
+    return quiet.failed
+               ? 0
+               : cpy_words(r, 2ULL * array.axes) + (array.base ? 0 : array.count * array.type.size);
 }
 
 /* Returns what lies outside the object's own block, whose size it sets. */
@@ -84,8 +95,12 @@ static vmg_word measure_parts(vmg_reader *r, cpy_shape shape, vmg_word object, v
     switch (shape) {
     case SHAPE_STR:
         return measure_string(r, object, own);
-    case SHAPE_BYTEARRAY:
-        return cpy_get_count(r, object, CPY_BYTEARRAY_CAPACITY);
+    case SHAPE_BYTEARRAY: /* from 3.15 its buffer is a bytes object */
+        capacity = (long long)cpy_get_count(r, object, CPY_BYTEARRAY_CAPACITY);
+        return (vmg_word)capacity +
+               (capacity && cpy_minor_version(r) >= 15 ? cpy_number(r, CPY_BYTES_DATA) + 1 : 0);
+    case SHAPE_ARRAY:
+        return array_elements(r, object);
     case SHAPE_LIST: /* -1 while it is being sorted */
         capacity = cpy_get_signed(r, object, CPY_LIST_CAPACITY);
         return cpy_words(r, capacity == -1 ? 0 : cpy_get_count(r, object, CPY_LIST_CAPACITY));
