@@ -7,7 +7,7 @@ recognised-by-symbol "Py_GetVersion"
 recognised-by-text "Objects/dictobject.c"
 expect-size "_PyRuntime" size=166688
 decoder name="cpython" steps=2
-constants offset=267
+constants offset=282
 zone name="datastack" steps=2
   part segment origin=engine base=296 size=8
   part next origin=record size=8
@@ -300,3 +300,18 @@ constant 263 0
 constant 264 0
 constant 265 360
 constant 266 208
+constant 267 53256
+constant 268 92168
+constant 269 219144
+constant 270 225288
+constant 271 8
+constant 272 2049
+constant 273 4104
+constant 274 14344
+constant 275 12296
+constant 276 6152
+constant 277 6152
+constant 278 10248
+constant 279 32776
+constant 280 57352
+constant 281 0

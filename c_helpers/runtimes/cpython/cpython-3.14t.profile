@@ -7,7 +7,7 @@ recognised-by-symbol "Py_GetVersion"
 recognised-by-text "Objects/dictobject.c"
 expect "Py_Version" size=8 mask=4294901760 value=51251184
 decoder name="cpython" steps=2
-constants offset=267
+constants offset=282
 zone name="datastack" steps=2
   part segment origin=engine base=232 size=8
   part next origin=record size=8
@@ -298,3 +298,18 @@ constant 263 16392
 constant 264 8
 constant 265 0
 constant 266 216
+constant 267 57352
+constant 268 96264
+constant 269 225288
+constant 270 231432
+constant 271 8
+constant 272 2049
+constant 273 4104
+constant 274 16392
+constant 275 14344
+constant 276 10248
+constant 277 10248
+constant 278 12296
+constant 279 32776
+constant 280 53256
+constant 281 59072520

@@ -8,7 +8,7 @@ recognised-by-text "Objects/dictobject.c"
 expect "Py_Version" size=8 mask=4294901760 value=51315184
 expect-no-symbol "_Py_DecRefShared"
 decoder name="cpython" steps=2
-constants offset=267
+constants offset=282
 zone name="datastack" steps=2
   part segment origin=engine base=256 size=8
   part next origin=record size=8
@@ -299,3 +299,18 @@ constant 263 0
 constant 264 0
 constant 265 0
 constant 266 208
+constant 267 53256
+constant 268 92168
+constant 269 223240
+constant 270 229384
+constant 271 8
+constant 272 2049
+constant 273 4104
+constant 274 12296
+constant 275 10248
+constant 276 6152
+constant 277 6152
+constant 278 12296
+constant 279 38920
+constant 280 59400
+constant 281 57573384

@@ -94,6 +94,8 @@ bool cpy_add_if_object(vmg_session *s, vmg_word word);
 
 void cpy_refer_from(vmg_session *s, const vmg_object *object);
 void cpy_refer_to_contents(vmg_reader *r, const cpy_layout *layout, vmg_word object, unsigned how);
+/* That one does not count its references. */
+bool cpy_is_table_of_interned(vmg_session *s, vmg_word dict);
 /* From a generator or a frame object, to what its own frame holds. */
 void cpy_refer_from_frame(vmg_reader *r, const cpy_layout *layout, vmg_word object);
 

@@ -66,3 +66,20 @@ void cpy_refer_to_contents(vmg_reader *r, const cpy_layout *layout, vmg_word obj
     if (layout->shape == SHAPE_ORDERED_DICT)
         refer_to_ordered_keys(r->session, object);
 }
+
+/* Known by its first entries, since its place in the interpreter changes between patch releases. */
+bool cpy_is_table_of_interned(vmg_session *s, vmg_word dict) {
+    enum { FEWEST = 256, SAMPLED = 64 };
+    vmg_reader r = vmg_probing(s);
+    cpy_entry entry;
+    if (!cpy_has(&r, CPY_INTERPRETER_INTERNED) || cpy_get(&r, dict, CPY_DICT_USED) < FEWEST)
+        return false;
+    cpy_dict table = cpy_open_dict(&r, dict);
+    for (unsigned i = 0; i < SAMPLED; i++)
+        if (!cpy_next_entry(&r, &table, &entry) || entry.key != entry.value ||
+            !cpy_is_exactly(&r, entry.key, CPY_STR) ||
+            !(vmg_get_unsigned(&r, entry.key + cpy_number(&r, CPY_STR_STATE), 1) &
+              (vmg_is_big_endian(s) ? 0xc0 : 3)))
+            return false;
+    return true;
+}

@@ -93,17 +93,6 @@ static void refer_from_class(vmg_reader *r, vmg_word type, unsigned how) {
             vmg_heap_name(s, "%s", fields[i].step);
 }
 
-/* The table of interned strings does not count its references. */
-static bool is_table_of_interned(vmg_session *s, vmg_word dict) {
-    vmg_reader r = vmg_probing(s);
-    if (!cpy_has(&r, CPY_INTERPRETER_INTERNED) || cpy_get(&r, dict, CPY_DICT_USED) < 256)
-        return false;
-    for (vmg_list interpreters = cpy_interpreters(&r); vmg_list_next(&interpreters);)
-        if (cpy_get(&r, interpreters.node, CPY_INTERPRETER_INTERNED) == dict)
-            return true;
-    return false;
-}
-
 static void refer_by_layout(vmg_reader *r, const cpy_layout *layout, const vmg_object *object) {
     vmg_word address = object->address;
     /* The compiler filled static objects in, and counted nothing. */
@@ -114,7 +103,7 @@ static void refer_by_layout(vmg_reader *r, const cpy_layout *layout, const vmg_o
         refer_to_attributes(r, address, how);
     if (layout->field_count)
         refer_from_fields(r, layout, address, how);
-    if (layout->shape == SHAPE_DICT && is_table_of_interned(r->session, address))
+    if (layout->shape == SHAPE_DICT && cpy_is_table_of_interned(r->session, address))
         how = VMG_REFERENCE_IS_WEAK;
     if (layout->shape == SHAPE_GENERATOR || layout->shape == SHAPE_FRAME)
         cpy_refer_from_frame(r, layout, address);

@@ -45,10 +45,10 @@ static void refer_to_own(vmg_reader *r, vmg_word record, cpy_constant field, con
 static void add_interned(vmg_reader *r, vmg_word interpreter) {
     vmg_reader quiet = vmg_probing(r->session);
     cpy_entry entry;
-    if (!cpy_has(r, CPY_INTERPRETER_INTERNED))
+    vmg_word table = cpy_get(&quiet, interpreter, CPY_INTERPRETER_INTERNED);
+    if (!cpy_is_table_of_interned(r->session, table))
         return;
-    for (cpy_dict all = cpy_open_dict(&quiet, cpy_get(r, interpreter, CPY_INTERPRETER_INTERNED));
-         cpy_next_entry(&quiet, &all, &entry);)
+    for (cpy_dict all = cpy_open_dict(&quiet, table); cpy_next_entry(&quiet, &all, &entry);)
         cpy_include(r->session, entry.key);
     refer_to_own(r, interpreter, CPY_INTERPRETER_INTERNED, "the table of interned strings");
 }
