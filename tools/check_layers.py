@@ -22,10 +22,11 @@ MAY_CALL = {
     "recorders": [*LISTINGS, "process"],
     "heap": LISTINGS,
     "tasks": LISTINGS,
-    "host": [*LISTINGS, "tasks", "heap"],
-    "cli": [*LISTINGS, "tasks", "heap", "host"],
+    "stops": LISTINGS,
+    "host": [*LISTINGS, "tasks", "stops", "heap"],
+    "cli": [*LISTINGS, "tasks", "stops", "heap", "host"],
     # Through the public headers, which the sources' includes are held to.
-    "runtimes": [*WALKER, *SIBLINGS, "process", "recorders", "heap"],
+    "runtimes": [*WALKER, *SIBLINGS, "process", "recorders", "stops", "heap"],
 }
 MAY_IMPORT: dict[str, list[str]] = {
     "wire": [],

@@ -29,6 +29,10 @@ long long vmg_sign_extend(vmg_word word, unsigned size);
 
 /* matching.c: 0 if `typed` does not mean `name`; else higher for a closer match. */
 int vmg_name_match(const char *typed, const char *name);
+/* Whether `typed` is a procedure's name after that of the module or package that a file holds. */
+bool vmg_module_match(const char *typed, const char *name, const char *path);
+/* Whether either path ends with all of the other. */
+bool vmg_file_match(const char *typed, const char *path);
 /* The end of the name of a variable or a field that starts at `text`. */
 const char *vmg_name_end(const char *text);
 bool vmg_is_plain_name(const char *text);

@@ -101,6 +101,7 @@ void vmg_close_binary(binary *file) {
         }
     }
     vmg_close_binary(file->debug);
+    free(file->rows.items);
     dwarf_end(file->dwarf);
     elf_end(file->elf);
     if (file->fd >= 0)

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/base.h"
+#include "host/memory.h"
 
 typedef struct elf_symbol {
     const char *name; /* null if there is no such symbol */
@@ -31,6 +32,13 @@ typedef struct symbol_table {
     unsigned address_shift;
 } symbol_table;
 
+typedef struct line_row {
+    vmg_word address; /* before the module's bias */
+    const char *file;
+    unsigned line, column;
+    size_t order; /* in its unit's table */
+} line_row;
+
 typedef struct binary {
     Elf *elf;
     int fd;              /* -1 if it was rebuilt from memory */
@@ -50,6 +58,8 @@ typedef struct binary {
     bool debug_was_sought;
     struct Dwarf *dwarf;
     bool dwarf_was_sought;
+    ARRAY_OF(line_row) rows; /* by address */
+    bool rows_were_read;
     unsigned references;
     struct binary *next;
 } binary;

@@ -2,6 +2,7 @@
 #include "heap/queries.h"
 #include "host/host.h"
 #include "host/memory.h"
+#include "stops/stops.h"
 #include "tasks/tasks.h"
 
 enum { OUTPUT_BATCH = 1 << 16 };
@@ -67,7 +68,8 @@ vmg_status vmg_bridge_query(vmg_bridge *bridge, const vmg_request *request) {
     vmg_session *s = vmg_host_begin(bridge->host, request);
     bridge->session = s;
     vmg_status status;
-    if (!vmg_run_task_query(s, &status) && !vmg_run_heap_query(s, &status))
+    if (!vmg_run_stop_query(s, &status) && !vmg_run_task_query(s, &status) &&
+        !vmg_run_heap_query(s, &status))
         status = vmg_run_query(s);
     if (status != VMG_ABORTED && flush(bridge) != VMG_YES)
         status = VMG_ABORTED;

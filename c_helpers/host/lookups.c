@@ -138,6 +138,8 @@ bool vmg_answer_from_files(vmg_program *p, const vmg_question *question, vmg_ans
         return symbol_matching(p, question->text, a, answer);
     case VMG_ASK_SECTION:
         return section_named(p, question, answer);
+    case VMG_ASK_LINE_ROW:
+        return vmg_line_row_after(p, question, answer);
     case VMG_ASK_SOURCE:
         return vmg_source_line(p, question, answer);
     default:

@@ -139,7 +139,7 @@ size_t vmg_read_pages(vmg_program *p, const vmg_word *addresses, char *const *bu
 /* The process may have run since the last query. */
 VMG_API void vmg_process_may_have_run(vmg_program *p);
 /* The number after `key` in a thread's status file; the last, if there are several. -1 if none. */
-long vmg_status_number(int thread, const char *key);
+VMG_API long vmg_status_number(int thread, const char *key);
 /* The letter of a thread's state; 0 if it has gone. */
 char vmg_thread_state(int thread);
 /* Says why the kernel refuses us, and what to do. Returns false. */
@@ -189,6 +189,9 @@ typedef struct source_text {
 VMG_API void vmg_source_text(vmg_program *p, const char *name, vmg_word pc, source_text *found);
 /* Files may be edited between queries. */
 VMG_API void vmg_forget_sources(vmg_program *p);
+
+/* line_rows.c */
+bool vmg_line_row_after(const vmg_program *p, const vmg_question *question, vmg_answer *answer);
 
 /* lookups.c */
 /* The first that has it: `preferred` and the executable, if that is not null; else any module. */

@@ -33,7 +33,8 @@ enum {
     VMG_RECORD_RECORDER,
     VMG_RECORD_PROFILE, /* only the host makes these */
     VMG_RECORD_TASKS,
-    VMG_RECORD_HEAP_DECODER
+    VMG_RECORD_HEAP_DECODER,
+    VMG_RECORD_STOPS
 };
 
 /* address = origin + base; if INDIRECT, address = *address + offset;

@@ -74,10 +74,12 @@ static void match(local *self, uintptr_t address, uint32_t *procedures, uint32_t
             << i;
         *sites |= (uint32_t)(vmg_name_match(self->selection.rules[i].name, label->name) > 0) << i;
     }
-    for (unsigned i = 0; i < VMG_BREAKS; i++)
-        *procedures |=
-            (uint32_t)(vmg_name_match(vmg_recorder_.breaks[i].procedure, label->site.procedure) > 0)
-            << (MAX_RULES + i);
+    for (unsigned i = 0; i < VMG_BREAKS; i++) {
+        const char *typed = vmg_recorder_.breaks[i].procedure;
+        if (vmg_name_match(typed, label->site.procedure) ||
+            vmg_module_match(typed, label->site.procedure, label->site.file))
+            *procedures |= 1U << (MAX_RULES + i);
+    }
 }
 
 uint32_t vmg_matches(local *self, uintptr_t address, bool as_site) {

@@ -1,5 +1,5 @@
-"""vm break. Each one is an ordinary GDB breakpoint: on the procedure's machine code, or on a
-function that the hooks call when the event is the wanted one."""
+"""vm break, tbreak and catch. Each is a GDB breakpoint: on the procedure's machine code, on a
+function that the hooks call when the event is the wanted one, or else the handle of a goal."""
 
 import re
 from typing import NamedTuple, Optional
@@ -7,49 +7,69 @@ from typing import NamedTuple, Optional
 import gdb
 
 from .. import Error
-from ..control import recorder, running
+from ..control import goals, hits, plan, recorder, running
+from ..control.goals import Goal, Kind
 from ..control.recorder import Recorder, wishes
 from ..session import native, queries, terminal
 from ..session.queries import Document
 from ..session.state import state
 from ..wire import recordings
-from ..wire.protocol import to_bytes
+from ..wire.protocol import Flag, to_bytes
 from ..wire.text import printable
-from .options import Arguments
+from .options import Arguments, split_condition, unquoted, whole_number
 
-CONDITION = re.compile(r"(?:^|\s)if(?:\s+(.+))?$")
+FILE_AND_LINE = re.compile(r"(.+):([0-9]+)")
 PLAIN_SYMBOL = re.compile(r"[A-Za-z_][A-Za-z0-9_.$]*")
+
+
+class Wish(NamedTuple):
+    command: str
+    name: str
+    condition: str
+    is_temporary: bool
 
 
 class Break(NamedTuple):
     point: gdb.Breakpoint
-    description: str
-    slot: Optional[int]
+    description: str = ""
+    slot: Optional[int] = None
+    goal: Optional[Goal] = None
+
+    @property
+    def title(self) -> str:
+        word = "Temporary breakpoint" if self.point.temporary else "Breakpoint"
+        return f"{word} {self.point.number}"
 
 
 _breaks: dict[int, Break] = {}
 
 
-def plant(address: int, symbol: Optional[str]) -> gdb.Breakpoint:
+def location(address: int, symbol: Optional[str]) -> str:
     """By symbol where that is safe, so that it survives the next run's addresses."""
-    with native.in_c():
-        if symbol and PLAIN_SYMBOL.fullmatch(symbol):
-            try:
-                if not address or int(gdb.parse_and_eval(f"&'{symbol}'")) == address:
-                    # An expression that names a library's symbol is disabled by the next run.
-                    by_name = not address or (
-                        symbol.startswith("vmg_stop_") and gdb.solib_name(address)
-                    )
-                    return gdb.Breakpoint(symbol if by_name else f"*&'{symbol}'")
-            except gdb.error:
-                pass
-        return gdb.Breakpoint(f"*{address:#x}")
+    if symbol and PLAIN_SYMBOL.fullmatch(symbol):
+        try:
+            if not address or int(gdb.parse_and_eval(f"&'{symbol}'")) == address:
+                # An expression that names a library's symbol is disabled by the next run.
+                by_name = not address or (
+                    symbol.startswith("vmg_stop_") and gdb.solib_name(address)
+                )
+                return symbol if by_name else f"*&'{symbol}'"
+        except gdb.error:
+            pass
+    return f"*{address:#x}"
 
 
-def plant_conditional(symbol: str, condition: str) -> gdb.Breakpoint:
+def plant(where: str, wish: Wish) -> gdb.Breakpoint:
     """GDB disables a pending breakpoint that is given its condition after it is made."""
-    gdb.execute(f"with breakpoint pending on -- break {symbol} if {condition}")
+    verb = "tbreak" if wish.is_temporary else "break"
+    condition = f" if {wish.condition}" if wish.condition else ""
+    gdb.execute(f"with breakpoint pending on -- {verb} {where}{condition}", to_string=True)
     return max(gdb.breakpoints(), key=lambda point: point.number)
+
+
+def plant_at(address: int, symbol: Optional[str], wish: Wish) -> gdb.Breakpoint:
+    with native.in_c():
+        return plant(location(address, symbol), wish)
 
 
 def candidates(name: str) -> list[Document]:
@@ -60,16 +80,36 @@ def candidates(name: str) -> list[Document]:
     return found
 
 
-def on_machine_code(name: str, labels: list[Document]) -> Break:
-    if len(labels) > 1:
-        names = ", ".join(label["name"] or label["address"] for label in labels)
-        raise Error(printable(f'"{name}" is ambiguous. It may mean: {names}.'))
-    label = labels[0]
+def require_one_meaning(name: str, labels: list[Document]) -> None:
+    """Namesakes cannot be told apart by typing more, so they are all meant."""
+    names = list(dict.fromkeys(label["name"] or label["address"] for label in labels))
+    if len(names) > 1:
+        raise Error(printable(f'"{name}" is ambiguous. It may mean: {", ".join(names)}.'))
+
+
+def on_label(label: Document, wish: Wish) -> Break:
     whose = "the C function " if label["foreign"] else ""
-    description = (
-        whose + (label["name"] or name) + (f" ({label['detail']})" if label["detail"] else "")
-    )
-    return Break(plant(int(label["address"], 16), label["symbol"]), description, None)
+    detail = f" ({label['detail']})" if label["detail"] else ""
+    point = plant_at(int(label["address"], 16), label["symbol"], wish)
+    return Break(point, whose + (label["name"] or wish.name) + detail)
+
+
+def on_goal(goal: Goal, wish: Wish) -> Break:
+    """If it proves to be one symbol of machine code, GDB needs no help with it."""
+    if recorder.quietly("info")["runtimes"]:
+        answer, places = plan.examine(goal)
+        is_plain = goal.kind == Kind.PROCEDURE and not answer["confirms"] >> goal.kind & 1
+        if len(places) == 1 and is_plain:
+            label = recorder.quietly("label", Flag.HAS_WORD, word=places[0])["labels"][0]
+            if PLAIN_SYMBOL.fullmatch(label["symbol"] or ""):
+                plan.abandon(goal)
+                return Break(plant_at(places[0], label["symbol"], wish), goal.description)
+    elif native.has_process():
+        raise Error("No runtime is known in this program. See `vm info`.")
+    goal.handle = goals.make_handle(wish.command, wish.is_temporary)
+    goal.handle.condition = wish.condition or None
+    plan.adopt(goal)
+    return Break(goal.handle, goal=goal)
 
 
 def write_slot(hooks: Recorder, slot: int, kinds: int, call: int, name: str) -> None:
@@ -78,7 +118,8 @@ def write_slot(hooks: Recorder, slot: int, kinds: int, call: int, name: str) -> 
     hooks.change()
 
 
-def on_events(name: str, events: str, call: int, condition: str) -> Break:
+def on_events(wish: Wish, events: str, call: int) -> Break:
+    name = wish.name
     kinds = recorder.quietly("recorder", text=events)["kinds"] or recordings.CALL_EVENTS
     free = sorted(set(range(recordings.BREAKS)) - {entry.slot for entry in _breaks.values()})
     hooks = recorder.find()
@@ -92,12 +133,23 @@ def on_events(name: str, events: str, call: int, condition: str) -> Break:
         terminal.line(f"Call {call} is past; this will stop in the next run.")
     slot = free[0]
     wishes.make(("break", slot), lambda target: write_slot(target, slot, kinds, call, name))
-    if condition and not hooks:
-        point = plant_conditional(f"vmg_stop_{slot}", condition)
-    else:
-        point = plant(hooks.stop_function(slot) if hooks else 0, f"vmg_stop_{slot}")
+    try:
+        point = plant_at(hooks.stop_function(slot) if hooks else 0, f"vmg_stop_{slot}", wish)
+    except gdb.error:
+        free_slot(slot)
+        raise
+    point.silent = not terminal.has_front_end()
     words = (events or "call", f"of {name}" if name else "", f"number {call}" if call else "")
     return Break(point, " ".join(filter(None, words)), slot)
+
+
+def on_calls_to_come(wish: Wish) -> Break:
+    """Whether there will be hooks is known only once the program has loaded its libraries."""
+    made = on_events(wish, "", 0)
+    goal = Goal(Kind.PROCEDURE, wish.name)
+    goal.handle, goal.yields_to_hooks = made.point, True
+    plan.adopt(goal)
+    return made
 
 
 def knows_its_procedures(info: Document) -> bool:
@@ -117,77 +169,122 @@ def without_hooks(name: str, is_known: bool, for_c: str) -> Error:
     )
 
 
-def choose(name: str, arguments: Arguments, condition: str) -> Break:
-    events, call = arguments.options.get("event", ""), arguments.number("call", 0)
-    if "call" in arguments and not call:
-        raise Error("Calls are numbered from 1.")
-    if recorder.awaits_preload():
-        return on_events(name, events, call, condition)
+def on_procedure(wish: Wish) -> Break:
+    name = wish.name
     info = recorder.quietly("info")
-    labels = candidates(name) if name else []
+    if recorder.awaits_preload() or not (info["runtimes"] or native.has_process()):
+        return on_calls_to_come(wish)
+    reports_calls = info["recorders"] and recorder.emitted_kinds() & recordings.CALL_EVENTS
+    if not reports_calls and plan.serves(Kind.PROCEDURE):
+        return on_goal(Goal(Kind.PROCEDURE, name), wish)
+    labels = candidates(name)
     is_cs_too = any(label["foreign"] for label in labels)
     if not knows_its_procedures(info):
         labels = [label for label in labels if not label["foreign"]]
-    if labels and not events and not call and all(label["machine_code"] for label in labels):
-        return on_machine_code(name, labels)
+    if labels and all(label["machine_code"] for label in labels):
+        require_one_meaning(name, labels)
+        if len(labels) == 1:
+            return on_label(labels[0], wish)
+        return on_goal(Goal(Kind.PROCEDURE, name), wish)
     for_c = f"For the C function of that name, use `break {name}`."
-    reports_calls = info["recorders"] and recorder.emitted_kinds() & recordings.CALL_EVENTS
-    if info["runtimes"] and not reports_calls and not events and not call:
+    if info["runtimes"] and not reports_calls:
         raise without_hooks(name, bool(labels), for_c * is_cs_too)
-    made = on_events(name, events, call, condition)
-    if name and not labels and native.has_process():
+    made = on_events(wish, "", 0)
+    if not labels and native.has_process():
         terminal.line(f'No label is named "{name}" yet; calls are matched by name as they happen.')
     if is_cs_too and not labels:
         terminal.line(for_c)
     return made
 
 
+def choose(wish: Wish, arguments: Arguments) -> Break:
+    events, call = arguments.options.get("event", ""), arguments.number("call", 0)
+    place = FILE_AND_LINE.fullmatch(wish.name)
+    if "call" in arguments and not call:
+        raise Error("Calls are numbered from 1.")
+    if place and (events or call):
+        raise Error("-event and -call take a procedure, not a line.")
+    if place:
+        line = whole_number(place[2], "A line")
+        if not line:
+            raise Error("Lines are numbered from 1.")
+        return on_goal(Goal(Kind.LINE, unquoted(place[1]), line), wish)
+    if not wish.name and not events and not call:
+        raise Error("Argument required: a procedure, FILE:LINE, -event or -call.")
+    return on_events(wish, events, call) if events or call else on_procedure(wish)
+
+
 def list_breaks() -> None:
-    for number, entry in sorted(_breaks.items()):
-        terminal.line(printable(f"Breakpoint {number}: {entry.description}"))
+    for _, entry in sorted(_breaks.items()):
+        goal = entry.goal
+        text = entry.description
+        if goal:
+            text = "pending: " * goal.is_pending + goal.description
+            text += f" (hit {goal.hits} time{'s' * (goal.hits > 1)})" * bool(goal.hits)
+        terminal.line(printable(f"{entry.title}: {text}"))
     if not _breaks:
         terminal.line("No `vm break` breakpoints.")
 
 
-def break_(arguments: Arguments) -> None:
-    if not arguments.rest and not arguments.options:
-        list_breaks()
-        return
+def wish_of(verb: str, arguments: Arguments) -> Wish:
     if native.is_core():
         recorder.require_live()
-    condition = CONDITION.search(arguments.rest)
-    if condition and not condition[1]:
-        raise Error("A condition must follow `if`.")
-    name = CONDITION.sub("", arguments.rest).strip()
-    if not name and not arguments.options:
-        raise Error("Argument required: a procedure, -event or -call.")
-    made = choose(name, arguments, condition[1] if condition else "")
+    name, condition = split_condition(arguments.rest)
+    is_temporary = verb == "tbreak" or "temporary" in arguments
+    words = ("vm", verb, "-uncaught" * ("uncaught" in arguments), name)
+    return Wish(" ".join(filter(None, words)), name, condition, is_temporary)
+
+
+def keep(made: Break) -> None:
     _breaks[made.point.number] = made
-    try:
-        if condition and not made.point.pending:
-            made.point.condition = condition[1]
-    except gdb.error:
-        made.point.delete()
-        raise
-    terminal.line(printable(f"Breakpoint {made.point.number} stops at {made.description}."))
+    if made.goal:
+        made.goal.tell()
+    else:
+        terminal.line(printable(f"{made.title} stops at {made.description}."))
 
 
-def on_deleted(point: gdb.Breakpoint) -> None:
-    entry = _breaks.pop(point.number, None)
-    if entry is None or entry.slot is None:
-        return
-    wishes.actions.pop(("break", entry.slot), None)
+def break_(arguments: Arguments) -> None:
+    if arguments.rest or arguments.options:
+        keep(choose(wish_of("break", arguments), arguments))
+    else:
+        list_breaks()
+
+
+def tbreak_(arguments: Arguments) -> None:
+    keep(choose(wish_of("tbreak", arguments), arguments))
+
+
+def catch(arguments: Arguments) -> None:
+    wish = wish_of("catch", arguments)
+    kind = Kind.UNCAUGHT if "uncaught" in arguments else Kind.RAISE
+    keep(on_goal(Goal(kind, unquoted(wish.name)), wish))
+
+
+def free_slot(slot: int) -> None:
+    wishes.actions.pop(("break", slot), None)
     try:
         hooks = None if native.is_core() else recorder.find()
         if hooks:
-            write_slot(hooks, entry.slot, 0, 0, "")
+            write_slot(hooks, slot, 0, 0, "")
     except (Error, gdb.error):
         pass  # The process is running or gone; an unwatched stop function is harmless.
 
 
+def on_deleted(point: gdb.Breakpoint) -> None:
+    entry = _breaks.pop(point.number, None)
+    if entry and entry.slot is not None:
+        free_slot(entry.slot)
+
+
 def on_stop(event: object) -> None:
-    points = getattr(event, "breakpoints", ())
-    if any(p.is_valid() and p.number in _breaks and not p.silent for p in points):
+    """At a hook, GDB's own account would be of our C function, so it is left out."""
+    own = [_breaks[p.number] for p in hits.causes(event) if p.is_valid() and p.number in _breaks]
+    spoken = [entry for entry in own if not hits.is_silenced(entry.point)]
+    spoken = [entry for entry in spoken if entry.slot is not None or not entry.point.silent]
+    for entry in spoken:
+        if entry.point.silent:
+            terminal.line(printable(f"\n{entry.title}, {entry.description}"))
+    if spoken:
         running.announce()
 
 

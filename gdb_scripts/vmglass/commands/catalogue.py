@@ -244,25 +244,43 @@ NAME may be a path, as in `vm print`, or `return`, for the frame's return addres
     "break": (
         "breaking",
         "event= call=",
-        "label",
-        """Stop at a procedure, an event or a call number.
-Usage: vm break [-event KINDS] [-call N] [PROCEDURE] [if CONDITION]
-These are GDB breakpoints: see `info breakpoints` and `delete`. With no argument, list them.
--event, -call, and procedures that are not machine code need hooks.""",
+        "label or line",
+        """Stop at a procedure, a line, an event or a call number.
+Usage: vm break PROCEDURE | FILE:LINE [if CONDITION]
+       vm break [-event KINDS] [-call N] [PROCEDURE] [if CONDITION]
+These are GDB breakpoints: see `condition`, `ignore`, `commands` and `delete`.
+With no argument, list what each has become. -event and -call need hooks.""",
+    ),
+    "tbreak": (
+        "breaking",
+        "event= call=",
+        "label or line",
+        """Like `vm break`, but delete the breakpoint when it has stopped once.
+Usage: vm tbreak [-event KINDS] [-call N] [PROCEDURE | FILE:LINE] [if CONDITION]""",
+    ),
+    "catch": (
+        "breaking",
+        "uncaught temporary",
+        "exception",
+        """Stop where an exception is raised, before any frame has been left.
+Usage: vm catch [-uncaught] [-temporary] [TYPE] [if CONDITION]
+  -uncaught   only if no handler will catch it
+  -temporary  only once""",
     ),
     "step": (
         "stepping",
+        "line",
         "",
-        "",
-        """Run to the next call, exit, failure or redo.
-Usage: vm step [COUNT]""",
+        """Run to the next source line; or with hooks, to the next call, exit, failure or redo.
+Usage: vm step [-line] [COUNT]
+-line goes by lines even if there are hooks.""",
     ),
     "next": (
         "stepping",
+        "line",
         "",
-        "",
-        """Like `vm step`, but run a call that has just begun to its end.
-Usage: vm next [COUNT]""",
+        """Like `vm step`, but do not stop inside a call.
+Usage: vm next [-line] [COUNT]""",
     ),
     "finish": (
         "stepping",
@@ -283,7 +301,7 @@ Usage: vm redo [NUMBER]""",
         "log site register c",
         "path",
         """Stop when a variable, a register, a word or a record changes.
-Usage: vm watch [-log] [-register | -c] PATH | REGISTER | EXPRESSION
+Usage: vm watch [-log] [-register | -c] PATH | REGISTER | EXPRESSION [if CONDITION]
        vm watch -site PROCEDURE [from SITE]
 A watch on a frame's own slot ends with its call. -c reads a C expression, as in `vm print`.
 -site watches a call site's counts in the profile.

@@ -6,6 +6,7 @@ from typing import Optional
 from .. import Error
 
 WORD = re.compile(r"""\s*("[^"]*"|\S+)\s*""")
+CONDITION = re.compile(r"(?:^|\s)if(?:\s+(.+))?$")
 OPTION = re.compile(r"-[a-z][a-z-]*")
 
 
@@ -78,6 +79,14 @@ class Arguments:
         if not self.rest:
             raise Error(f"Argument required: {what}.")
         return self.rest
+
+
+def split_condition(text: str) -> tuple[str, str]:
+    """What comes before `if`, and what after."""
+    match = CONDITION.search(text)
+    if match and not match[1]:
+        raise Error("A condition must follow `if`.")
+    return (text[: match.start()].strip(), match[1]) if match else (text, "")
 
 
 def unquoted(word: str) -> str:

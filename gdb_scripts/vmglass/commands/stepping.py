@@ -3,9 +3,12 @@
 from typing import Callable, Optional
 
 from .. import Error
-from ..control import by_events, machine_code, recorder, running
+from ..control import by_events, machine_code, plan, recorder, running
+from ..control.goals import Kind
 from ..control.recorder import Recorder
+from ..session import terminal
 from ..session.state import state
+from ..wire.text import printable
 from .options import Arguments, whole_number
 
 
@@ -27,12 +30,33 @@ def hooks_for_calls() -> Optional[Recorder]:
     return hooks if hooks and hooks.reports_calls else None
 
 
+def by_line(kind: Kind) -> bool:
+    text = plan.run_until(kind, state.selection.frame)
+    if text:
+        terminal.line(printable(text))
+    return text is not None
+
+
+def goes_by_line(arguments: Arguments) -> bool:
+    recorder.require_live()
+    wanted = "line" in arguments or (not recorder.find() and plan.serves(Kind.STEP))
+    if wanted:
+        require_own_chain()
+    return wanted
+
+
 def step(arguments: Arguments) -> None:
+    if goes_by_line(arguments):
+        repeat(arguments, lambda: by_line(Kind.STEP))
+        return
     hooks = recorder.require()
     repeat(arguments, lambda: by_events.step(hooks))
 
 
 def next(arguments: Arguments) -> None:
+    if goes_by_line(arguments):
+        repeat(arguments, lambda: by_line(Kind.NEXT))
+        return
     hooks = recorder.require()
     if not hooks.reports_calls:
         raise Error("This runtime's hooks report no calls. Use `vm finish` or `vm step`.")
@@ -43,7 +67,11 @@ def finish(arguments: Arguments) -> None:
     arguments.expect_nothing()
     require_own_chain()
     hooks, index = hooks_for_calls(), state.selection.frame
-    if by_events.finish(hooks, index) if hooks else machine_code.finish(index):
+    if hooks:
+        has_ended = by_events.finish(hooks, index)
+    else:
+        has_ended = by_line(Kind.FINISH) if plan.serves(Kind.FINISH) else machine_code.finish(index)
+    if has_ended:
         running.announce()
 
 

@@ -6,7 +6,7 @@ from typing import Any, Callable, NamedTuple, Optional
 import gdb
 
 from .. import Error
-from ..control import cells, recorder, running
+from ..control import cells, hits, recorder, running
 from ..control.cells import Cell
 from ..control.scopes import Scope
 from ..integration import printers
@@ -16,7 +16,7 @@ from ..session.state import state
 from ..wire import recordings
 from ..wire.protocol import VALUE_TYPE, Flag
 from ..wire.text import printable
-from .options import Arguments
+from .options import Arguments, split_condition
 
 SITE_COUNTS = ("calls", "exits", "fails", "redos")
 
@@ -139,6 +139,7 @@ def resolve(arguments: Arguments) -> Watched:
 
 class Watch(gdb.Breakpoint):
     active: list["Watch"] = []
+    is_in_call = False
 
     def __init__(self, watched: Watched) -> None:
         self.old = watched.read()
@@ -154,7 +155,35 @@ class Watch(gdb.Breakpoint):
         self.scope: Optional[Scope] = None
         self.owner = gdb.selected_inferior().num
         self.report: list[str] = []
+        self.debug_registers = len(cell.parts) + bool(cell.base) if cell else 0
+        self.hits_before: Optional[int] = None  # a change at which GDB was free to stop
+        self.still_to_ignore: Optional[int] = None
         Watch.active.append(self)
+
+    @property
+    def stop(self) -> Callable[[], bool]:  # type: ignore[override]
+        """GDB refuses a condition on a breakpoint that has this, but it honours both."""
+        thread = gdb.selected_thread()
+        if (thread is None or thread.is_stopped()) and not Watch.is_in_call:
+            raise AttributeError("stop")
+        return self.judge
+
+    def judge(self) -> bool:
+        self.restore_ignore_count()
+        is_change = self.has_changed()
+        self.hits_before = self.hit_count if is_change and not self.ignore_count else None
+        if not is_change and self.ignore_count:
+            self.still_to_ignore = self.ignore_count
+        return is_change
+
+    def restore_ignore_count(self) -> None:
+        """GDB counts even the hits that `stop` has turned down."""
+        if self.still_to_ignore is not None:
+            self.ignore_count, self.still_to_ignore = self.still_to_ignore, None
+
+    @property
+    def has_stopped(self) -> bool:
+        return not self.is_valid() or self.hits_before not in (None, self.hit_count)
 
     def tenant(self) -> Optional[str]:
         """A cell of a shared stack serves one variable after another."""
@@ -189,7 +218,7 @@ class Watch(gdb.Breakpoint):
             return False
         return cells.of_variable(found) == self.watched.cell
 
-    def stop(self) -> bool:
+    def has_changed(self) -> bool:
         if self.has_only_moved():
             return False
         try:
@@ -220,10 +249,12 @@ class Watch(gdb.Breakpoint):
         return True
 
 
-def on_stop(_event: object) -> None:
+def on_stop(event: object) -> None:
     lines = []
     for point in list(Watch.active):
-        lines += point.report
+        point.restore_ignore_count()
+        if point in hits.causes(event) and not hits.is_silenced(point):
+            lines += point.report
         point.report = []
         if point.scope and point.scope.ended and point.is_valid():
             lines.append(
@@ -235,6 +266,10 @@ def on_stop(_event: object) -> None:
         terminal.line(printable(line))
     if lines:
         running.announce()
+
+
+def on_call(event: object) -> None:
+    Watch.is_in_call = isinstance(event, gdb.InferiorCallPreEvent)
 
 
 def on_deleted(deleted: gdb.Breakpoint) -> None:
@@ -275,6 +310,9 @@ def log(arguments: Arguments) -> None:
 
 def watch(arguments: Arguments) -> None:
     recorder.require_live()
+    arguments.rest, condition = split_condition(arguments.rest)
+    if "log" in arguments and condition:
+        raise Error("-log never stops, so it takes no condition.")
     if "log" in arguments:
         log(arguments)
         return
@@ -283,8 +321,9 @@ def watch(arguments: Arguments) -> None:
     scoped = watched.is_slot and running.is_own_chain_selected()
     point = Watch(watched)
     try:
+        point.condition = condition or None
         point.scope = Scope(selection.frame, point, point.is_slot_of) if scoped else None
-    except Error:
+    except (Error, gdb.error):
         point.delete()
         raise
     hooks = recorder.find()
@@ -295,3 +334,4 @@ def watch(arguments: Arguments) -> None:
 gdb.events.stop.connect(on_stop)
 gdb.events.breakpoint_deleted.connect(on_deleted)
 gdb.events.exited.connect(on_exit)
+gdb.events.inferior_call.connect(on_call)

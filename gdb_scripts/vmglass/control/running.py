@@ -11,7 +11,7 @@ from ..session.queries import Document
 from ..session.state import state
 from ..wire.protocol import Flag
 from ..wire.text import printable
-from . import recorder
+from . import hits, recorder
 
 CALLS = ("interpreted", "compiled")
 
@@ -94,8 +94,11 @@ def traps(addresses: Iterable[int]) -> Iterator[list[gdb.Breakpoint]]:
 
 def resume(planted: list[gdb.Breakpoint]) -> bool:
     """Continues; returns whether only our traps stopped the program."""
-    stops: list[object] = []
-    remember = stops.append
+    causes: list[gdb.Breakpoint] = []
+
+    def remember(event: object) -> None:
+        causes[:] = hits.causes(event)
+
     gdb.events.stop.connect(remember)
     state.in_command = False
     try:
@@ -103,8 +106,7 @@ def resume(planted: list[gdb.Breakpoint]) -> bool:
     finally:
         state.in_command = True
         gdb.events.stop.disconnect(remember)
-    hit = getattr(stops[-1], "breakpoints", ()) if stops else ()
-    return bool(hit) and all(any(point is trap for trap in planted) for point in hit)
+    return bool(causes) and all(any(point is trap for trap in planted) for point in causes)
 
 
 def describe(event: Document) -> str:

@@ -21,9 +21,10 @@ class Trap(gdb.Breakpoint):
 
     def stop(self) -> bool:
         try:
-            return self.handler()
+            self.has_stopped = self.handler()
         except (Error, gdb.error):
-            return False
+            self.has_stopped = False
+        return self.has_stopped
 
 
 # A scope closes while GDB is deleting breakpoints, and deleting more just then would crash it.

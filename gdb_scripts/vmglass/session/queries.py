@@ -17,7 +17,7 @@ Document = dict[str, Any]
 HOST_ONLY = (
     "tasks task heap instances why referrers referents retained check-heap heap-snapshot".split()
 )
-WITHOUT_PROCESS = ("info", "label", "complete", "recorder")
+WITHOUT_PROCESS = ("info", "label", "complete", "recorder", "stop-set", "stop-abilities")
 
 
 def limit(name: str) -> int:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 # For the parts of GDB 13's API that Debian's type stubs, made for GDB 12, lack or get wrong.
 untyped_gdb: Any = gdb
+_kept_connections: set[int] = set()
 
 
 def raw(ask: Callable[[], object], charset: str = "") -> bytes:
@@ -28,6 +29,12 @@ def output_of(command: str) -> bytes:
 
 def connection_type() -> str:
     current = untyped_gdb.selected_inferior().connection
+    if current and id(current) not in _kept_connections:
+        # GDB 13 fails an assertion if it frees this object while it quits on a signal.
+        import ctypes
+
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(current))
+        _kept_connections.add(id(current))
     return str(current.type) if current else ""
 
 

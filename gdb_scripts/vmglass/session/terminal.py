@@ -1,6 +1,7 @@
 """Writing through GDB: its character set, styles and progress line."""
 
 import os
+import re
 import sys
 
 import gdb
@@ -30,6 +31,12 @@ def is_terminal() -> bool:
 
 def is_dap() -> bool:
     return "gdb.dap.server" in sys.modules
+
+
+def has_front_end() -> bool:
+    """Whether a program reads GDB's own account of each stop, through MI or DAP."""
+    with open("/proc/self/cmdline", "rb") as arguments:
+        return is_dap() or bool(re.search(rb"\0--?i[a-z]*[=\0]mi\d?\0", arguments.read()))
 
 
 def escape_for(style: str) -> str:

@@ -63,6 +63,8 @@ def library() -> ctypes.CDLL:
     loaded.vmg_bridge_abort.argtypes = [ctypes.c_void_p]
     loaded.vmg_bridge_refusal.argtypes = [ctypes.c_void_p]
     loaded.vmg_bridge_refusal.restype = ctypes.c_char_p
+    loaded.vmg_forget_goal.argtypes = [ctypes.c_ulonglong] * 2
+    loaded.vmg_forget_goals.argtypes = [ctypes.c_ulonglong]
     loaded.vmg_host_demangle.restype = ctypes.c_bool
     loaded.vmg_host_load_decoders.argtypes = [ctypes.c_char_p, ctypes.c_char_p, ctypes.c_size_t]
     loaded.vmg_host_load_decoders.restype = ctypes.c_bool

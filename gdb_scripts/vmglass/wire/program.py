@@ -65,6 +65,7 @@ def bound() -> ctypes.CDLL:
         ("process_may_have_run", None, [c_void_p]),
         ("source_text", None, [c_void_p, c_char_p, c_ulonglong, c_void_p]),
         ("build_folder", c_char_p, [c_void_p, c_ulonglong]),
+        ("status_number", ctypes.c_long, [c_int, c_char_p]),
         ("forget_sources", None, [c_void_p]),
         ("bind_installed_profiles", None, [c_void_p, c_char_p]),
         ("bind_profile", c_bool, [c_void_p, c_char_p, c_char_p, c_size_t]),
@@ -73,6 +74,12 @@ def bound() -> ctypes.CDLL:
         function = getattr(loaded, f"vmg_{name}")
         function.restype, function.argtypes = result, parameters
     return loaded
+
+
+def own_thread_id(thread: int) -> Optional[int]:
+    """A local thread's id in its own PID namespace."""
+    found: int = bound().vmg_status_number(thread, b"NSpid:")
+    return found if found > 0 else None
 
 
 def core_pid(path: bytes) -> int:

@@ -55,6 +55,7 @@ class Ask(IntEnum):
     CAVEAT = 14
     SECTION = 15
     PROGRESS = 17
+    LINE_ROW = 18
 
 
 class Status(IntEnum):
