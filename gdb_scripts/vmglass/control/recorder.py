@@ -8,8 +8,6 @@ import gdb
 from .. import Error
 from ..session import native, queries
 from ..session.queries import Document
-from ..session.state import connection_type
-from ..wire import program
 from ..wire.protocol import WORD_MASK, Flag
 from ..wire.recordings import ALL_EVENTS, CALL_EVENTS, RECORDER
 
@@ -34,10 +32,7 @@ def write(address: int, *values: int, text: bytes = b"") -> None:
 
 
 def thread_id() -> int:
-    """As the program knows it, which in a PID namespace is not as GDB does."""
-    _, lightweight, other = gdb.selected_thread().ptid
-    own = program.own_thread_id(lightweight) if connection_type() == "native" else None
-    return own or int(lightweight or other)
+    return native.thread_id(gdb.selected_thread())
 
 
 class Recorder:

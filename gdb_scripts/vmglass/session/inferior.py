@@ -74,8 +74,7 @@ class Inferior:
         if question.a >= len(self.threads.all):
             return None
         thread = self.threads.all[question.a]
-        _, lightweight, other = thread.ptid
-        return Answer(lightweight or other, self.threads.handle(question.a), thread.num)
+        return Answer(native.thread_id(thread), self.threads.handle(question.a), thread.num)
 
     def ask_native_frame(self, question: Question) -> Optional[Answer]:
         frame = self.threads.frame(question.thread, question.a)

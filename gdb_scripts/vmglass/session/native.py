@@ -6,6 +6,7 @@ from typing import ContextManager, Optional
 
 import gdb
 
+from ..wire import program
 from .state import connection_type, state, untyped_gdb
 
 X86_64 = "rax rdx rcx rbx rsi rdi rbp rsp r8 r9 r10 r11 r12 r13 r14 r15 rip".split()
@@ -63,6 +64,17 @@ def has_process() -> bool:
 
 def is_core() -> bool:
     return connection_type() == "core"
+
+
+def thread_id(thread: gdb.InferiorThread) -> int:
+    """As the program knows it, which in a PID namespace is not as GDB does."""
+    pid, lightweight, other = thread.ptid
+
+    def is_in_namespace() -> bool:
+        return connection_type() == "native" and program.own_thread_id(pid) not in (None, pid)
+
+    own = state.loaded("is in a namespace", is_in_namespace) and program.own_thread_id(lightweight)
+    return int(own or lightweight or other)
 
 
 def is_halted(thread: gdb.InferiorThread) -> bool:
