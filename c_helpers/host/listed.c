@@ -5,6 +5,38 @@ static bool read_through_gdb(vmg_program *p, vmg_word address, void *buffer, siz
     return p->remote(address, buffer, size) == VMG_YES;
 }
 
+static void relocate_in(const loaded_module *module, vmg_word address, char *buffer, size_t size) {
+    Elf *elf = module->file->elf;
+    size_t word = gelf_getclass(elf) == ELFCLASS64 ? 8 : 4;
+    GElf_Shdr header;
+    GElf_Rela entry;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        bool has_addends = gelf_getshdr(section, &header) && header.sh_type == SHT_RELA;
+        Elf_Data *data = has_addends ? elf_getdata(section, NULL) : NULL;
+        for (int i = 0; data && gelf_getrela(data, i, &entry); i++) {
+            vmg_word at = entry.r_offset + module->bias - address;
+            vmg_word moved = (vmg_word)entry.r_addend + module->bias;
+            if (!GELF_R_SYM(entry.r_info) && at < size && size - at >= word &&
+                !memcmp(buffer + at, &entry.r_addend, word))
+                memcpy(buffer + at, &moved, word);
+        }
+    }
+}
+
+/* After a run GDB keeps the files where they were loaded, but reads their pointers as linked. */
+static bool read_relocating(vmg_program *p, vmg_word address, void *buffer, size_t size) {
+    if (!read_through_gdb(p, address, buffer, size))
+        return false;
+    const loaded_module *module = vmg_module_holding(p, address);
+    if (module && module->bias && !vmg_touches_code(p, address, size))
+        relocate_in(module, address, buffer, size);
+    return true;
+}
+
+void vmg_program_has_no_process(vmg_program *p) {
+    p->read = read_relocating;
+}
+
 /* False if the file is not here, or is not the one that GDB sees. */
 static bool add_file(vmg_program *p, const listed_section *text, bool is_executable) {
     /* The remote target's file may well be here too, and its build ID will tell. */

@@ -162,6 +162,7 @@ typedef struct listed_section {
 } listed_section;
 VMG_API vmg_program *vmg_open_listed(const listed_section *sections, size_t count,
                                      vmg_memory_reader read);
+VMG_API void vmg_program_has_no_process(vmg_program *p);
 
 /* source_paths.c */
 typedef struct source_path {

@@ -60,6 +60,10 @@ typedef struct vmg_plan {
     vmg_word data[64];        /* the adapter's own; zero at first */
 } vmg_plan;
 
+#define VMG_EACH_GOAL(goal, plan)                                                                  \
+    for (vmg_goal **each_ = (plan)->goals, *goal;                                                  \
+         each_ < (plan)->goals + (plan)->goal_count && (goal = *each_); each_++)
+
 /* ---- For `find` ---- */
 
 /* The goal is reached when the machine code at this address is about to run. */

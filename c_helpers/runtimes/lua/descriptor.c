@@ -13,7 +13,7 @@ enum { LONG, ROUNDS, CODE, SOURCE, IS_FILE, NAMES, IN_ORDER, RUNS, START, BEGUN,
 extern const char lua_ident[] __attribute__((weak));
 static uintptr_t constants[] = {(uintptr_t)lua_ident, LUA_SIZES(sizeof), LUA_OFFSETS(offsetof),
   LUA_CALL_BITS(CALL_BIT), LUA_CHANGES(CHANGE), LUA_HEAP_SIZES(sizeof),
-  LUA_HEAP_OFFSETS(offsetof)};
+  LUA_HEAP_OFFSETS(offsetof), LUA_HOOK_OFFSETS(offsetof)};
 static vmg_item items[] = {VMG_USES_DECODER("lua"), VMG_CONSTANTS(constants),
   VMG_TAGGED_VALUES(value, as, tag), VMG_VALUE_KIND("nil", VMG_NAME_ONLY, 15, 0),
   VMG_VALUE_IS("false", VMG_NAME_ONLY, 1), VMG_VALUE_IS("true", VMG_NAME_ONLY, 0x11),

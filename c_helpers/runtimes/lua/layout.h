@@ -196,7 +196,14 @@ typedef struct thread {
     void *handler; /* in the C stack; its first word is the next older one */
     call base_call;
     void *hook, *error_function;
-    int counters[LUA_SINCE_5_5(7, 5)];
+    int c_calls, last_traced;
+#if LUA_MINOR >= 5
+    int call_count;
+#endif
+    int hook_period, hook_countdown, hook_mask;
+#if LUA_MINOR >= 5
+    int transfer[2];
+#endif
 } thread;
 
 /* What the decoder needs, as the description's constants. Only append. */
@@ -235,6 +242,11 @@ typedef struct thread {
     X(universe, string_room), X(universe, white), X(universe, phase), X(universe, mode), \
     X(universe, is_stepping), X(universe, finalisable), X(universe, to_finalise), \
     X(universe, fixed), X(universe, survivors), X(universe, metatables)
+/* And these, for breakpoints. */
+#define LUA_HOOK_OFFSETS(X) \
+    X(thread, hook), X(thread, hook_mask), X(thread, hook_period), X(thread, hook_countdown), \
+    X(thread, last_traced), X(call, trap), X(prototype, last_line), X(prototype, line_steps), \
+    X(prototype, line_marks)
 /* clang-format on */
 
 #endif

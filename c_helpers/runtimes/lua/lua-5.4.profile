@@ -6,7 +6,7 @@ expect-text "lua_ident $LuaVersion: Lua 5.4."
 recognised-by-symbol "lua_ident"
 recognised-by-text "attempt to yield across a C-call boundary"
 decoder name="lua" steps=2
-constants offset=92
+constants offset=101
 values base=16 steps=2
   part payload origin=record size=8
   part tag origin=record base=8 size=1
@@ -420,3 +420,12 @@ constant 88 176
 constant 89 184
 constant 90 192
 constant 91 480
+constant 92 160
+constant 93 192
+constant 94 184
+constant 95 188
+constant 96 180
+constant 97 40
+constant 98 48
+constant 99 88
+constant 100 96

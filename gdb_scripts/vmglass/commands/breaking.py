@@ -250,7 +250,7 @@ def break_(arguments: Arguments) -> None:
         list_breaks()
 
 
-def tbreak_(arguments: Arguments) -> None:
+def tbreak(arguments: Arguments) -> None:
     keep(choose(wish_of("tbreak", arguments), arguments))
 
 
@@ -283,7 +283,7 @@ def on_stop(event: object) -> None:
     spoken = [entry for entry in spoken if entry.slot is not None or not entry.point.silent]
     for entry in spoken:
         if entry.point.silent:
-            terminal.line(printable(f"\n{entry.title}, {entry.description}"))
+            terminal.line("\n" + printable(f"{entry.title}, {entry.description}"))
     if spoken:
         running.announce()
 

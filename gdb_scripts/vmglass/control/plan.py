@@ -39,7 +39,7 @@ class Plan:
     def ask(self, query: str, **fields: Any) -> Document:
         own: Document = {"runtime": self.runtime, "engine": -1, "choice": -1, "word": self.id}
         wanted = queries.request(query, **own, elements=self.free_registers, **fields)
-        found = queries.document(wanted, on_host=True, may_switch=False)
+        found = queries.document(wanted, on_host=True, may_switch=state.in_command)
         self.follows, self.confirms = found["follows"], found["confirms"]
         for each in found["goals"]:
             goal = self.known[each["id"]]
@@ -235,7 +235,7 @@ def announce(reached: list[Goal]) -> None:
         goal.hits += goal.handle is None and not breaks
     spoken = [goal for goal, handle in breaks if not hits.is_silenced(handle)]
     for goal in spoken:
-        terminal.line(printable(f"\n{goal.title}, {goal.text or goal.description}"))
+        terminal.line("\n" + printable(f"{goal.title}, {goal.text or goal.description}"))
     if spoken:
         running.announce()
     for _, handle in breaks:

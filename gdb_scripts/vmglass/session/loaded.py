@@ -45,7 +45,7 @@ def open_listed() -> Program:
         Section(int(start, 16), int(end, 16), name, path or own)
         for start, end, name, path in SECTION_LINE.findall(state.listing_of_files())
     ]
-    return Listed(sections, read_through_gdb)
+    return Listed(sections, read_through_gdb, bool(gdb.selected_inferior().pid))
 
 
 def open_program() -> Program:

@@ -139,6 +139,7 @@ class State:
 
     def forget_facts(self, _event: object) -> None:
         self.facts.clear()
+        self.files.clear()  # A run leaves the files where it loaded them.
 
     def on_new_program(self, _event: object) -> None:
         self.facts.clear()

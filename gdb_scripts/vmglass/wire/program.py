@@ -66,6 +66,7 @@ def bound() -> ctypes.CDLL:
         ("source_text", None, [c_void_p, c_char_p, c_ulonglong, c_void_p]),
         ("build_folder", c_char_p, [c_void_p, c_ulonglong]),
         ("status_number", ctypes.c_long, [c_int, c_char_p]),
+        ("program_has_no_process", None, [c_void_p]),
         ("forget_sources", None, [c_void_p]),
         ("bind_installed_profiles", None, [c_void_p, c_char_p]),
         ("bind_profile", c_bool, [c_void_p, c_char_p, c_char_p, c_size_t]),
@@ -170,7 +171,7 @@ class Process(Program):
 
 
 class Listed(Program):
-    def __init__(self, sections: list[Section], read: Reader) -> None:
+    def __init__(self, sections: list[Section], read: Reader, has_process: bool = True) -> None:
         self.failure: Optional[BaseException] = None
 
         def on_read(address: int, buffer: int, size: int) -> int:
@@ -183,6 +184,8 @@ class Listed(Program):
         self.callback = READ(on_read)
         rows = (ListedSection * len(sections))(*(ListedSection(*each) for each in sections))
         super().__init__(bound().vmg_open_listed(rows, len(sections), self.callback))
+        if not has_process:
+            bound().vmg_program_has_no_process(self.handle)
 
     def read(self, address: int, into: memoryview) -> bool:
         self.failure = None

@@ -19,7 +19,8 @@ enum {
     LUA_CALL_BITS(LUA_BIT_NAME),
     LUA_CHANGES(LUA_CHANGE_NAME),
     LUA_HEAP_SIZES(LUA_SIZE_NAME),
-    LUA_HEAP_OFFSETS(LUA_OFFSET_NAME)
+    LUA_HEAP_OFFSETS(LUA_OFFSET_NAME),
+    LUA_HOOK_OFFSETS(LUA_OFFSET_NAME)
 };
 
 #define LUA_AT(r, base, type, member)                                                              \
@@ -63,6 +64,8 @@ typedef struct vlua_states {
 } vlua_states;
 /* Reads through a probe. */
 vmg_word vlua_peek(vmg_reader *r, vmg_word address, unsigned size);
+/* The global state of what is soundly a thread; else 0. */
+vmg_word vlua_universe_of(vmg_session *s, vmg_word address);
 const vlua_states *vlua_find_states(vmg_session *s, bool in_data_too);
 
 /* coroutines.c */
@@ -82,10 +85,16 @@ vmg_step vlua_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
 
 /* names.c */
 void vlua_site(vmg_session *s, const vmg_frame *frame, vmg_site *site);
+/* Of the function that a call runs; 0 if that is in C. */
+vmg_word vlua_prototype_of(vmg_reader *r, vmg_word address);
+/* As a prototype's file, for a chunk that came from none. */
+void vlua_name_chunk(vmg_reader *r, vmg_word code, vmg_text *file);
 
 /* call_sites.c: what the instruction at `offset` of a prototype calls. */
 typedef enum vlua_callee { VLUA_UNNAMED, VLUA_NAMED, VLUA_METAMETHOD } vlua_callee;
 vlua_callee vlua_name_callee(vmg_reader *r, vmg_word code, vmg_word offset, vmg_text *name);
+/* names.c: the same for a call that has been made. */
+vlua_callee vlua_name_by_caller(vmg_reader *r, vmg_word address, vmg_text *name);
 
 /* modules.c: false if it is not there. */
 bool vlua_loaded_module(vmg_session *s, const char *name, vmg_slot *module);

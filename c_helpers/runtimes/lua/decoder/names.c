@@ -3,13 +3,13 @@
 
 enum { CHUNK_TEXT_SHOWN = 45 };
 
-static vmg_word prototype_of(vmg_reader *r, vmg_word address) {
+vmg_word vlua_prototype_of(vmg_reader *r, vmg_word address) {
     vmg_word function = LUA_WORD(r, address, call, function);
     bool is_lua = LUA_NUMBER(r, function, value, tag) == (LUA_CLOSURE | LUA_COLLECTED);
     return is_lua ? LUA_WORD(r, vmg_get_word(r, function), closure, prototype) : 0;
 }
 
-static vlua_callee name_by_caller(vmg_reader *r, vmg_word address, vmg_text *name) {
+vlua_callee vlua_name_by_caller(vmg_reader *r, vmg_word address, vmg_text *name) {
     vmg_word caller = LUA_WORD(r, address, call, previous);
     vmg_word status = vlua_call_status(r, caller);
     if (vlua_call_status(r, address) & CALL_IS_TAIL || status & CALL_IS_HOOKED)
@@ -18,7 +18,7 @@ static vlua_callee name_by_caller(vmg_reader *r, vmg_word address, vmg_text *nam
         vmg_print(name, "__gc");
         return VLUA_METAMETHOD;
     }
-    vmg_word code = status & CALL_IS_C ? 0 : prototype_of(r, caller);
+    vmg_word code = status & CALL_IS_C ? 0 : vlua_prototype_of(r, caller);
     if (!code)
         return VLUA_UNNAMED;
     vmg_word next = (LUA_WORD(r, caller, call, saved_pc) - LUA_WORD(r, code, prototype, code)) / 4;
@@ -26,7 +26,7 @@ static vlua_callee name_by_caller(vmg_reader *r, vmg_word address, vmg_text *nam
 }
 
 /* A chunk that came from no file has its own name after '=', or else is called by its text. */
-static void name_chunk(vmg_reader *r, vmg_word code, vmg_text *file) {
+void vlua_name_chunk(vmg_reader *r, vmg_word code, vmg_text *file) {
     char source[2 * CHUNK_TEXT_SHOWN];
     vmg_text text = VMG_TEXT(source);
     vmg_word address = LUA_WORD(r, code, prototype, source);
@@ -62,12 +62,12 @@ void vlua_site(vmg_session *s, const vmg_frame *frame, vmg_site *site) {
     if (frame->layout < 0)
         return;
     vmg_described_site(s, frame, site);
-    vmg_word code = prototype_of(&r, frame->address);
+    vmg_word code = vlua_prototype_of(&r, frame->address);
     if (code && !*site->file) {
         vmg_text file = VMG_TEXT(site->file);
-        name_chunk(&r, code, &file);
+        vlua_name_chunk(&r, code, &file);
     }
-    vlua_callee callee = name_by_caller(&r, frame->address, &text);
+    vlua_callee callee = vlua_name_by_caller(&r, frame->address, &text);
     if (callee == VLUA_UNNAMED)
         name_by_itself(&r, frame->address, code, site, &text);
     if (!r.failed && text.length) {

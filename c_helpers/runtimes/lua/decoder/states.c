@@ -13,7 +13,7 @@ vmg_word vlua_peek(vmg_reader *r, vmg_word address, unsigned size) {
 }
 
 /* A state and its universe lead to each other. A closed universe has no strings left. */
-static vmg_word universe_of(vmg_session *s, vmg_word address) {
+vmg_word vlua_universe_of(vmg_session *s, vmg_word address) {
     vmg_reader r = vmg_probing(s);
     unsigned size = vmg_word_size(s);
     if (address < 4096 || address % size ||
@@ -87,7 +87,7 @@ static bool see_word(vmg_session *s, const vmg_sighting *seen, void *context) {
         leave_stack(found);
     found->first = found->first.at ? found->first : *seen;
     found->last = *seen;
-    vmg_word shared = universe_of(s, seen->word);
+    vmg_word shared = vlua_universe_of(s, seen->word);
     if (!shared)
         return true;
     vmg_reader r = vmg_reading(s, "a Lua state");
