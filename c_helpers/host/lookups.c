@@ -142,6 +142,8 @@ bool vmg_answer_from_files(vmg_program *p, const vmg_question *question, vmg_ans
         return vmg_line_row_after(p, question, answer);
     case VMG_ASK_SOURCE:
         return vmg_source_line(p, question, answer);
+    case VMG_ASK_SOURCE_TEXT:
+        return vmg_source_piece(p, question, answer);
     default:
         return false;
     }

@@ -178,6 +178,7 @@ bool vmg_source_is_newer(const vmg_program *p, const source_path *source, struct
                          vmg_word pc);
 
 /* sources.c */
+bool vmg_source_piece(vmg_program *p, const vmg_question *question, vmg_answer *answer);
 bool vmg_source_line(vmg_program *p, const vmg_question *question, vmg_answer *answer);
 typedef struct source_text {
     const char *path; /* as the program would name it */

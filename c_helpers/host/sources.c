@@ -121,6 +121,22 @@ void vmg_source_text(vmg_program *p, const char *name, vmg_word pc, source_text 
     free(source.path);
 }
 
+bool vmg_source_piece(vmg_program *p, const vmg_question *question, vmg_answer *answer) {
+    source_path source = vmg_locate_source(p, question->text, question->b);
+    const source_file *file = source_at(p, source.path);
+    size_t line = (uint32_t)question->a, skip = question->a >> 32, ends = file->line_starts.count;
+    bool exists = !file->error;
+    if (exists && line && line < ends) {
+        size_t start = file->line_starts.items[line - 1];
+        if (skip <= file->line_starts.items[ends - 1] - start)
+            *stpncpy(answer->text, file->text + start + skip, sizeof answer->text - 1) = '\0';
+    }
+    if (exists)
+        answer->number[0] = doubts_of(p, &source, file, question->b);
+    free(source.path);
+    return exists;
+}
+
 void vmg_forget_sources(vmg_program *p) {
     for (source_file *next; p->sources; p->sources = next) {
         next = p->sources->next;

@@ -202,6 +202,20 @@ VMG_API void vmg_search_memory(vmg_session *s, vmg_area area,
                                bool (*see)(vmg_session *, const vmg_sighting *, void *context),
                                void *context);
 
+/* A piece of a source file, for a decoder that learns from it what the program does not keep. */
+typedef struct vmg_source {
+    const char *file; /* as the program names it */
+    vmg_word pc;      /* machine code that was compiled from it, or 0 */
+    uint32_t line;    /* the piece starts `skip` bytes after the start of this line */
+    uint32_t skip;
+    bool is_newer;  /* out: than the program */
+    char text[512]; /* out: as much as fits, with zeros after the end of the file */
+} vmg_source;
+
+/* False if the file is not at hand, if the user has turned sources off, and in the target. The file
+ * may have changed, so check what it says against the code. */
+VMG_API bool vmg_read_source(vmg_session *s, vmg_source *source);
+
 /* ---- Zones ---- */
 
 typedef struct vmg_segment {

@@ -106,6 +106,18 @@ bool vmg_section(vmg_session *s, const char *name, vmg_word beside, vmg_word *st
     return found;
 }
 
+bool vmg_read_source(vmg_session *s, vmg_source *source) {
+    vmg_answer answer;
+    bool found = vmg_wants(s, VMG_WITH_SOURCE) && *source->file &&
+                 vmg_ask(s, VMG_ASK_SOURCE_TEXT, source->line | (vmg_word)source->skip << 32,
+                         source->pc, source->file, &answer);
+    clear(&source->text);
+    if (found)
+        copy_bytes(source->text, answer.text, vmg_length(answer.text));
+    source->is_newer = found && answer.number[0] & VMG_SOURCE_IS_NEWER;
+    return found;
+}
+
 void vmg_offer_symbol(vmg_session *s, const char *name, vmg_word address) {
     vmg_answer ignored;
     vmg_ask(s, VMG_TELL_SYMBOL, address, 0, name, &ignored);

@@ -54,13 +54,13 @@ def test_each_kind_of_choice_point(search):
     assert saved["with_cut/2"]["cut"] == saved["with_cut/2"]["B"]
     assert shown["with_cut/2"]["detail"] == "clause 3"
     assert shown["with_cut/2"]["file"].endswith("search.pl")
-    assert shown["with_cut/2"]["line"] == line_of("search.pl", "with_cut(")
+    assert shown["with_cut/2"]["line"] == line_of("search.pl", "with_cut(_, second)")
 
 
 def test_consulted_predicates(search, programs):
     with stopped(search, "consulted", programs / "consulted.pl") as gdb:
         newest = assert_agrees(gdb, gdb.printed)[0]
-    assert (newest["procedure"], newest["line"]) == ("inner/2", line_of("consulted.pl", "inner("))
+    assert (newest["procedure"], newest["line"]) == ("inner/2", line_of("consulted.pl", "inner(_"))
     assert values(newest["slots"]) == {"A1": "7000000000000", "A2": "2.5"}
 
 

@@ -13,13 +13,20 @@ def look(gdb):
     return [gdb(command) for command in COMMANDS]
 
 
+def assert_target_agrees(gdb):
+    """Only the host reads source files."""
+    gdb("set vm source off")
+    on_host = look(gdb)
+    gdb("set vm helpers target")
+    assert look(gdb) == on_host
+
+
 @pytest.mark.parametrize("scenario", ["queens", "kinds", "consulted", "nested"])
 def test_live_core_stripped_and_target_agree(search, stripped, programs, scenario, tmp_path):
     with stopped(search, scenario, programs / "consulted.pl") as gdb:
         live = look(gdb)
         core = gdb.core(tmp_path / "core")
-        gdb("set vm helpers target")
-        assert look(gdb) == live
+        assert_target_agrees(gdb)
     assert "scenario/1" in live[3] and "here/0" in live[3]
     for program in (search, stripped):
         with Gdb(program, core) as gdb:
@@ -28,12 +35,10 @@ def test_live_core_stripped_and_target_agree(search, stripped, programs, scenari
 
 def test_the_target_sees_through_breakpoints(search):
     with stopped(search, "kinds") as gdb:
-        live = look(gdb)
         for name in ("kinds__a1", "with_cut__a2", "count_to__a2", "scenario__a1", "here__a0"):
             for line in gdb(f"x/40i X0_{name}").splitlines():
                 gdb(f"break *{line.removeprefix('=>').split()[0].rstrip(':')}")
-        gdb("set vm helpers target")
-        assert look(gdb) == live
+        assert_target_agrees(gdb)
 
 
 def test_a_dump_shows_the_search(search):

@@ -148,7 +148,7 @@ def test_two_streams_are_the_same(tours, tmp_path, tour, switches):
 def test_the_stream_is_what_gdb_shows(tours, tmp_path):
     stream = tmp_path / "stream"
     with touring(tours, "cuts", VMGLASS="trace,choices", VMGLASS_STREAM=str(stream)) as gdb:
-        gdb("vm break -event choice two/2", "continue", "set width 0")
+        gdb("vm break -event choice two/2", "continue", "set width 0", "set vm source off")
         shown = gdb("vm choices")
         assert shown.count("#") == 4 and stream.read_text().endswith(shown)
 

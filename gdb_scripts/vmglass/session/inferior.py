@@ -140,5 +140,7 @@ class Inferior:
             filter(None, (self.program.answer(question._replace(text=p)) for p in paths)), None
         )
 
+    ask_source_text = ask_source
+
     def ask_mark(self, question: Question) -> Optional[Answer]:
         return Answer(state.marks.get(self.inferior.pid, {}).get(question.a, 0))

@@ -56,6 +56,7 @@ class Ask(IntEnum):
     SECTION = 15
     PROGRESS = 17
     LINE_ROW = 18
+    SOURCE_TEXT = 19
 
 
 class Status(IntEnum):

@@ -174,6 +174,20 @@ void gp_print_functor(vmg_session *s, vmg_text *text, vmg_word functor) {
     vmg_print(text, "/%u", gp_arity_of(functor));
 }
 
+const char *gp_auxiliary_mark(const char *name) {
+    const char *mark = NULL;
+    for (const char *at = name; *name == '$' && *at; at++)
+        mark = vmg_after(at, "_$aux") ? at : mark;
+    return mark;
+}
+
+bool gp_is_auxiliary(vmg_session *s, vmg_word functor) {
+    char name[288];
+    vmg_text text = VMG_TEXT(name);
+    gp_print_name(s, &text, gp_atom_of(functor));
+    return gp_auxiliary_mark(name);
+}
+
 bool gp_find_operator(vmg_session *s, const gp_atom *atom, gp_fixity fixity, gp_operator *found) {
     vmg_reader table = vmg_reading(s, "the table of operators");
     vmg_word element;

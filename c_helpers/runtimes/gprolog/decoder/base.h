@@ -3,9 +3,9 @@
  * The machine stores neither the size of a frame nor which of its slots are set. Both follow from
  * the code that the frame belongs to, so much of the decoder reads native code and bytecode.
  *
- * Each header builds on the one before: base, database, code, running, then frames, cells and
- * unprepared; and writer on cells. A file calls only those that its header, or an earlier one,
- * lists before it. */
+ * Each header builds on the one before: base, database, code and running; on running, frames,
+ * cells and unprepared; writer on cells; and host/source on frames. A file calls only those that
+ * its header, or an earlier one, lists before it. */
 #ifndef VMGLASS_GPROLOG_BASE_H
 #define VMGLASS_GPROLOG_BASE_H
 
@@ -142,6 +142,7 @@ typedef struct gp_state {
     gp_view choices; /* or the trail */
     gp_index native_index;
     gp_index bytecode_index;
+    bool has_multifile;      /* known once the native index has been searched */
     vmg_word broken_clauses; /* where a list of clauses could not be followed, or 0 */
 } gp_state;
 

@@ -74,10 +74,29 @@ static void forget_outputs(vmg_session *s, vmg_word address, gp_point *point) {
     }
 }
 
+/* The table has one position for all the files of a predicate, but each clause knows its file. */
+static void take_own_file(vmg_session *s, vmg_word code, gp_predicate *predicate) {
+    vmg_reader reader = vmg_reading(s, "the clauses of a predicate");
+    for (gp_clauses each = gp_clauses_of(&reader, predicate); gp_next_clause(&each);) {
+        vmg_word file = each.code == code
+                            ? vmg_get_unsigned(&reader, each.nodes.node + GP_CLAUSE_FILE, 4)
+                            : predicate->file;
+        if (file != predicate->file) {
+            predicate->file = file;
+            predicate->line = 0;
+        }
+    }
+}
+
 static bool replay(vmg_session *s, gp_indexed clause, vmg_word address, gp_point *point) {
-    *point = (gp_point){.clause = clause.clause, .procedure.entry = clause.code};
+    *point = (gp_point){.clause = clause.clause,
+                        .start = clause.code,
+                        .is_bytecode = true,
+                        .procedure.entry = clause.code};
     if (!clause.code || !gp_read_predicate(s, clause.element, &point->procedure.predicate))
         return false;
+    if (point->procedure.predicate.properties & GP_IS_MULTIFILE)
+        take_own_file(s, clause.code, &point->procedure.predicate);
     gp_begin_clause(point);
     gp_bytecode now = {.next = clause.code};
     while (now.next < address) {

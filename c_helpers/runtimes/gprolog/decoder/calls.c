@@ -187,16 +187,22 @@ static vmg_step step_into_c(vmg_session *s, gp_chain *at, vmg_frame *frame) {
 }
 
 /* An error in an inline built-in jumps to the error's predicate, and leaves CP as it was. If the
- * clause had allocated but not yet called, E is its own while CP is still its caller's. */
-static bool is_raisers_environment(gp_chain *at, const gp_return *resumes, gp_continuation links,
-                                   vmg_frame *frame) {
+ * clause had allocated but not yet called, E is its own while CP is still its caller's. If it
+ * had called, CP is that call's. */
+static bool is_raisers_environment(vmg_session *s, gp_chain *at, const gp_return *resumes,
+                                   gp_continuation links, vmg_frame *frame) {
     if (resumes->sort == GP_RAISING_RETURN) {
         at->flags |= IS_RAISING;
         return false;
     }
     at->flags &= ~(vmg_word)IS_RAISING;
-    if (links.cp != at->next.cp || links.bci != at->next.bci)
+    if (links.cp != at->next.cp || links.bci != at->next.bci) {
+        if (frame->kind == VMG_COMPILED && gp_runs_c_next(s, at->next.cp)) {
+            frame->flags |= VMG_FRAME_LAGS;
+            frame->note = "or at a later goal, if an inline built-in raised the error";
+        }
         return false;
+    }
     frame->flags |= VMG_FRAME_IS_GUESS;
     return true;
 }
@@ -228,7 +234,7 @@ static vmg_step step_continuation(vmg_session *s, gp_chain *at, vmg_frame *frame
     frame->identity = bytecode;
     frame->data[0] = GP_UNKNOWN_CLAUSE;
     if ((at->flags & IS_RAISING || resumes.sort == GP_RAISING_RETURN) &&
-        is_raisers_environment(at, &resumes, links, frame)) {
+        is_raisers_environment(s, at, &resumes, links, frame)) {
         frame->pc = frame->identity = 0;
         frame->note = "the clause that raised the error, or a recursive call of the next frame";
     } else if (resumes.sort == GP_NO_RETURN) {

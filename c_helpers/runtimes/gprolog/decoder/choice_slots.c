@@ -1,11 +1,55 @@
 /* The names and the slots of choice points. */
 #include "frames.h"
 
+static bool is_whole_scan(const vmg_frame *frame) {
+    return frame->kind == VMG_INTERPRETED && frame->identity &&
+           !(frame->flags & VMG_FRAME_IS_PARTIAL);
+}
+
+/* The bytecode of a compiled dynamic clause only jumps to its machine code. */
+static const gp_point *next_in_scan(vmg_session *s, const vmg_frame *frame, unsigned *number) {
+    vmg_word code = frame->identity;
+    gp_bytecode first;
+    const gp_point *point =
+        code != gp_scanned_functor(s, frame) ? gp_point_of(s, 0, code, false) : NULL;
+    *number = point ? point->clause : 0;
+    if (!point || !gp_decode_bytecode(s, code, &first) ||
+        first.opcode->operand != GP_NATIVE_OPERAND)
+        return point;
+    point = gp_point_of(s, gp_word_at(s, code + 2ULL * GP_UNIT, "bytecode"), 0, false);
+    return point && gp_is_auxiliary(s, point->procedure.predicate.functor)
+               ? point
+               : gp_point_of(s, 0, code, false);
+}
+
 static void describe_scan(vmg_session *s, const vmg_frame *frame, vmg_site *site) {
+    vmg_text detail = VMG_TEXT(site->detail);
+    vmg_word functor = gp_scanned_functor(s, frame);
     gp_procedure owner = {0};
-    if (!gp_find_predicate(s, frame->identity, &owner.predicate))
-        owner.predicate = (gp_predicate){.functor = frame->identity, .file = ~0ULL};
+    unsigned number;
+    const gp_point *next = next_in_scan(s, frame, &number);
+    if (!gp_find_predicate(s, functor, &owner.predicate))
+        owner.predicate = (gp_predicate){.functor = functor, .file = ~0ULL};
+    if (next) {
+        owner.predicate.file = next->procedure.predicate.file;
+        owner.predicate.line = next->procedure.predicate.line;
+    }
     gp_describe(s, &owner, site);
+    if (number)
+        vmg_print(&detail, "clause %u", number);
+    if (next && gp_refine_line)
+        gp_refine_line(s, next, 0, site);
+}
+
+void gp_choice_variable(vmg_session *s, const vmg_frame *frame, const vmg_slot *slot,
+                        vmg_text *name) {
+    vmg_word own = frame->data[GP_OWN_ALTERNATIVE];
+    const gp_point *point = is_whole_scan(frame) ? next_in_scan(s, frame, &(unsigned){0})
+                            : own && gp_alternative_at(s, own)->sort == GP_CLAUSE_CHOICE
+                                ? gp_point_of(s, own, 0, false)
+                                : NULL;
+    if (point)
+        gp_name_variable(s, point, slot, name);
 }
 
 void gp_choice_site(vmg_session *s, const vmg_frame *frame, vmg_site *site) {
@@ -17,16 +61,21 @@ void gp_choice_site(vmg_session *s, const vmg_frame *frame, vmg_site *site) {
     }
     unsigned sort = gp_alternative_at(s, own)->sort;
     const gp_point *point = gp_point_of(s, own, 0, false);
-    if (frame->kind == VMG_INTERPRETED && frame->identity && !(frame->flags & VMG_FRAME_IS_PARTIAL))
+    if (is_whole_scan(frame)) {
         describe_scan(s, frame, site);
-    else if (point)
+        return;
+    }
+    if (point)
         gp_describe(s, &point->procedure, site);
     if (sort == GP_CATCH_CHOICE)
         vmg_print(&detail, "catch/3");
     else if (sort == GP_FOREIGN_CHOICE)
         vmg_print(&detail, "foreign");
-    else if (sort == GP_CLAUSE_CHOICE && point && point->clause)
+    else if (sort == GP_CLAUSE_CHOICE && point && point->clause) {
         vmg_print(&detail, "clause %u", point->clause);
+        if (gp_refine_line)
+            gp_refine_line(s, point, 0, site);
+    }
 }
 
 static bool load(vmg_session *s, vmg_slot *slot, vmg_word address, const char *name, unsigned type,

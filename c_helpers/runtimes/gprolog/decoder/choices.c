@@ -34,6 +34,17 @@ bool gp_measure_scan(vmg_reader *reader, unsigned sort, vmg_frame *frame) {
     return true;
 }
 
+static vmg_word scan_of(const vmg_frame *frame) {
+    return frame->address - HEADER - GP_SCAN_SIZE;
+}
+
+vmg_word gp_scanned_functor(vmg_session *s, const vmg_frame *frame) {
+    vmg_word scan[GP_SCAN_WORDS];
+    vmg_reader reader = vmg_reading(s, "a scan of clauses");
+    vmg_get_words(&reader, scan_of(frame), scan, GP_SCAN_WORDS);
+    return scan[SCAN_EXTRA_AND_NAME] >> 32 | (vmg_word)(uint32_t)scan[SCAN_ARITY] << GP_ARITY_SHIFT;
+}
+
 static void mark_half_built(vmg_frame *frame) {
     frame->flags |= VMG_FRAME_IS_PARTIAL;
     frame->note = "half built";
@@ -99,8 +110,15 @@ static vmg_step identify(vmg_session *s, bool is_newest, vmg_frame *frame) {
     frame->kind = VMG_INTERPRETED;
     bool is_starting = is_newest && gp_is_starting_scan(s, gp_newest_position(s));
     vmg_reader record = is_starting ? vmg_probing(s) : vmg_reading(s, "a scan of clauses");
-    if (frame->flags & VMG_FRAME_IS_PARTIAL || gp_measure_scan(&record, sort, frame))
+    if (frame->flags & VMG_FRAME_IS_PARTIAL)
         return VMG_STEP_FRAME;
+    if (gp_measure_scan(&record, sort, frame)) {
+        vmg_word next = vmg_get_word(&record, scan_of(frame) + GP_SCAN_NEXT);
+        vmg_word code =
+            next && sort == GP_CALL_SCAN ? vmg_get_word(&record, next + GP_CLAUSE_BYTECODE) : 0;
+        frame->identity = code ? code : frame->identity;
+        return VMG_STEP_FRAME;
+    }
     if (is_starting) {
         mark_half_built(frame);
         return VMG_STEP_FRAME;

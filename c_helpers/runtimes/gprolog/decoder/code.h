@@ -29,6 +29,7 @@ typedef enum gp_operation {
     GP_OP_FLOAT,       /* loads the constant at value */
     GP_OP_COMPARE,
     GP_OP_LOAD_X,
+    GP_OP_LOAD_Y,
     GP_OP_STORE_X,
     GP_OP_STORE_Y,
     GP_OP_STORE_GLOBAL, /* at the last constant + value */
@@ -131,7 +132,9 @@ enum { GP_TRACKED_VARIABLES = 1024 };
 /* The state of a clause just before one of its instructions. */
 typedef struct gp_point {
     gp_procedure procedure;
-    unsigned clause;   /* from 1; 0 in indexing code */
+    unsigned clause; /* from 1; 0 in indexing code */
+    vmg_word start;  /* of that clause's code, or 0 */
+    bool is_bytecode;
     bool is_boundary;  /* the address starts an instruction */
     bool is_return;    /* a call to a predicate returns here */
     bool has_called;   /* the clause has called a predicate, so its arguments are gone */
@@ -157,6 +160,10 @@ void gp_note_return(gp_point *point);
 
 /* The point at a native address. If `in_call`, the call that returns there is still running. */
 bool gp_native_point(vmg_session *s, vmg_word address, bool in_call, gp_point *point);
+bool gp_has_one_clause(vmg_session *s, const gp_procedure *procedure);
+bool gp_is_wam_instruction(const vmg_session *s, vmg_word function);
+/* Whether the code from an address runs a built-in inline before it leaves for a predicate. */
+bool gp_runs_c_next(vmg_session *s, vmg_word address);
 bool gp_is_dynamic_entry(vmg_session *s, vmg_word entry);
 bool gp_point_in(vmg_session *s, const gp_procedure *procedure, vmg_word address, bool in_call,
                  gp_point *point);
@@ -249,6 +256,7 @@ typedef struct gp_code_state {
     bool point_in_call;
     bool point_is_found;
     gp_point point;
+    struct gp_originals *originals; /* see host/source.h */
     size_t memo_mask;
     gp_return *returns;
     gp_alternative *alternatives;

@@ -29,6 +29,9 @@ typedef bool gp_visitor(vmg_session *s, const gp_predicate *predicate, void *con
 /* False before the table is made, while it grows, and if it is damaged. */
 bool gp_has_predicates(vmg_session *s);
 bool gp_find_element(vmg_reader *reader, unsigned table, vmg_word key, vmg_word *element);
+/* `visit` returns false to stop. */
+void gp_each_element(vmg_reader *reader, unsigned table,
+                     bool (*visit)(vmg_session *s, vmg_word element, void *context), void *context);
 void gp_each_predicate(vmg_session *s, gp_visitor *visit, void *context);
 bool gp_read_predicate(vmg_session *s, vmg_word element, gp_predicate *predicate);
 bool gp_find_predicate(vmg_session *s, vmg_word functor, gp_predicate *predicate);
@@ -37,7 +40,12 @@ bool gp_predicate_before(vmg_session *s, vmg_word address, gp_predicate *predica
 /* A predicate with no machine code is labelled by its place in the table. */
 bool gp_predicate_labelled(vmg_session *s, vmg_word address, gp_predicate *predicate);
 
-enum { GP_CLAUSE_OWNER = 32, GP_CLAUSE_ERASED_AT = 64, GP_CLAUSE_BYTECODE = 80 };
+enum {
+    GP_CLAUSE_OWNER = 32,
+    GP_CLAUSE_FILE = 60,
+    GP_CLAUSE_ERASED_AT = 64,
+    GP_CLAUSE_BYTECODE = 80
+};
 enum { GP_CLAUSE_CELLS = 88, GP_CLAUSE_HEAD = 104, GP_CLAUSE_BODY = 112 };
 
 /* The clauses of a dynamic or consulted predicate. */
@@ -86,6 +94,9 @@ const char *gp_unquote(const char *typed, vmg_text *name);
 /* The bare text of an atom; nothing if there is no such atom. */
 void gp_print_name(vmg_session *s, vmg_text *text, vmg_word number);
 void gp_print_functor(vmg_session *s, vmg_text *text, vmg_word functor);
+/* Where "_$aux" is in the name of a predicate that the compiler has made; null in any other. */
+const char *gp_auxiliary_mark(const char *name);
+bool gp_is_auxiliary(vmg_session *s, vmg_word functor);
 bool gp_find_operator(vmg_session *s, const gp_atom *atom, gp_fixity fixity, gp_operator *found);
 
 #endif

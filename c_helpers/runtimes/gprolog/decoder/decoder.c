@@ -78,6 +78,15 @@ static bool slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slo
     }
 }
 
+static void variable(vmg_session *s, const vmg_frame *frame, const vmg_slot *of, vmg_text *name) {
+    if (!gp_name_variable)
+        return;
+    if (frame->data[0] == GP_CHOICE)
+        gp_choice_variable(s, frame, of, name);
+    else if (frame->data[0] == GP_CURRENT_CLAUSE || frame->data[0] == GP_WAITING_CLAUSE)
+        gp_call_variable(s, frame, of, name);
+}
+
 static void check(vmg_session *s, const vmg_frame *frame) {
     if (frame->data[0] == GP_CHOICE)
         gp_check_choice(s, frame);
@@ -104,6 +113,7 @@ static const vmg_decoder decoder = {
     .child = gp_child,
     .globals = gp_globals,
     .instruction = gp_list_bytecode,
+    .variable = variable,
 };
 
 VMG_DECODER("gprolog", decoder);

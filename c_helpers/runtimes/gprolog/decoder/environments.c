@@ -22,6 +22,17 @@ void gp_call_site(vmg_session *s, const vmg_frame *frame, vmg_site *site) {
     site->line_is_of_procedure = point->clause != 1 && !is_undecided;
     if (point->clause && !is_undecided && !point->procedure.is_directive)
         vmg_print(&detail, "clause %u", point->clause);
+    if (!is_undecided && gp_refine_line)
+        gp_refine_line(s, point, frame->identity ? frame->identity : frame->pc, site);
+}
+
+/* At its entry a predicate has chosen no clause, unless it has only one. */
+void gp_call_variable(vmg_session *s, const vmg_frame *frame, const vmg_slot *slot,
+                      vmg_text *name) {
+    const gp_point *point = point_of(s, frame);
+    if (point && (frame->identity || frame->pc != point->procedure.entry ||
+                  gp_has_one_clause(s, &point->procedure)))
+        gp_name_variable(s, point, slot, name);
 }
 
 /* Arguments are shown until the clause's first call, which is when the machine gives them up. */

@@ -23,6 +23,16 @@ enum { GP_EXTRA_WORDS = 1, GP_OWN_ALTERNATIVE, GP_OLDER_CHOICE };
 /* The top of a choice point that scans clauses, in bytes from its start. */
 enum { GP_SCAN_SIZE = 80, GP_SCAN_WORDS = GP_SCAN_SIZE / 8, GP_SCAN_NEXT = 72 };
 
+/* ---- host/names.c: these read source files, and are null in the target ---- */
+
+#define GP_ON_HOST __attribute__((weak, visibility("hidden")))
+
+/* Gives a site the line of the goal at an address; or with 0, the line of the clause. */
+GP_ON_HOST void gp_refine_line(vmg_session *s, const gp_point *point, vmg_word address,
+                               vmg_site *site);
+GP_ON_HOST void gp_name_variable(vmg_session *s, const gp_point *point, const vmg_slot *slot,
+                                 vmg_text *name);
+
 /* ---- calls.c, environments.c ---- */
 
 enum { AT_START, AT_POSITION, AT_CONTINUATION, AT_END };
@@ -48,6 +58,7 @@ typedef struct gp_junction {
 
 vmg_step gp_step_calls(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
 void gp_call_site(vmg_session *s, const vmg_frame *frame, vmg_site *site);
+void gp_call_variable(vmg_session *s, const vmg_frame *frame, const vmg_slot *slot, vmg_text *name);
 void gp_check_environment(vmg_session *s, const vmg_frame *frame);
 bool gp_call_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot);
 
@@ -57,9 +68,13 @@ enum { NEXT, NEWER, LIMIT, HAS_STARTED }; /* a cursor's data */
 
 /* Sets a frame's size and identity from its scan of clauses; false if that is damaged. */
 bool gp_measure_scan(vmg_reader *reader, unsigned sort, vmg_frame *frame);
+/* The identity of a scan is the bytecode of its next clause; or if that has none, this. */
+vmg_word gp_scanned_functor(vmg_session *s, const vmg_frame *frame);
 vmg_step gp_step_choices(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
 void gp_choice_site(vmg_session *s, const vmg_frame *frame, vmg_site *site);
 bool gp_choice_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot);
+void gp_choice_variable(vmg_session *s, const vmg_frame *frame, const vmg_slot *slot,
+                        vmg_text *name);
 void gp_check_choice(vmg_session *s, const vmg_frame *frame);
 
 /* ---- trail.c ---- */

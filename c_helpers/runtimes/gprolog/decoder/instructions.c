@@ -63,7 +63,7 @@ static bool decode_load(operand from, gp_instruction *instruction) {
         return is(instruction, GP_OP_LINKED, instruction->next + from.offset);
     if (from.base == from.reg)
         return is(instruction, GP_OP_DEREFERENCE, from.offset);
-    return is_slot(instruction, from, GP_OP_LOAD_X, GP_OP_OTHER);
+    return is_slot(instruction, from, GP_OP_LOAD_X, GP_OP_LOAD_Y);
 }
 
 static bool decode_address(operand of, gp_instruction *instruction) {

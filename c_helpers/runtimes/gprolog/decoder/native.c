@@ -24,7 +24,7 @@ int gp_family_member(const vmg_session *s, unsigned family, vmg_word address) {
     return -1;
 }
 
-static bool is_wam_instruction(const vmg_session *s, vmg_word function) {
+bool gp_is_wam_instruction(const vmg_session *s, vmg_word function) {
     return function >= vmg_constant(s, GP_FIRST_INSTRUCTION) &&
            function <= vmg_constant(s, GP_LAST_INSTRUCTION);
 }
@@ -80,7 +80,7 @@ static bool read_block(reader *code, vmg_word start, block *found) {
         case GP_OP_JUMP_TO_RESULT:
             if (now.next == continuation)
                 break;
-            found->is_clause = !is_wam_instruction(code->s, callee);
+            found->is_clause = !gp_is_wam_instruction(code->s, callee);
             note_label(code, found->is_clause ? 0 : arguments[0]);
             return true;
         case GP_OP_FAIL:
@@ -106,6 +106,20 @@ static bool find_block(vmg_session *s, const gp_procedure *procedure, vmg_word a
             return true;
         *clause += found->is_clause;
     }
+    return false;
+}
+
+bool gp_has_one_clause(vmg_session *s, const gp_procedure *procedure) {
+    reader code = {s, procedure, procedure->entry};
+    block first;
+    return read_block(&code, procedure->entry, &first) && code.furthest < first.end;
+}
+
+bool gp_runs_c_next(vmg_session *s, vmg_word address) {
+    gp_instruction now = {.next = address};
+    while (gp_decode(s, now.next, 0, &now) && now.operation <= GP_OP_BRANCH)
+        if (now.operation == GP_OP_CALL && !gp_is_wam_instruction(s, now.value))
+            return true;
     return false;
 }
 
@@ -151,7 +165,7 @@ static void apply(vmg_session *s, const gp_instruction *now, bool finishes, pend
         break;
     case GP_OP_CALL:
         point->callee = now->value;
-        point->has_called_c |= !is_wam_instruction(s, now->value);
+        point->has_called_c |= !gp_is_wam_instruction(s, now->value);
         if (now->value == vmg_constant(s, GP_ALLOCATE))
             point->variables = (unsigned)call->first_argument;
         if (finishes)
@@ -184,8 +198,10 @@ bool gp_point_in(vmg_session *s, const gp_procedure *procedure, vmg_word address
     *point = (gp_point){.procedure = *procedure};
     if (found.is_clause ||
         (found.goes_to && find_block(s, procedure, found.goes_to, &target, &clause) &&
-         target.is_clause))
+         target.is_clause)) {
         point->clause = clause;
+        point->start = found.is_clause ? found.start : target.start;
+    }
     replay(s, found.start, address, in_call, point);
     return true;
 }

@@ -87,11 +87,49 @@ static bool find_stub(vmg_session *s, vmg_word address, vmg_word end, gp_procedu
     return false;
 }
 
+/* Each file of a multifile predicate numbers its auxiliary predicates anew. The table then keeps
+ * the code of one and the position of another, so the truth is in what the object registered:
+ * Pl_Create_Pred(name, arity, file, line, properties, code). */
+static bool find_registered(vmg_session *s, vmg_word address, vmg_word end, gp_procedure *found) {
+    vmg_word arguments[GP_ARGUMENT_REGISTERS] = {0}, code = 0;
+    if (!gp_next_call(s, gp_after_prologue(s, end), arguments))
+        return false;
+    gp_instruction now = {.next = gp_after_prologue(s, arguments[0])};
+    *found = (gp_procedure){.limit = end};
+    while (gp_decode(s, now.next, 0, &now) && now.operation <= GP_OP_CALL) {
+        gp_track_arguments(s, &now, arguments);
+        if (now.operation == GP_OP_CONSTANT || now.operation == GP_OP_LINKED)
+            code = now.argument != GP_NO_ARGUMENT    ? 0
+                   : now.operation == GP_OP_CONSTANT ? now.value
+                                                     : gp_word_at(s, now.value, "a linked address");
+        if (now.operation == GP_OP_CALL && code <= address && code > found->entry &&
+            arguments[1] < GP_X_REGISTERS && vmg_is_code(s, code)) {
+            found->entry = code;
+            found->predicate =
+                (gp_predicate){.functor = arguments[0] | arguments[1] << GP_ARITY_SHIFT,
+                               .file = arguments[2],
+                               .line = (unsigned)arguments[3],
+                               .code = code};
+        }
+    }
+    return found->entry && gp_is_auxiliary(s, found->predicate.functor);
+}
+
+static bool in_registered(vmg_session *s, vmg_word address, bool in_call, gp_point *point) {
+    gp_procedure found;
+    return gp_state_of(s)->has_multifile &&
+           find_registered(s, address, end_of_object(s, address), &found) &&
+           gp_point_in(s, &found, address, in_call, point);
+}
+
 static bool in_predicate(vmg_session *s, vmg_word address, bool in_call, gp_point *point) {
     gp_procedure found = {0};
     if (!gp_predicate_before(s, address, &found.predicate, &found.limit))
         return false;
     found.entry = found.predicate.code;
+    if (gp_state_of(s)->has_multifile && !(found.predicate.properties & GP_IS_BUILT_IN) &&
+        gp_is_auxiliary(s, found.predicate.functor) && in_registered(s, address, in_call, point))
+        return true;
     return gp_point_in(s, &found, address, in_call, point);
 }
 
@@ -102,9 +140,11 @@ bool gp_native_point(vmg_session *s, vmg_word address, bool in_call, gp_point *p
         return true;
     gp_procedure found;
     vmg_word end = end_of_object(s, address);
-    if (!end || !(find_directive(s, address, end, &found) || find_stub(s, address, end, &found)))
+    if (!end)
         return false;
-    return gp_point_in(s, &found, address, in_call, point);
+    return ((find_directive(s, address, end, &found) || find_stub(s, address, end, &found)) &&
+            gp_point_in(s, &found, address, in_call, point)) ||
+           in_registered(s, address, in_call, point);
 }
 
 bool gp_interpreted_at(vmg_session *s, vmg_word address, gp_predicate *predicate) {

@@ -62,17 +62,32 @@ bool gp_find_element(vmg_reader *reader, unsigned table, vmg_word key, vmg_word 
     return false;
 }
 
-void gp_each_predicate(vmg_session *s, gp_visitor *visit, void *context) {
-    vmg_reader table = vmg_reading(s, "the table of predicates");
-    vmg_word buckets = 0, count = open_table(&table, GP_PREDICATE_TABLE, &buckets), visited = 0;
-    gp_predicate predicate;
-    for (vmg_word i = 0; i < count && !table.failed; i++) {
-        vmg_list nodes = bucket_at(&table, buckets, i);
+void gp_each_element(vmg_reader *reader, unsigned table,
+                     bool (*visit)(vmg_session *s, vmg_word element, void *context),
+                     void *context) {
+    vmg_word buckets = 0, count = open_table(reader, table, &buckets), visited = 0;
+    for (vmg_word i = 0; i < count && !reader->failed; i++) {
+        vmg_list nodes = bucket_at(reader, buckets, i);
         for (nodes.limit = MOST_PREDICATES - visited; vmg_list_next(&nodes); visited++)
-            if (gp_read_predicate(s, nodes.node + GP_WORD, &predicate) &&
-                !visit(s, &predicate, context))
+            if (!visit(reader->session, nodes.node + GP_WORD, context))
                 return;
     }
+}
+
+typedef struct predicate_tour {
+    gp_visitor *visit;
+    void *context;
+} predicate_tour;
+
+static bool visit_predicate(vmg_session *s, vmg_word element, void *context) {
+    const predicate_tour *tour = context;
+    gp_predicate predicate;
+    return !gp_read_predicate(s, element, &predicate) || tour->visit(s, &predicate, tour->context);
+}
+
+void gp_each_predicate(vmg_session *s, gp_visitor *visit, void *context) {
+    vmg_reader table = vmg_reading(s, "the table of predicates");
+    gp_each_element(&table, GP_PREDICATE_TABLE, visit_predicate, &(predicate_tour){visit, context});
 }
 
 bool gp_read_predicate(vmg_session *s, vmg_word element, gp_predicate *predicate) {
@@ -101,6 +116,7 @@ bool gp_find_predicate(vmg_session *s, vmg_word functor, gp_predicate *predicate
 
 static bool index_native(vmg_session *s, const gp_predicate *predicate, void *search) {
     gp_offer_row(s, search, (gp_indexed){predicate->code, predicate->element, 0});
+    gp_state_of(s)->has_multifile |= (predicate->properties & GP_IS_MULTIFILE) != 0;
     return true;
 }
 
