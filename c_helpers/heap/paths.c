@@ -193,8 +193,10 @@ void vmg_print_expression(vmg_text *text, const heap_path *path) {
     FOR_EACH(each, path->hops) {
         if (path->left_out && each == path->hops.items + path->gap)
             vmg_print(text, "<%llu more steps>", path->left_out);
+        int is_bracketed = *each->step == '<';
         if (each->repeats > WRITTEN_OUT)
-            vmg_print(text, "<%s, %llu times>", each->step, each->repeats);
+            vmg_print(text, "<%.*s, %llu times>", (int)vmg_length(each->step) - 2 * is_bracketed,
+                      each->step + is_bracketed, each->repeats);
         for (vmg_word i = 0; each->repeats <= WRITTEN_OUT && i < each->repeats; i++)
             vmg_add(text, each->step);
     }

@@ -103,7 +103,6 @@ static void refer_from_calls(vmg_session *s, walk *w, stack_place at, visited *c
 static void refer_from_stack(vmg_session *s, const stack *chain, visited *calls) {
     walk w;
     walk restored;
-    vmg_word last_restored = 0, last_alternative = 0;
     stack_place at = {&w, -1, &w.frame, VMG_REFERENCE_IS_INTERNAL};
     vmg_start_walk(s, &w, chain, NULL);
     if (chain->item->role == VMG_CALLS) {
@@ -112,11 +111,8 @@ static void refer_from_stack(vmg_session *s, const stack *chain, visited *calls)
     }
     while (vmg_walk_next(s, &w)) {
         refer_from_frame(s, at);
-        vmg_word key = chain->item->role == VMG_CHOICES ? vmg_restored_frame(s, &w.frame) : 0;
-        if (!key || (key == last_restored && w.frame.pc == last_alternative))
+        if (chain->item->role != VMG_CHOICES || !vmg_restored_frame(s, &w.frame))
             continue;
-        last_restored = key;
-        last_alternative = w.frame.pc;
         vmg_start_choice_walk(s, &restored, &w.frame, NULL);
         /* Where a choice point does not keep every register, its chain ends early. */
         s->found.quiet++;
