@@ -79,9 +79,9 @@ enum {
     VMG_ASK_SECTION,       /* text, a: an address in its module, or 0 -> start, end */
     VMG_TELL_SYMBOL,       /* text, a: where the decoder has found it */
     VMG_TELL_PROGRESS,     /* text: the work, a: objects so far, b: steps */
-    VMG_ASK_LINE_ROW, /* a: the last ordinal; text: a file and b: first << 32 | last line, or else b:
-                        an address -> address, ordinal, line << 32 | column; text: file */
-    VMG_ASK_SOURCE_TEXT    /* as VMG_ASK_SOURCE, but from a >> 32 bytes after that line starts */
+    VMG_ASK_LINE_ROW,   /* a: the last ordinal; text: a file and b: first << 32 | last line, or else
+                          b:   an address -> address, ordinal, line << 32 | column; text: file */
+    VMG_ASK_SOURCE_TEXT /* as VMG_ASK_SOURCE, but from a >> 32 bytes after that line starts */
 };
 enum { VMG_RANGE_MAY_HOLD, VMG_RANGE_IS_REGISTRY, VMG_RANGE_IS_PROFILE };
 enum { VMG_CAVEAT_IS_NOTE = 1 };

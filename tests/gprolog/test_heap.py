@@ -1,12 +1,11 @@
 """The global stack, against statistics/2 and terms of known sizes."""
 
-import os
 import re
 
 import pytest
 from gprolog.helpers import address_of as place_of
-from gprolog.helpers import stopped, stripped_copy, survey, symbols
-from heap.helpers import address_of, by_type, found_after
+from gprolog.helpers import stopped, stripped_copy
+from heap.helpers import address_of, by_type, checked_while_stepping, found_after
 from support import LAUNCHER, run
 from support.debugger import Gdb
 
@@ -93,12 +92,11 @@ def test_seeded_faults(gdb):
     assert found_after(gdb) == ""
 
 
-def test_no_false_alarm_at_any_instruction(build):
-    """Each instruction is checked once; HEAP_STOPS checks it that many times."""
+def test_no_false_alarm_at_random_stops(build):
     program = build("churn")
-    lap, visits = symbols(program)["X0_lap__a0"], int(os.environ.get("HEAP_STOPS", 1))
-    with stopped(program, at=f"*{lap}") as gdb:
-        for _ in range(9):
-            found = survey(gdb, lap, f"commands=['check -heap'], visits_checked={visits}")
-            print(found)
-            assert found["alarms"] == [] and found["checked"] > 20
+    with stopped(program, at=place_of(program, "X0_lap__a0")) as gdb:
+        gdb("break Pl_Copy_Term", "break Pl_Copy_Contiguous_Term", "break Pl_Acyclic_Term_1")
+        gdb("break Pl_Untrail", "break Pl_Unify_Structure_Tagged", "break Pl_Unify_Void")
+        found = checked_while_stepping(gdb, 120, 40)
+    assert found["alarms"] == []
+    assert any(note.startswith("the program is in C code") for note in found["notes"])

@@ -7,8 +7,8 @@ static void judge_position(gp_heap *heap) {
     const gp_point *point = at->pc ? gp_point_of(heap->s, at->pc, at->bytecode, at->in_call) : NULL;
     bool is_known = point && !at->is_guess;
     heap->is_in_c = !is_known || (at->in_call && !gp_is_wam_instruction(heap->s, point->callee));
-    heap->is_building = !is_known || at->in_call || at->bytecode ||
-                        !(point->is_return || at->pc == point->procedure.entry);
+    heap->is_writing = !is_known || at->in_call || at->bytecode;
+    heap->is_building = heap->is_writing || !(point->is_return || at->pc == point->procedure.entry);
     if (heap->is_in_c)
         vmg_note(heap->s, "the program is in C code: terms that only C holds count as garbage");
 }

@@ -61,9 +61,9 @@ static void mark(gp_heap *heap, vmg_word word) {
     *marks |= bit | (bit == GP_LIVE_CELL && *marks ? 0 : heap->marked_as);
     address += bit == GP_LIVE_STRUCTURE ? GP_WORD : 0;
     /* The last part goes in first, so that a long list waits as one word. */
-    while (parts--)
-        if (address + parts * GP_WORD < heap->used.end)
-            postpone(heap, gp_heap_word(heap, address + parts * GP_WORD));
+    for (vmg_word at = address + parts * GP_WORD; (at -= GP_WORD) >= address;)
+        if (at < heap->used.end)
+            (gp_may_be_unwritten(heap, at) ? gp_take_hint : postpone)(heap, gp_heap_word(heap, at));
 }
 
 void gp_mark_from(gp_heap *heap, vmg_word word) {

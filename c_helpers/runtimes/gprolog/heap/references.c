@@ -1,9 +1,6 @@
 /* What each word of a term leads to, and what is wrong with it if it leads nowhere. */
 #include "terms.h"
 
-/* The engine binds a variable to a new term, moves H and writes the functor in any order. */
-enum { NEWEST_BYTES = 2 * 8 };
-
 typedef struct verdict {
     vmg_word target;
     const char *fault; /* of the word */
@@ -14,7 +11,8 @@ static verdict wrong(const char *fault) {
 }
 
 static bool is_newest(const gp_heap *heap, vmg_word address) {
-    return heap->is_building && address + NEWEST_BYTES - heap->used.end <= 2ULL * NEWEST_BYTES;
+    return heap->is_building &&
+           address + GP_NEWEST_BYTES - heap->used.end <= 2ULL * GP_NEWEST_BYTES;
 }
 
 static verdict judge_outsider(const gp_heap *heap, vmg_word word, vmg_word address) {
@@ -122,8 +120,7 @@ void gp_term_references(vmg_session *s, const vmg_object *object) {
             continue;
         if (gp_refer_to_variable(heap, word, 0))
             name_part(s, shape, number);
-        bool is_unwritten = heap->is_building && object->address + object->bytes == heap->used.end;
-        unsigned how = is_judged && !is_unwritten ? 0 : VMG_REFERENCE_IS_GUESS;
+        unsigned how = is_judged && !gp_may_be_unwritten(heap, at) ? 0 : VMG_REFERENCE_IS_GUESS;
         vmg_word target = gp_target_of(heap, word, &how);
         bool is_sound = !(how & VMG_REFERENCE_IS_GUESS) || (target && gp_shape_at(heap, target));
         if (vmg_heap_refer(s, target, is_sound ? how & ~(unsigned)VMG_REFERENCE_IS_GUESS : how))

@@ -46,6 +46,7 @@ typedef struct gp_heap {
     unsigned char *atoms; /* 1 if it exists, 2 if not, 0 until asked */
     uint32_t *chain_ends; /* of long chains of references, as a word's number + 1 */
     bool is_building;     /* the newest term may be half written */
+    bool is_writing;      /* and a C function may be at work on it */
     bool is_in_c;         /* which may have bound variables to a copy, or marked a term */
     enum { GP_NO_ROOTS, GP_MARKING_ROOTS, GP_GIVING_ROOTS } phase;
     unsigned marked_as; /* 0, or GP_HELD_BY_TRAIL */
@@ -68,6 +69,13 @@ static inline uint16_t *gp_mark_of(const gp_heap *heap, vmg_word address) {
 
 static inline gp_shape gp_shape_at(const gp_heap *heap, vmg_word address) {
     return *gp_mark_of(heap, address) >> GP_SHAPE_SHIFT & GP_SHAPE_MASK;
+}
+
+/* The engine moves H, writes a term's words and binds a variable to it in any order. */
+enum { GP_NEWEST_BYTES = 2 * 8 };
+
+static inline bool gp_may_be_unwritten(const gp_heap *heap, vmg_word address) {
+    return heap->is_writing && address + GP_NEWEST_BYTES >= heap->used.end;
 }
 
 /* ---- words.c ---- */
