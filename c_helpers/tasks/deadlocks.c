@@ -68,3 +68,31 @@ void vmg_find_deadlocks(wait_graph *g) {
     free(at.depth);
     free(at.path);
 }
+
+typedef struct known_wait {
+    vmg_word waiter, owner;
+} known_wait;
+
+void vmg_keep_lasting_deadlocks(wait_graph *g, const wait_graph *earlier) {
+    size_t count = earlier->cycles.count;
+    known_wait *known = xcalloc(count, sizeof *known);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const wait_edge *edge = earlier->cycles.items[i];
+        known[i] = (known_wait){edge->waiter->task.id, edge->owner->task.id};
+    }
+    vmg_sort(known, count, sizeof *known, vmg_by_first_word, NULL);
+    FOR_EACH(found, g->deadlocks) {
+        bool has_lasted = true;
+        for (size_t i = 0; i < found->length && has_lasted; i++) {
+            const wait_edge *edge = g->cycles.items[found->first + i];
+            size_t below = vmg_count_up_to(known, count, sizeof *known, edge->waiter->task.id);
+            has_lasted = below && known[below - 1].waiter == edge->waiter->task.id &&
+                         known[below - 1].owner == edge->owner->task.id;
+        }
+        if (has_lasted)
+            g->deadlocks.items[kept++] = *found;
+    }
+    g->deadlocks.count = kept;
+    free(known);
+}

@@ -93,6 +93,8 @@ vmg_blocking vmg_find_blocking(vmg_session *s);
 
 /* deadlocks.c */
 void vmg_find_deadlocks(wait_graph *g);
+/* Drops each deadlock that has a wait which was in none of an earlier survey's. */
+void vmg_keep_lasting_deadlocks(wait_graph *g, const wait_graph *earlier);
 
 /* groups.c */
 typedef struct task_group {

@@ -1,6 +1,7 @@
 """Who waits for whom among threads, in a program that is built to be stuck in known ways."""
 
 import json
+import os
 import subprocess
 import time
 
@@ -10,6 +11,7 @@ from cpython.versions import IS_FREE_THREADED
 from support.cores import dump, report
 from support.debugger import Gdb
 
+DUMPS = int(os.environ.get("DUMPS", 10))
 # The kind, the object, the owner, and whether it has a timeout.
 WAITS = {
     "ab": ("threading.RLock", "second", "ba", False),
@@ -35,6 +37,7 @@ CYCLES = [
     ["importer", "second importer"],
     ["joined", "joiner"],
     ["pool_0", "submitter"],
+    ["ring-0", "ring-1"],
 ]
 
 
@@ -86,7 +89,7 @@ def cycles(document):
 
 def test_each_wait_and_deadlock_in_gdb_in_a_dump_and_in_a_core(stuck, tmp_path):
     text = dump("-p", stuck.pid)
-    assert text.returncode == 0 and text.stdout.count("\nDeadlock, in a cycle of 2:\n") == 4
+    assert text.returncode == 0 and text.stdout.count("\nDeadlock, in a cycle of 2:\n") == 5
     (runtime,) = report("--tasks", "-p", stuck.pid)["runtimes"]
     with Gdb(*NO_DEBUG_INFO, "-p", stuck.pid) as gdb:
         documents = [runtime, gdb.json("vm tasks"), gdb.json("vm engines")]
@@ -98,7 +101,7 @@ def test_each_wait_and_deadlock_in_gdb_in_a_dump_and_in_a_core(stuck, tmp_path):
         assert (stuck.waits(document), cycles(document)) == (WAITS, CYCLES)
     assert '"joiner" waits for engine 3 "joined" (join)\n' in listed
     assert ", whose owner is not recorded\n" in listed
-    task, _ = runtime["tasks"]
+    task, *_ = runtime["tasks"]
     assert (task["name"], task["state"]) == ("blocker", "running")
     assert [wait["owner"]["name"] for wait in task["awaits"]] == ["ab"]
     assert [frame["procedure"] for frame in task["frames"]] == ["call_acquire", "block_the_loop"]
@@ -120,3 +123,20 @@ def test_a_mutex_against_the_gil(stuck):
     holders = [lock["holder"]["name"] for lock in runtime["runtime_locks"]]
     assert holders == ["MainThread"] * (not IS_FREE_THREADED)
     assert cycles(runtime) == [["MainThread", "in C"]] * (not IS_FREE_THREADED) + CYCLES
+
+
+@pytest.mark.parametrize("options", [[], ["--tasks"]], ids=["read later", "read in a pause"])
+def test_a_busy_program_has_no_deadlock_and_no_damage(options):
+    with subprocess.Popen(
+        [PYTHON, "-B", PROGRAMS / "task_churn.py"], stdout=subprocess.PIPE
+    ) as target:
+        try:
+            assert target.stdout.readline() == b"ready\n"
+            reports = [report(*options, "-p", target.pid) for _ in range(DUMPS)]
+        finally:
+            target.kill()
+    runtimes = [each["runtimes"][0] for each in reports]
+    assert [each["problems"] for each in reports] == [[]] * DUMPS
+    assert [each["deadlocks"] for each in runtimes] == [[]] * DUMPS
+    assert any(each["waits"] for each in runtimes)
+    assert "some memory was read after" not in str([each["notes"] for each in reports])

@@ -146,6 +146,8 @@ void vmg_find_signature(const view *v, vmg_session *s, char signature[SIGNATURE_
     distinct_names procedures = {.most = PROCEDURES};
     if (!v->is_muted)
         add_c_functions(v, &functions);
+    else /* naming is slow, but a report that lists no C frames still needs their pages */
+        vmg_c_frame(v->stacks, 0, C_DEPTH - 1);
     for (unsigned index = 0; vmg_record_of(s, VMG_RECORD_RUNTIME, NULL, index); index++) {
         if (vmg_open_runtime(s, index) && vmg_require_decoder(s) &&
             vmg_select_requested_engine(s, true) && !vmg_selection(s)->is_idle)

@@ -6,15 +6,36 @@ static bool has_something_to_say(const wait_graph *g) {
     return g->deadlocks.count || (g->waits.count && g->waits.items->waiter->kind != TASK_ACTOR);
 }
 
+/* Returns whether it was read without a hitch. */
+static bool survey_later(report *r, wait_graph *g) {
+    vmg_session *s = r->session;
+    vmg_read_from(r, &r->view->later);
+    vmg_survey_waits(s, SURVEY_WAITING_TASKS, g);
+    bool is_clean = !s->found.problems_seen && !s->found.notes_seen;
+    vmg_forget_findings(s);
+    return is_clean;
+}
+
+/* Pages from different moments can make a cycle that never was. A true one is still there when all
+ * is read afresh. */
 static void list_deadlocks_later(report *r, bool has_title) {
     vmg_session *s = r->session;
     wait_graph g;
-    vmg_read_from(r, &r->view->later);
-    vmg_survey_waits(s, SURVEY_WAITING_TASKS, &g);
+    bool is_clean = survey_later(r, &g);
+    if (g.deadlocks.count) {
+        wait_graph first = g;
+        vmg_clear_snapshot(&r->view->later);
+        is_clean = survey_later(r, &g);
+        vmg_keep_lasting_deadlocks(&g, &first);
+        vmg_free_waits(&first);
+    }
     if (g.deadlocks.count && !has_title && !vmg_json(s))
         vmg_line(s, "== waits");
     vmg_list_deadlocks(&g);
-    if (g.deadlocks.count)
+    if (!is_clean)
+        vmg_note(s,
+                 "not every task could be searched for deadlocks; --tasks reads them in a pause");
+    else if (g.deadlocks.count)
         vmg_note(s, "tasks were read after the program had resumed; --tasks reads them in a pause");
     vmg_end_section(r);
     vmg_free_waits(&g);

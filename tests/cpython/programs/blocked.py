@@ -76,7 +76,11 @@ def serve_a_thread():
         asyncio.current_task().set_name("server")
         await asyncio.Event().wait()
 
+    async def follow(index):
+        await ring[index]
+
     loop = asyncio.new_event_loop()
+    ring = [loop.create_task(follow(1 - index), name=f"ring-{index}") for index in range(2)]
     future = asyncio.run_coroutine_threadsafe(serve(), loop)
     loop.run_until_complete(asyncio.sleep(0))
     future.result()

@@ -8,6 +8,7 @@ enum {
     IDENT_BEFORE_EVENT = 25 /* in a thread's handle: its id, before the event of its end */
 };
 enum { LOCK_PRIMITIVE, LOCK_OWNER }; /* words after a lock's head */
+enum { LEAST_ADDRESS = 4096 };
 
 /* The callers of threading.Condition.wait that are better named themselves. */
 static const struct {
@@ -55,17 +56,18 @@ const char *cpy_held_lock(vmg_session *s) {
                : NULL;
 }
 
-/* Its timeout only asks the holder to let go. */
-static bool find_gil(vmg_reader *r, const sleeper *thread, vmg_wait *wait) {
+static bool sleeps_in_gil(vmg_reader *r, const sleeper *thread) {
     vmg_word gil = cpy_has(r, CPY_INTERPRETER_GIL)
                        ? cpy_get(r, thread->interpreter, CPY_INTERPRETER_GIL)
                        : cpy_number(r, CPY_RUNTIME) + cpy_number(r, CPY_RUNTIME_GIL);
+    return thread->futex && thread->futex - gil < cpy_number(r, CPY_GIL_SIZE);
+}
+
+/* Its timeout only asks the holder to let go. */
+static bool find_gil(vmg_reader *r, const sleeper *thread, vmg_wait *wait) {
     vmg_word holder = cpy_gil_holder(r, thread->interpreter);
-    if (thread->futex - gil >= cpy_number(r, CPY_GIL_SIZE) || !holder ||
-        holder == vmg_selected_engine(r->session)->address)
-        return false;
     *wait = (vmg_wait){.kind = "the GIL", .flags = VMG_WAIT_IS_LOCK, .owner = holder};
-    return true;
+    return holder && holder != vmg_selected_engine(r->session)->address;
 }
 
 static unsigned primitive_of(vmg_reader *r, vmg_word object) {
@@ -83,8 +85,9 @@ static bool sleeps_on(vmg_session *s, const sleeper *thread, vmg_word word, vmg_
         return false;
     vmg_word inside = cpy_body(&r, *lock, LOCK_PRIMITIVE);
     vmg_word pointer = vmg_get_word(&r, inside);
-    return thread->futex && (pointer == thread->futex || thread->parked_on == inside ||
-                             (pointer && thread->parked_on == pointer));
+    bool is_pointer = pointer >= LEAST_ADDRESS; /* a PyMutex is a byte of flags */
+    return thread->parked_on == inside ||
+           (is_pointer && (pointer == thread->futex || pointer == thread->parked_on));
 }
 
 /* The depth of the stack is not recorded during a call into C, so words may be stale. */
@@ -205,9 +208,11 @@ void cpy_engine_waits(vmg_session *s, vmg_survey *survey, const vmg_blocking *bl
     if (thread.futex && cpy_minor_version(&r) >= 13 &&
         !vmg_read_word(s, thread.futex - PARKED_ON_BEFORE, &thread.parked_on))
         thread.parked_on = 0;
-    bool is_found = find_gil(&r, &thread, &wait) ||
-                    (!cpy_is_attached(&r, state) && vmg_register_word(s, "frame", &thread.frame) &&
-                     thread.frame && find_in_frame(&r, &thread, &wait));
+    bool is_found = sleeps_in_gil(&r, &thread)
+                        ? find_gil(&r, &thread, &wait)
+                        : !cpy_is_attached(&r, state) &&
+                              vmg_register_word(s, "frame", &thread.frame) && thread.frame &&
+                              find_in_frame(&r, &thread, &wait);
     if (is_found && !r.failed)
         survey->add_wait(survey, &wait);
     else if (thread.futex && r.failed && !r.failed_at)
