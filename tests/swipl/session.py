@@ -117,3 +117,8 @@ def check_choices(choices, account):
         if "saved" in shown:
             saved = {slot["name"]: slot["value"] for slot in shown["saved"]}
             assert saved["frame"] == f"local+{own['frame']}"
+
+
+def has_descriptor(gdb):
+    """As a build for `make test-swipl` may."""
+    return "Helpers in the program: yes" in gdb("vm info")

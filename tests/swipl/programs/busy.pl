@@ -56,4 +56,4 @@ debugging :- setup_call_cleanup(debug, (choices, exceptions), nodebug).
 
 overflow :- thread_create(catch(deep(-1, _), _, true), T, [stack_limit(200000)]), thread_join(T).
 
-forever(Parts) :- maplist(once, Parts), here(ready), repeat, maplist(once, Parts), fail.
+forever(Parts) :- maplist(once, Parts), garbage_collect, here(ready), repeat, maplist(once, Parts), fail.

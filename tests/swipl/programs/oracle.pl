@@ -1,7 +1,6 @@
 % stop/1 stops at a C function, and then writes the runtime's own account of its stacks as a line
 % of JSON. It comes second because asking about a frame clears the variables that it has not set.
 :- module(oracle, [stop/1, through_c/1, written/2, here/1, each_solution/1, with_handles/1, crash/1]).
-:- use_module(library(http/json), [json_write_dict/3]).
 :- getenv('FOREIGN', Library), load_foreign_library(Library).
 :- meta_predicate through_c(0).
 
@@ -31,9 +30,28 @@ account(Name, Frame, Choice) :-
     append(Chains, Choices),
     getenv('ACCOUNTS', Path),
     setup_call_cleanup(open(Path, append, Out, [encoding(utf8)]),
-                       ( json_write_dict(Out, _{name:Name, frames:Frames, choices:Choices}, [width(0)]),
-                         nl(Out) ),
+                       (json(Out, _{name:Name, frames:Frames, choices:Choices}), nl(Out)),
                        close(Out)).
+
+% A build without the packages has no library for this.
+json(Out, Dict), is_dict(Dict) => dict_pairs(Dict, _, Pairs), json_row(Out, '{', Pairs, '}').
+json(Out, List), is_list(List) => json_row(Out, '[', List, ']').
+json(Out, Key-Value) => format(Out, '"~w":', [Key]), json(Out, Value).
+json(Out, Plain), (integer(Plain) ; Plain == null) => write(Out, Plain).
+json(Out, Text) =>
+    atom_codes(Text, Codes),
+    put_char(Out, '"'), maplist(json_code(Out), Codes), put_char(Out, '"').
+
+json_code(Out, Code) :-
+    (   (Code < 32 ; Code == 0'" ; Code == 0'\\)
+    ->  format(Out, "\\u~|~`0t~16r~4+", [Code])
+    ;   put_code(Out, Code)
+    ).
+
+json_row(Out, Open, Items, Close) :-
+    write(Out, Open),
+    forall(nth0(N, Items, Item), ((N > 0 -> write(Out, ',') ; true), json(Out, Item))),
+    write(Out, Close).
 
 parents(Frame, Accounts) :-
     (   prolog_frame_attribute(Frame, parent, Parent)

@@ -6,6 +6,8 @@ import subprocess
 
 import gdb
 
+chance = random.Random(1)
+
 
 def complaints(commands):
     for command in commands:
@@ -25,9 +27,15 @@ def interrupt_after(seconds):
         gdb.execute("continue", to_string=True)
 
 
+def strike(function, farthest):
+    gdb.Breakpoint(function, internal=True, temporary=True).silent = True
+    gdb.execute("continue", to_string=True)
+    gdb.execute(f"stepi {chance.randint(1, farthest)}", to_string=True)
+
+
 def survey(stops, steps, commands, move=None):
     """Code repeats, so only the first visit to an instruction is checked."""
-    chance, seen, result = random.Random(1), set(), {"problems": [], "notes": set()}
+    seen, result = set(), {"problems": [], "notes": set()}
     gdb.execute("set suppress-cli-notifications on")
     for _ in range(stops):
         if move:

@@ -15,10 +15,11 @@ static sw_effect effect_of(vmg_reader *r, unsigned opcode) {
     static const struct {
         char name[15];
         unsigned char effect;
-    } special[] = {{"d_break", SW_BREAKS},         {"i_exit", SW_EXITS},
-                   {"i_exitfact", SW_EXITS},       {"c_jmp", SW_JUMPS},
-                   {"l_nolco", SW_JUMPS},          {"c_var_n", SW_CLEARS_SEVERAL},
-                   {"i_fredo", SW_REDOES_FOREIGN}, {"s_nextclause", SW_TRIES_NEXT_CLAUSE}};
+    } special[] = {{"d_break", SW_BREAKS},          {"i_exit", SW_EXITS},
+                   {"i_exitfact", SW_EXITS},        {"c_jmp", SW_JUMPS},
+                   {"l_nolco", SW_JUMPS},           {"c_var_n", SW_CLEARS_SEVERAL},
+                   {"i_fredo", SW_REDOES_FOREIGN},  {"s_nextclause", SW_TRIES_NEXT_CLAUSE},
+                   {"t_trie_gen2", SW_ENTERS_TRIE}, {"t_trie_gen3", SW_ENTERS_TRIE}};
     char name[24];
     vmg_text text = VMG_TEXT(name);
     sw_print_mnemonic(r, &text, opcode);

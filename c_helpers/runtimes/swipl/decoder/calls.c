@@ -114,10 +114,13 @@ vmg_step sw_step_calls(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
     if (is_first && cursor->choice)
         resume_choice(&r, cursor->choice, &record, &pc);
     sw_fault fault = sw_activation_of(s, pc, record.clause, record.predicate, &a);
-    if (fault == SW_NO_INSTRUCTION && !is_first)
-        return sw_damaged(s, "frame", cursor->data[SW_NEWER], "returns to no instruction");
+    /* A last call gives the frame its new predicate and takes away its clause, in either order. */
+    if (fault == SW_OTHERS_CLAUSE && is_first && !cursor->choice && engine->condition == SW_RUNNING)
+        fault = sw_activation_of(s, 0, 0, record.predicate, &a);
+    if (cursor->data[SW_IS_RETURNED_TO] && (!pc || fault >= SW_NO_INSTRUCTION))
+        return sw_faulty(s, "frame", cursor->data[SW_NEWER], fault, &a, true);
     if (fault)
-        return sw_damaged(s, "frame", address, sw_fault_text(fault));
+        return sw_faulty(s, "frame", address, fault, &a, false);
     *frame = (vmg_frame){
         .kind = a.is_foreign ? VMG_NATIVE : VMG_INTERPRETED,
         .flags = VMG_FRAME_IS_ORDERED,
@@ -137,6 +140,7 @@ vmg_step sw_step_calls(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
     cursor->pc = record.resume;
     cursor->pointer[0] = record.parent;
     cursor->pointer[1] = 0;
+    cursor->data[SW_IS_RETURNED_TO] = record.parent != 0;
     cursor->data[SW_NEWER] = cursor->data[SW_LIMIT] = address;
     if (!record.parent && !leave_query(&r, cursor, frame))
         return sw_damaged(s, "frame", address, "has no parent, and begins no query");

@@ -74,7 +74,7 @@ vmg_step sw_step_choices(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
     if (is_half_made)
         fault = sw_activation_of(s, 0, 0, owner.predicate, &a);
     if (fault)
-        return sw_damaged(s, "choice point", address, sw_fault_text(fault));
+        return sw_faulty(s, "choice point", address, fault, &a, false);
     *frame = (vmg_frame){.flags = VMG_FRAME_IS_ORDERED,
                          .address = address,
                          .low = address,

@@ -40,14 +40,19 @@ bool sw_read_clause(vmg_reader *r, vmg_word address, sw_clause *clause) {
  * code's length, which is followed by an instruction and preceded by a predicate. */
 bool sw_find_clause(vmg_reader *r, vmg_word address, sw_clause *clause) {
     sw_predicate predicate;
+    vmg_word unreadable = 0;
     for (vmg_word back = 1; back <= SEARCHED_WORDS && !r->failed; back++) {
         vmg_word at = address - back * SW_WORD, length = vmg_get_word(r, at);
         vmg_reader probe = vmg_probing(r->session);
         if (length >= back && length <= LONGEST_CODE &&
-            sw_read_clause(r, at - SW_CLAUSE_LENGTH, clause) &&
+            sw_read_clause(&probe, at - SW_CLAUSE_LENGTH, clause) &&
             sw_read_predicate(&probe, clause->predicate, &predicate))
             return true;
+        unreadable = probe.failed && !unreadable ? probe.failed_at : unreadable;
     }
+    /* What could not be read may have been its header. */
+    if (unreadable)
+        vmg_get_word(r, unreadable);
     return false;
 }
 

@@ -37,7 +37,8 @@ typedef enum sw_effect {
     SW_JUMPS,
     SW_CLEARS_SEVERAL,
     SW_REDOES_FOREIGN,
-    SW_TRIES_NEXT_CLAUSE
+    SW_TRIES_NEXT_CLAUSE,
+    SW_ENTERS_TRIE
 } sw_effect;
 
 typedef struct sw_opcodes {

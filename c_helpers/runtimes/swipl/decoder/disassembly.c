@@ -56,14 +56,14 @@ static void print_operand(vmg_reader *r, const vmg_code *code, vmg_text *text, u
 
 static bool open_clause(vmg_reader *r, vmg_code *code) {
     const vmg_frame *frame = code->frame;
-    vmg_reader probe = vmg_probing(r->session);
     sw_instruction first;
     sw_predicate predicate;
     sw_clause clause;
     bool is_found = frame ? frame->data[SW_SORT] <= SW_CHOICE_POINT &&
                                 sw_read_clause(r, frame->data[SW_ITS_CLAUSE], &clause)
-                          : code->label && sw_decode(&probe, code->label, &first) &&
-                                sw_find_clause(&probe, code->label, &clause);
+                          : code->label && !vmg_is_code(r->session, code->label) &&
+                                sw_decode(r, code->label, &first) &&
+                                sw_find_clause(r, code->label, &clause);
     if (!is_found || !sw_read_predicate(r, clause.predicate, &predicate))
         return false;
     sw_describe(r, clause.predicate, clause.address, "", &code->site);

@@ -4,7 +4,9 @@
 enum { MOST_THREADS = 1 << 21, MOST_GUESTS = 64 };
 
 typedef struct thread {
-    vmg_word number, engine, pid, pthread, stack;
+    vmg_word number, engine, stack;
+    vmg_word pthread; /* 0 if no thread runs it */
+    vmg_word pid;     /* which some builds never set */
     vmg_word alias;
     bool is_guest; /* it runs on the thread of whoever asks it for an answer */
 } thread;
@@ -32,17 +34,17 @@ static bool read_thread(vmg_reader *r, vmg_word table, vmg_word number, thread *
 }
 
 static bool offer_thread(vmg_reader *r, const thread *t, const char *state) {
-    vmg_engine engine = {.context = t->engine, .is_suspended = !t->pid};
+    vmg_engine engine = {.context = t->engine, .is_suspended = !t->pthread};
     vmg_text name = VMG_TEXT(engine.name);
     vmg_text doing = VMG_TEXT(engine.state);
-    if (t->pid) {
+    if (t->pthread) {
         engine.address = t->engine;
         engine.thread_id = t->pid;
         engine.thread_handle = t->pthread;
         engine.thread_stack = t->stack;
     }
     if (!sw_print_text(r, &name, t->alias))
-        vmg_print(&name, "%s %llu", t->is_guest || !t->pid ? "engine" : "thread", t->number);
+        vmg_print(&name, "%s %llu", t->is_guest || !t->pthread ? "engine" : "thread", t->number);
     vmg_mark_cut(&name);
     vmg_print(&doing, "%s", state);
     return vmg_offer_engine(r->session, &engine);
@@ -68,7 +70,7 @@ static void add_guest(vmg_session *s, guests *found, const thread *t) {
 
 static const char *state_among(const guests *found, unsigned deeper, const thread *t) {
     for (unsigned i = 0; i < deeper; i++)
-        if (found->all[i].pid == t->pid)
+        if (found->all[i].pthread == t->pthread)
             return SW_WAITS_FOR_ENGINE;
     return "running";
 }
@@ -88,17 +90,17 @@ void sw_engines(vmg_session *s) {
     }
     found.count = 0;
     for (vmg_word i = 1; i <= last && !r.failed; i++)
-        if (read_thread(&r, table, i, &t) && t.is_guest && t.pid)
+        if (read_thread(&r, table, i, &t) && t.is_guest && t.pthread)
             add_guest(s, &found, &t);
     for (unsigned i = 0; i < found.count; i++)
         if (!offer_thread(&r, &found.all[i], state_among(&found, i, &found.all[i])))
             return;
     for (vmg_word i = 1; i <= last && !r.failed; i++)
-        if (read_thread(&r, table, i, &t) && !t.is_guest && t.pid &&
+        if (read_thread(&r, table, i, &t) && !t.is_guest && t.pthread &&
             !offer_thread(&r, &t, state_among(&found, found.count, &t)))
             return;
     for (vmg_word i = 1; i <= last && !r.failed && vmg_wants_suspended(s); i++)
-        if (read_thread(&r, table, i, &t) && !t.pid && !offer_thread(&r, &t, "suspended"))
+        if (read_thread(&r, table, i, &t) && !t.pthread && !offer_thread(&r, &t, "suspended"))
             return;
 }
 

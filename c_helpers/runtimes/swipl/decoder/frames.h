@@ -10,6 +10,7 @@
 typedef struct sw_activation {
     vmg_word pc, reference, predicate; /* as the stack has them; `pc` may be 0 */
     vmg_word clause;                   /* 0 if it is foreign, or between clauses */
+    vmg_word unreadable;               /* where examining it failed */
     uint64_t held;                     /* the first variables that are set, once `is_measured` */
     unsigned arity, variables, cells;
     bool is_foreign, is_in_clause, is_measured;
@@ -48,10 +49,19 @@ typedef enum sw_sort {
 } sw_sort;
 
 /* A cursor's data. What is next must end at or before SW_LIMIT. */
-enum { SW_LIMIT, SW_NEWER, SW_THROW, SW_INTERPRETER, SW_SKIPS_QUERY };
+enum { SW_LIMIT, SW_NEWER, SW_THROW, SW_INTERPRETER, SW_SKIPS_QUERY, SW_IS_RETURNED_TO };
 
 /* activations.c */
-typedef enum sw_fault { SW_SOUND, SW_NO_PREDICATE, SW_NO_CLAUSE, SW_NO_INSTRUCTION } sw_fault;
+typedef enum sw_fault {
+    SW_SOUND,
+    SW_NO_PREDICATE,
+    SW_NO_CLAUSE,
+    SW_OTHERS_CLAUSE,
+    SW_UNREADABLE_OWNER,
+    SW_NO_INSTRUCTION, /* from here on, the pc is at fault */
+    SW_OTHERS_INSTRUCTION,
+    SW_UNREADABLE_CODE
+} sw_fault;
 
 static inline sw_activation *sw_memo_for(const sw_frames_state *state, vmg_word pc,
                                          vmg_word reference, vmg_word predicate) {
@@ -67,7 +77,9 @@ static inline bool sw_is_memo_of(const sw_activation *known, vmg_word pc, vmg_wo
 
 sw_fault sw_activation_of(vmg_session *s, vmg_word pc, vmg_word reference, vmg_word predicate,
                           sw_activation *found);
-const char *sw_fault_text(sw_fault fault);
+/* Reports a fault of a frame or choice point; or, if it `returns`, of the frame that has the pc. */
+vmg_step sw_faulty(vmg_session *s, const char *what, vmg_word address, sw_fault fault,
+                   const sw_activation *a, bool returns);
 /* Whether a record of `size` bytes can lie at this address of the local stack. */
 static inline bool sw_fits_below(const sw_engine *engine, vmg_word address, vmg_word size,
                                  vmg_word limit) {

@@ -2,13 +2,12 @@
 #include "code.h"
 
 bool sw_label(vmg_session *s, vmg_word address, vmg_label *label) {
-    vmg_reader probe = vmg_probing(s);
     vmg_reader r = vmg_reading(s, "a clause");
     vmg_text name = VMG_TEXT(label->name);
     sw_instruction instruction;
     sw_clause clause;
-    if (!sw_program_of(s)->has_started || !sw_decode(&probe, address, &instruction) ||
-        !sw_find_clause(&probe, address, &clause))
+    if (!sw_program_of(s)->has_started || vmg_is_code(s, address) ||
+        !sw_decode(&r, address, &instruction) || !sw_find_clause(&r, address, &clause))
         return false;
     label->kind = address == clause.code ? VMG_LABEL_ENTRY : VMG_LABEL_INTERNAL;
     label->entry = clause.code;

@@ -53,7 +53,8 @@ bool sw_start(vmg_session *s) {
         return vmg_refuse(s, "SWI-Prolog's global data is unreadable.");
     return !program->has_started || !vmg_is_profile(s) || fits(s, user) ||
            vmg_refuse(s, "This SWI-Prolog was configured otherwise than its profile, or its tables "
-                         "are damaged. `vmglass make-profile` makes one from its source tree.");
+                         "are damaged or unreadable. `vmglass make-profile` makes a profile from "
+                         "its source tree.");
 }
 
 void sw_summary(vmg_session *s, vmg_text *text) {

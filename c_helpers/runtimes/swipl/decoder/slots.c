@@ -3,7 +3,9 @@
 
 static vmg_word arity_of(vmg_session *s, const vmg_frame *frame) {
     sw_activation a;
-    sw_activation_of(s, 0, 0, frame->data[SW_PREDICATE], &a);
+    sw_fault fault = sw_activation_of(s, 0, 0, frame->data[SW_PREDICATE], &a);
+    if (fault)
+        sw_faulty(s, "frame", frame->data[SW_OWNER], fault, &a, false);
     return a.arity;
 }
 

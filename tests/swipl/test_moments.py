@@ -1,0 +1,34 @@
+"""No false alarm wherever a healthy program is stopped. SWIPL_STOPS multiplies the stops."""
+
+import json
+import os
+
+import pytest
+from swipl.session import PROGRAMS, started
+
+COMMANDS = ["check -heap", "bt -full", "choices -full"]
+SCALE = int(os.environ.get("SWIPL_STOPS", 1))
+
+
+def survey(prolog, folder, parts, stops, steps, move=None):
+    with started(prolog, folder, "busy.pl", f"'forever([{parts}])'") as gdb:
+        gdb("delete", f"source {PROGRAMS}/stepper.py")
+        call = f"python survey({stops * SCALE}, {steps}, {COMMANDS}, {move!r})"
+        result = json.loads(gdb(call, timeout=120 * SCALE).splitlines()[-1])
+    assert result["problems"] == []
+    return result
+
+
+@pytest.mark.parametrize(
+    "parts", ["choices,control,exceptions,debugging", "terms,database,tables", "engines,threads"]
+)
+def test_at_random(prolog, tmp_path, parts):
+    assert survey(prolog, tmp_path, parts, 25, 6)["checked"] > 20
+
+
+def test_inside_the_collector_and_while_stacks_move(prolog, tmp_path):
+    """Both begin by blocking signals."""
+    move = "python strike('pthread_sigmask', 400)"
+    result = survey(prolog, tmp_path, "collection,shifts", 50, 2, move=move)
+    notes = " ".join(result["notes"])
+    assert "is collecting garbage" in notes and "stacks are being moved" in notes
