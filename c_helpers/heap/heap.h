@@ -20,7 +20,13 @@ enum { MAX_OBJECTS = (1 << 28) - 1, MAX_TYPES = 1 << 24 };
 /* An edge is an object's number above the VMG_REFERENCE_ flags that paths depend on. */
 enum { EDGE_SHIFT = 3, EDGE_FLAGS = (1 << EDGE_SHIFT) - 1 };
 
-enum { HAS_FAULT = 1, IS_REACHED_BY_GUESS = 2, ROOT_IS_WANTED = 4, GUESSES_ARE_RIGHT = 8 };
+enum {
+    HAS_FAULT = 1,
+    IS_REACHED_BY_GUESS = 2,
+    ROOT_IS_WANTED = 4,
+    GUESSES_ARE_RIGHT = 8,
+    HAS_GUESS = 16
+};
 
 typedef struct node {
     vmg_word address;

@@ -8,7 +8,7 @@ typedef struct search {
     size_t tail;
 } search;
 
-static void reach(search *b, node_id id, node_id parent, bool by_guess) {
+static inline void reach(search *b, node_id id, node_id parent, bool by_guess) {
     if (b->h->parents[id] != UNREACHED)
         return;
     b->h->parents[id] = parent;
@@ -27,6 +27,18 @@ static void spread(search *b, unsigned ignored) {
     }
 }
 
+static void follow_guesses(search *b, size_t first, size_t end) {
+    heap *h = b->h;
+    for (size_t i = first; i < end; i++) {
+        node_id id = b->queue[i];
+        if (!(h->nodes[id].marks & HAS_GUESS))
+            continue;
+        for (size_t at = h->nodes[id].first_edge; at < vmg_end_of_edges(h, id); at++)
+            if (!(h->edges.items[at] & VMG_REFERENCE_IS_WEAK))
+                reach(b, h->edges.items[at] >> EDGE_SHIFT, id, true);
+    }
+}
+
 static void start_from_roots(search *b, unsigned ignored) {
     FOR_EACH(root, b->h->roots)
         if (!(*root & ignored))
@@ -35,7 +47,7 @@ static void start_from_roots(search *b, unsigned ignored) {
 
 static void start_from_outside(search *b, bool only_static) {
     for (node_id id = 0; id < b->h->count; id++)
-        if (vmg_is_held_outside(&b->h->nodes[id]) &&
+        if (b->h->parents[id] == UNREACHED && vmg_is_held_outside(&b->h->nodes[id]) &&
             (!only_static || b->h->nodes[id].flags & VMG_OBJECT_IS_STATIC))
             reach(b, id, FROM_OUTSIDE, false);
 }
@@ -54,14 +66,15 @@ void vmg_find_parents(heap *h) {
     spread(&b, UNSURE);
     /* A guess says more than "C code holds it". */
     if (b.tail < h->count) {
-        b.head = 0;
+        size_t sure = b.tail;
         start_from_roots(&b, VMG_REFERENCE_IS_WEAK);
+        follow_guesses(&b, 0, sure);
         spread(&b, VMG_REFERENCE_IS_WEAK);
     }
     size_t first_outside = b.tail;
     start_from_outside(&b, false);
     spread(&b, UNSURE);
-    b.head = first_outside;
+    follow_guesses(&b, first_outside, b.tail);
     spread(&b, VMG_REFERENCE_IS_WEAK);
     free(b.queue);
 }

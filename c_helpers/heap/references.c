@@ -79,6 +79,8 @@ static void add_edge(heap *h, node_id target, unsigned how) {
         object->surplus -= object->surplus > INT32_MIN;
     else if (object->flags & VMG_OBJECT_IS_COUNTED && how & VMG_REFERENCE_IS_GUESS)
         note_guess(h, target, how);
+    if (how & VMG_REFERENCE_IS_GUESS && h->holder != FROM_ROOT)
+        h->nodes[h->holder].marks |= HAS_GUESS;
     if (h->edges.count == MAX_EDGES || h->roots.count == MAX_EDGES)
         vmg_refuse(h->s, "The heap has more than the limit of %u references.", MAX_EDGES);
     else if (h->holder == FROM_ROOT)

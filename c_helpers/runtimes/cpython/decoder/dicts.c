@@ -87,9 +87,7 @@ vmg_word cpy_attribute_dict(vmg_reader *r, vmg_word object) {
     return dict & VALUES_TAG && cpy_minor_version(r) == 12 ? 0 : dict;
 }
 
-/* The attributes of an instance that has no dict for them, or 0. */
-static vmg_word bare_values(vmg_reader *r, vmg_word object, vmg_word type) {
-    vmg_word flags = cpy_get(r, type, CPY_TYPE_FLAGS);
+vmg_word cpy_bare_values(vmg_reader *r, vmg_word object, vmg_word flags, vmg_word basic_size) {
     if (!(flags & CPY_HAS_MANAGED_DICT))
         return 0;
     if (cpy_has(r, CPY_MANAGED_VALUES_BEFORE))
@@ -99,26 +97,37 @@ static vmg_word bare_values(vmg_reader *r, vmg_word object, vmg_word type) {
         return dict & VALUES_TAG ? dict + VALUES_TAG : 0;
     if (dict || !(flags & cpy_number(r, CPY_HAS_INLINE_VALUES)))
         return 0;
-    vmg_word values = object + cpy_get(r, type, CPY_TYPE_BASIC_SIZE);
+    vmg_word values = object + basic_size;
     return cpy_get(r, values, CPY_VALUES_ARE_VALID) ? values : 0;
+}
+
+vmg_word cpy_count_values(vmg_reader *r, vmg_word values) {
+    return has_values_header(r) ? cpy_get(r, values, CPY_VALUES_USED)
+                                : vmg_get_unsigned(r, values - SPLIT_SIZE_BEFORE, 1);
+}
+
+static vmg_word position_in_order(vmg_reader *r, vmg_word order, vmg_word index) {
+    return vmg_get_unsigned(r, order + (has_values_header(r) ? index : -index), 1);
+}
+
+vmg_word cpy_position_of_value(vmg_reader *r, vmg_word values, vmg_word index) {
+    return position_in_order(r, order_of(r, values), index);
 }
 
 cpy_dict cpy_open_attributes(vmg_reader *r, vmg_word object) {
     vmg_word type = cpy_get(r, object, CPY_OBJECT_TYPE);
-    vmg_word values = bare_values(r, object, type);
-    if (values) {
-        vmg_word used = has_values_header(r) ? cpy_get(r, values, CPY_VALUES_USED)
-                                             : vmg_get_unsigned(r, values - SPLIT_SIZE_BEFORE, 1);
-        return open_table(r, cpy_get(r, type, CPY_TYPE_SHARED_KEYS), values, used);
-    }
+    vmg_word values = cpy_bare_values(r, object, cpy_get(r, type, CPY_TYPE_FLAGS),
+                                      cpy_get(r, type, CPY_TYPE_BASIC_SIZE));
+    if (values)
+        return open_table(r, cpy_get(r, type, CPY_TYPE_SHARED_KEYS), values,
+                          cpy_count_values(r, values));
     vmg_word dict = cpy_attribute_dict(r, object);
     return dict ? cpy_open_dict(r, dict) : (cpy_dict){0};
 }
 
 static void read_entry(vmg_reader *r, const cpy_dict *dict, vmg_word position, cpy_entry *entry) {
     if (dict->values)
-        position =
-            vmg_get_unsigned(r, dict->order + (has_values_header(r) ? position : -position), 1);
+        position = position_in_order(r, dict->order, position);
     cpy_require(r, position < dict->entries);
     vmg_word key_address = dict->keys + position * dict->stride;
     entry->value_address =

@@ -5,6 +5,7 @@
 /* In a link, during a collection: the object has been set aside as unreachable. The incremental
  * collector of 3.14's first releases moves that mark up, and uses this bit in any link. */
 #define UNREACHABLE_MARK 1ULL
+#define FLAGS_IN_BACK_LINK 3ULL
 #define LISTS (CPY_GENERATIONS + 1)
 
 typedef struct heap_walk {
@@ -53,19 +54,46 @@ static bool judge_end(vmg_reader *r, const heap_walk *walk, vmg_word head, vmg_w
     return cpy_complain(r, last, "the collector's list of objects is broken");
 }
 
+static bool visit_node(vmg_session *s, const heap_walk *walk, vmg_word node) {
+    vmg_reader own = vmg_reading(s, "an object that the collector tracks");
+    return walk->visit(&own, node + cpy_number(&own, CPY_GC_HEAD_SIZE), walk->argument);
+}
+
+/* Nodes that link back cannot be in a loop, so they need no scout, which would read the heap twice
+ * more. Counts them, and returns whether more must be looked for. */
+static bool visit_while_linked_back(vmg_session *s, const heap_walk *walk, vmg_word head,
+                                    vmg_word *count, bool *is_wanted) {
+    vmg_reader r = vmg_probing(s);
+    vmg_word previous = head;
+    for (vmg_word node = link_of(&r, head); node != head; ++*count) {
+        vmg_word back = vmg_get_word(&r, node + cpy_words(&r, 1)) & ~FLAGS_IN_BACK_LINK;
+        vmg_word next = link_of(&r, node);
+        if (r.failed || back != previous || node & FLAGS_IN_BACK_LINK || is_head(walk, node) ||
+            *count == VMG_LIST_LIMIT)
+            return true;
+        if (!(*is_wanted = visit_node(s, walk, node)))
+            return false;
+        previous = node;
+        node = next;
+    }
+    return r.failed;
+}
+
 /* A collection also has lists whose heads are on the C stack. Straying into one is a loop. */
 static bool visit_list(vmg_session *s, const heap_walk *walk, vmg_word head) {
     vmg_reader r = vmg_reading(s, "the collector's list of objects");
     vmg_reader quiet = vmg_probing(s);
+    vmg_word visited = 0;
+    bool is_wanted = true;
+    if (!visit_while_linked_back(s, walk, head, &visited, &is_wanted))
+        return is_wanted;
     vmg_list objects =
         vmg_list_from(walk->is_collecting ? &quiet : &r, next_object(&r, walk, head), 0);
     objects.follow = next_object;
     objects.context = walk;
-    while (vmg_list_next(&objects)) {
-        vmg_reader own = vmg_reading(s, "an object that the collector tracks");
-        if (!walk->visit(&own, objects.node + cpy_number(&r, CPY_GC_HEAD_SIZE), walk->argument))
+    while (vmg_list_next(&objects))
+        if (objects.count > visited && !visit_node(s, walk, objects.node))
             return false;
-    }
     if (quiet.failed && quiet.failed_at == objects.node)
         return vmg_unreadable(s, quiet.failed_at, r.what);
     return judge_end(&r, walk, head, objects.count ? objects.node : head);

@@ -122,6 +122,11 @@ vmg_word cpy_type_dict(vmg_reader *r, vmg_word type);
 vmg_word cpy_attribute_dict(vmg_reader *r, vmg_word object);
 /* An instance's attributes, apart from its __slots__; empty if it can have none. */
 cpy_dict cpy_open_attributes(vmg_reader *r, vmg_word object);
+/* The attributes of an instance that has no dict for them, or 0; by its class's flags and size. */
+vmg_word cpy_bare_values(vmg_reader *r, vmg_word object, vmg_word flags, vmg_word basic_size);
+vmg_word cpy_count_values(vmg_reader *r, vmg_word values);
+/* Where among them, and among its class's keys, the one is that was set at this turn. */
+vmg_word cpy_position_of_value(vmg_reader *r, vmg_word values, vmg_word index);
 /* Gives the entries in the order of their insertion. */
 bool cpy_next_entry(vmg_reader *r, cpy_dict *dict, cpy_entry *entry);
 /* The entry whose key has this hash and passes `matches`, or zeros. Not for a split table. */

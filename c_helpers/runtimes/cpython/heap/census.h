@@ -47,6 +47,8 @@ typedef struct cpy_layout {
     vmg_word type;
     vmg_word basic_size;
     vmg_word item_size;
+    vmg_word flags;
+    vmg_word shared_keys; /* how many attribute names its instances share */
     cpy_shape shape;
     unsigned header; /* the bytes before an instance */
     bool is_collected;
@@ -59,6 +61,7 @@ typedef struct cpy_layout {
 #define CPY_MOST_IN_HAND 4096
 
 typedef struct cpy_census {
+    const cpy_layout *recent;
     const cpy_layout **layouts; /* a hash table */
     size_t capacity;
     size_t count;
@@ -74,7 +77,11 @@ static inline cpy_census *cpy_census_of(vmg_session *s) {
 }
 
 /* Null if that is no class. */
-const cpy_layout *cpy_layout_of(vmg_session *s, vmg_word type);
+const cpy_layout *cpy_look_up_layout(vmg_session *s, vmg_word type);
+static inline const cpy_layout *cpy_layout_of(vmg_session *s, vmg_word type) {
+    const cpy_layout *recent = cpy_census_of(s)->recent;
+    return recent && recent->type == type ? recent : cpy_look_up_layout(s, type);
+}
 
 /* ---- sizes.c ---- */
 

@@ -193,6 +193,7 @@ static const cpy_layout *survey_class(vmg_session *s, vmg_word type) {
     cpy_layout found = {.type = type,
                         .basic_size = cpy_get(&r, type, CPY_TYPE_BASIC_SIZE),
                         .item_size = cpy_get(&r, type, CPY_TYPE_ITEM_SIZE),
+                        .flags = flags,
                         .is_collected = flags & IS_COLLECTED,
                         .is_on_heap = flags & CPY_IS_HEAP_TYPE,
                         .has_dict = flags & CPY_HAS_MANAGED_DICT};
@@ -203,6 +204,8 @@ static const cpy_layout *survey_class(vmg_session *s, vmg_word type) {
         (found.is_collected ? cpy_number(&r, CPY_GC_HEAD_SIZE) : 0) +
         (flags & (CPY_HAS_MANAGED_DICT | MANAGES_WEAK_REFERENCES) ? cpy_words(&r, PREFIX_WORDS)
                                                                   : 0);
+    vmg_word keys = found.is_on_heap ? cpy_get(&r, type, CPY_TYPE_SHARED_KEYS) : 0;
+    found.shared_keys = keys ? cpy_get(&r, keys, CPY_KEYS_ENTRIES) : 0;
     find_fields(&(survey){.r = &r, .layout = &found}, type);
     cpy_layout *kept = r.failed ? NULL : vmg_scratch(s, sizeof *kept);
     if (kept)
@@ -231,12 +234,12 @@ static bool make_room(vmg_session *s, cpy_census *census) {
     return true;
 }
 
-const cpy_layout *cpy_layout_of(vmg_session *s, vmg_word type) {
+const cpy_layout *cpy_look_up_layout(vmg_session *s, vmg_word type) {
     cpy_census *census = cpy_census_of(s);
     if (2 * census->count >= census->capacity && !make_room(s, census))
         return NULL;
     const cpy_layout **place = place_of(census, type);
     if (!*place && (*place = survey_class(s, type)))
         census->count++;
-    return *place;
+    return census->recent = *place;
 }

@@ -44,23 +44,30 @@ static void search_items(vmg_reader *r, const cpy_layout *layout, const vmg_obje
         refer_to_guess(r, object->address, offset, 0);
 }
 
-static void refer_to_attributes(vmg_reader *r, vmg_word object, unsigned how) {
+static void name_attribute(vmg_session *s, vmg_word object, vmg_word position) {
+    vmg_reader r = vmg_probing(s);
+    char name[128];
+    cpy_dict table = cpy_open_attributes(&r, object);
+    cpy_copy_string(&r, name, sizeof name, vmg_get_word(&r, table.keys + position * table.stride));
+    vmg_heap_name(s, ".%s", name);
+}
+
+/* Most objects are such instances, so this reads nothing of their class. */
+static void refer_to_attributes(vmg_reader *r, const cpy_layout *layout, vmg_word object,
+                                unsigned how) {
     vmg_session *s = r->session;
-    vmg_word dict = cpy_attribute_dict(r, object);
-    if (dict) {
-        if (vmg_heap_refer(s, dict, how | VMG_REFERENCE_IS_TO_FIELDS))
+    vmg_word values = cpy_bare_values(r, object, layout->flags, layout->basic_size);
+    if (!values) {
+        if (vmg_heap_refer(s, cpy_attribute_dict(r, object), how | VMG_REFERENCE_IS_TO_FIELDS))
             vmg_heap_name(s, ".__dict__");
         return;
     }
-    cpy_dict values = cpy_open_attributes(r, object);
-    cpy_entry entry;
-    while (cpy_next_entry(r, &values, &entry)) {
-        if (!vmg_heap_refer(s, entry.value, how))
-            continue;
-        vmg_reader quiet = vmg_probing(s);
-        char name[128];
-        cpy_copy_string(&quiet, name, sizeof name, entry.key);
-        vmg_heap_name(s, ".%s", name);
+    vmg_word first = values + cpy_number(r, CPY_VALUES_FIRST);
+    for (vmg_word i = 0, count = cpy_count_values(r, values); i < count; i++) {
+        vmg_word position = cpy_position_of_value(r, values, i);
+        if (cpy_require(r, position < layout->shared_keys) &&
+            vmg_heap_refer(s, vmg_get_word(r, first + cpy_words(r, position)), how))
+            name_attribute(s, object, position);
     }
 }
 
@@ -100,7 +107,7 @@ static void refer_by_layout(vmg_reader *r, const cpy_layout *layout, const vmg_o
     if (layout->shape == SHAPE_CLASS)
         refer_from_class(r, address, how);
     else if (layout->has_dict)
-        refer_to_attributes(r, address, how);
+        refer_to_attributes(r, layout, address, how);
     if (layout->field_count)
         refer_from_fields(r, layout, address, how);
     if (layout->shape == SHAPE_DICT && cpy_is_table_of_interned(r->session, address))
