@@ -96,7 +96,8 @@ profiles: fresh-profiles
 
 $(FRESH)/%.profile: always | $(BUILD)/bin/vmglass $(patsubst c_helpers/%,$(BUILD)/%,$(HEADERS))
 	@mkdir -p $(@D)
-	$(BUILD)/bin/vmglass make-profile c_helpers/runtimes/$(*D)/descriptor.c $(PROFILE_FLAGS) >$@
+	$(BUILD)/bin/vmglass make-profile \
+		$(or $(PROFILE_SOURCE),c_helpers/runtimes/$(*D)/descriptor.c) $(PROFILE_FLAGS) >$@
 
 $(BUILD)/share/vmglass:
 	@mkdir -p $(@D)

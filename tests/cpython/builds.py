@@ -1,19 +1,26 @@
-"""The forms in which people have CPython 3.11, none of which knows of vmglass."""
+"""The forms in which people have CPython, none of which knows of vmglass."""
 
 import functools
 
 from cpython.harness import INCLUDE, PROGRAMS, PYTHON
+from cpython.versions import DEBIAN, SERIES, prefix
 from support import run
 from support.examples import workspace
 
-STATIC = ("-no-pie", "-l:libpython3.11.a", "-lm", "-lz", "-lexpat")
-LINKED = {
-    "shared": ("-lpython3.11",),
-    "static": STATIC,
-    "stripped": (*STATIC, "-s", "-Wl,--gc-sections"),
-    "twin": (*STATIC, "-s", "-DTWIN"),
-}
 INSTALLED = {"stock": PYTHON, "debug": PYTHON + "d"}
+
+
+def forms(*wanted):
+    """Only Debian's has a debug build and a static library."""
+    return [form for form in wanted if SERIES == DEBIAN or form in ("preloaded", "stock", "shared")]
+
+
+def link_options(form):
+    if form == "shared":
+        folder = prefix(SERIES) / "lib"
+        return (f"-L{folder}", f"-Wl,-rpath,{folder}", f"-lpython{SERIES}")
+    stripping = {"static": (), "stripped": ("-s", "-Wl,--gc-sections"), "twin": ("-s", "-DTWIN")}
+    return ("-no-pie", "-l:libpython3.11.a", "-lm", "-lz", "-lexpat", *stripping[form])
 
 
 @functools.cache
@@ -21,5 +28,6 @@ def interpreter(form):
     if form in INSTALLED:
         return INSTALLED[form]
     program = workspace() / f"python-{form}"
-    run("cc", f"-I{INCLUDE}", PROGRAMS / "embedder.c", *LINKED[form], "-o", program)
+    home = f'-DHOME="{prefix(SERIES)}"'
+    run("cc", f"-I{INCLUDE}", home, PROGRAMS / "embedder.c", *link_options(form), "-o", program)
     return program

@@ -3,12 +3,13 @@
 import json
 from pathlib import Path
 
-from cpython.versions import SERIES, adapter, headers, stripped
+from cpython.versions import MINOR, SERIES, adapter, headers, stripped
 from support import flags
 from support.debugger import Gdb
 
 PYTHON = stripped(SERIES)
 INCLUDE = str(headers(SERIES))
+FUNCTION = "f_func" if MINOR == 11 else "f_funcobj"  # the field of a frame
 NOTHING = "''"  # to preload
 PROGRAMS = Path(__file__).parent / "programs"
 NO_DEBUG_INFO = ("-iex", "set debug-file-directory /nonexistent", "-iex", "set auto-load off")

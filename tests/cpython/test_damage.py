@@ -5,12 +5,13 @@ import random
 
 import pytest
 
-from cpython.harness import PROGRAMS, Python, frames, poke, select, site, slot_named
+from cpython.harness import FUNCTION, PROGRAMS, Python, frames, poke, select, site, slot_named
+from cpython.versions import HEAD, IS_FREE_THREADED, MINOR
 
-# Byte offsets in a 64-bit CPython 3.11.
-F_CODE, PREVIOUS, PREV_INSTR, LOCALS = 32, 48, 56, 72
-REFERENCES, TYPE, SIZE, LIST_ITEMS = 0, 8, 16, 24
-CURRENT_FRAME, GC_HEAD = 8, 16
+# Byte offsets in a 64-bit CPython.
+F_CODE, PREVIOUS, PREV_INSTR = (32, 48, 56) if MINOR == 11 else (0, 8, 56)
+REFERENCES, TYPE, SIZE, LIST_ITEMS = 8 if IS_FREE_THREADED else 0, HEAD - 8, HEAD, HEAD + 8
+GC_HEAD = 16
 
 
 @pytest.fixture(scope="module")
@@ -57,12 +58,14 @@ def test_a_damaged_frame_ends_the_walk(gdb, field, word, kept, complaint):
 
 def test_a_link_that_skips_a_call_from_c_is_noticed(gdb):
     sound = frames(gdb)
-    entry = select(gdb, "__init__")
+    entry = select(gdb, "__init__" if MINOR == 11 else "compare")
     skipped_to = sound[entry["index"] + 2]["address"]
     with scribbled(gdb, int(entry["address"], 16) + PREVIOUS, skipped_to):
         document = gdb.json("vm bt -all")
     assert document["frames"] == sound[: entry["index"] + 1]
-    assert "disagrees with the calls from C" in document["problems"][0]["message"]
+    assert ("disagrees with the calls from C" if MINOR == 11 else "does not adjoin") in document[
+        "problems"
+    ][0]["message"]
 
 
 @pytest.mark.parametrize(
@@ -82,7 +85,8 @@ def test_a_damaged_value_says_so(gdb, field, word, shown):
 
 
 def test_the_check_finds_a_wild_variable(gdb):
-    address = int(select(gdb, "最深")["address"], 16) + LOCALS
+    select(gdb, "最深")
+    address = int(slot_named(gdb, "größe")["address"], 16)
     with scribbled(gdb, address, 16):
         assert slot_named(gdb, "größe")["value"] == "<unreadable at 0x10>"
         (problem,) = gdb.json("vm check")["problems"]
@@ -112,15 +116,19 @@ def complaints(gdb, listing):
 
 
 def test_a_thread_without_its_newest_frame_is_not_called_empty(gdb):
-    registers = {each["name"]: each["word"] for each in gdb.json("vm regs")["registers"]}
-    with scribbled(gdb, int(registers["cframe"], 16) + CURRENT_FRAME, 0):
-        assert complaints(gdb, "vm bt") == ["the chain of frames ends before the oldest call"]
+    registers = {each["name"]: each["address"] for each in gdb.json("vm regs")["registers"]}
+    with scribbled(gdb, registers["frame"], 0):
+        if MINOR in (12, 13, 14):  # a thread that is starting its first frame looks the same
+            assert "nothing links to" in gdb("vm bt")
+        else:
+            assert complaints(gdb, "vm bt") == ["the chain of frames ends before the oldest call"]
 
 
 @pytest.mark.parametrize("word, complaint", [(0, "is broken"), (8, "cannot read"), (None, "loops")])
+@pytest.mark.skipif(IS_FREE_THREADED, reason="it has no such list")
 def test_damage_to_the_collectors_list_is_found(gdb, word, complaint):
     select(gdb, "最深")
-    link = int(slot_named(gdb, "f_func")["word"], 16) - GC_HEAD
+    link = int(slot_named(gdb, FUNCTION)["word"], 16) - GC_HEAD
     with scribbled(gdb, link, link if word is None else word):
         (message,) = complaints(gdb, "vm check")
     assert complaint in message and "the collector's list" in message
@@ -136,7 +144,7 @@ def test_a_damaged_dict_is_a_problem_when_nothing_can_be_changing_it(gdb):
 
 
 def test_the_gil_alone_does_not_excuse_damage(tmp_path):
-    with Python(tmp_path, "-c", "import os; items = [1]; os.abort()") as gdb:
+    with Python(tmp_path, "-c", "import os; items = [1]; sorted([[2], [3]]); os.abort()") as gdb:
         items = int(slot_named(gdb, "items")["word"], 16)
         with scribbled(gdb, peek(gdb, items + LIST_ITEMS), 16):
             assert slot_named(gdb, "items")["value"] == "[<unreadable at 0x10>]"

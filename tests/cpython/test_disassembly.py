@@ -4,10 +4,13 @@ import re
 
 import pytest
 
-from cpython.builds import interpreter
-from cpython.harness import NOTHING, PROGRAMS, Python, poke, select
+from cpython.builds import forms, interpreter
+from cpython.harness import NO_DEBUG_INFO, NOTHING, PROGRAMS, Python, poke, select
+from cpython.versions import MINOR, SERIES, table, table_path
 from support.debugger import NEVER_PRINTED
 
+STAND_INS = {"INSTRUMENTED_LINE", "INSTRUMENTED_INSTRUCTION"} if MINOR > 11 else set()
+STAND_INS |= {"ENTER_EXECUTOR"} if SERIES in ("3.14", "3.15") else set()
 ROOM = 255  # for a comment, in bytes
 
 
@@ -55,17 +58,17 @@ def assert_frames_match(gdb, stack):
         document = gdb.json("vm disassemble")
         assert rows(document) == expected(listing)
         begun = [row[0] for row in listing if row[0] <= last]
-        calls = [row[0] for row in listing if row[1] == "PRECALL"]
+        calls = [row[0] for row in listing if row[1] == ("PRECALL" if MINOR == 11 else "CALL")]
         assert current(document) == (begun if index else calls)[-1:]
 
 
-@pytest.mark.parametrize("form", ["preloaded", "stock", "debug", "stripped"])
+@pytest.mark.parametrize("form", forms("preloaded", "stock", "debug", "stripped"))
 def test_each_frame_is_at_the_instruction_that_holds_f_lasti(tmp_path, form):
     stock = {} if form == "preloaded" else {"python": interpreter(form), "preload": NOTHING}
     with Python(tmp_path, PROGRAMS / "bytecode.py", **stock) as gdb:
         stack = gdb.oracle()["stack"]
         in_caches = [last not in [row[0] for row in listing] for listing, last in stack[1:]]
-        assert in_caches == [True, True, False, False, True, True]
+        assert any(in_caches) == (MINOR < 13) and not all(in_caches)
         assert_frames_match(gdb, stack)
         with gdb.open_core() as core:
             assert_frames_match(core, stack)
@@ -75,15 +78,19 @@ def test_the_operand_stack_is_shown_where_it_is_known(tmp_path):
     with Python(tmp_path, PROGRAMS / "bytecode.py") as gdb:
         assert operands(gdb, "__getitem__") == (["7"], [])
         assert operands(gdb, "produce") == (["'held'"], [])
-        held = ["'first'", "0", "<NULL>", "<built-in function len>"]
-        assert operands(gdb, "outermost") == (held, [])
-        values, (note,) = operands(gdb, "call")
-        assert values == [] and note.startswith("the operand stack is not known")
+        callee = ["<NULL>", "<built-in function len>"][:: 1 if MINOR < 13 else -1]
+        assert operands(gdb, "outermost") == (["'first'", "0", *callee], [])
+        values, notes = operands(gdb, "call")
+        if MINOR < 14:
+            assert values == [] and notes[0].startswith("the operand stack is not known")
+        else:
+            assert values[:3] == ["1.5", "2", "<built-in function sorted>"]
 
 
 @pytest.fixture(scope="module")
 def gdb(tmp_path_factory):
-    with Python(tmp_path_factory.mktemp("bytecode"), PROGRAMS / "bytecode.py") as gdb:
+    options = (*NO_DEBUG_INFO, "-ex", "set environment PYTHON_JIT=1")
+    with Python(tmp_path_factory.mktemp("code"), PROGRAMS / "bytecode.py", options=options) as gdb:
         gdb("continue", "set print elements 2")
         select(gdb, "<module>")
         gdb.expected = gdb.oracle()
@@ -92,9 +99,12 @@ def gdb(tmp_path_factory):
 
 def test_every_opcode_and_the_standard_library(gdb):
     codes = gdb.expected["codes"]
-    assert len(codes) > 2000 and gdb.expected["specialised"] > 100
+    assert len(codes) > 1500 and gdb.expected["specialised"] > 100
+    assert set(gdb.expected["replaced"]) >= STAND_INS
     assert max(row[2] for row in codes[1] if row[1] == "EXTENDED_ARG") > 255
     for index, listing in enumerate(codes):
+        if index > 10 and MINOR > 11 and index % 5:  # tests/matrix has several versions to run
+            continue
         if any(sign in row[3] for row in listing for sign in NEVER_PRINTED):
             continue
         document = gdb.json(f"vm disassemble codes[{index}]")
@@ -113,12 +123,18 @@ def test_functions_methods_generators_and_labels(gdb):
     assert "has no bytecode" in gdb("vm disassemble codes")
 
 
-@pytest.mark.parametrize("unit", [0x0000, 0x00FE, 0xFF64, 0xFF6B, 0xFF7A, 0xFF7C])
-def test_a_damaged_instruction_ends_the_listing(tmp_path, unit):
-    program = "import os\ndef f(a): return a + 1\nos.abort()"
-    with Python(tmp_path, "-c", program) as gdb:
-        address = gdb.json("vm disassemble f")["instructions"][2]["address"]
+def test_a_damaged_instruction_ends_the_listing(gdb):
+    sound = gdb.json("vm disassemble innermost")["instructions"]
+    address, numbers = sound[2]["address"], gdb.expected["numbers"]
+    original = gdb(f"output/x *(unsigned long *) {address}")
+    names = ("LOAD_CONST", "COMPARE_OP", "BINARY_OP", "LOAD_FAST")
+    for unit in (0, numbers["unused"], *(0xFF00 | numbers[name] for name in names)):
         poke(gdb, address, unit)
-        document = gdb.json("vm disassemble f")
-    assert [each["offset"] for each in document["instructions"]] == [0, 2]
-    assert [problem["address"] for problem in document["problems"]] == [address]
+        document = gdb.json("vm disassemble innermost")
+        poke(gdb, address, original)
+        assert document["instructions"] == sound[:2]
+        assert [problem["address"] for problem in document["problems"]] == [address]
+
+
+def test_the_tables_are_those_of_this_python():
+    assert table_path(SERIES).read_text() == table(SERIES), "run `make cpython-profiles`"

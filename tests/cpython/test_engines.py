@@ -4,7 +4,11 @@ import re
 
 import pytest
 
-from cpython.harness import PROGRAMS, Python, expected_sites, frames, poke, site, sites, variables
+from cpython.harness import FUNCTION, PROGRAMS, Python
+from cpython.harness import expected_sites, frames, poke, site, sites, slot_named, variables
+from cpython.versions import IS_FREE_THREADED, MINOR
+
+BLOCKED = "detached" if IS_FREE_THREADED else "without the GIL"
 
 
 @pytest.fixture(scope="module")
@@ -40,10 +44,10 @@ def test_each_thread_has_its_own_stack(gdb, live):
 
 
 def test_threads_are_listed_oldest_first_with_their_names(gdb):
-    threads = [engine for engine in engines(gdb) if "GIL" in engine["state"]]
+    threads = [engine for engine in engines(gdb) if not engine["context"]]
     assert [each["name"] for each in threads] == ["MainThread", "wörker 1", "wörker 2", "stopper"]
     # raise_signal releases the GIL.
-    assert {each["state"] for each in threads} == {"without the GIL"}
+    assert {each["state"] for each in threads} == {BLOCKED}
 
 
 def test_suspended_generators_show_what_they_await(gdb, live):
@@ -66,11 +70,11 @@ def test_a_borrowed_subinterpreter_belongs_to_the_thread_that_runs_it(tmp_path):
     with Python(tmp_path, PROGRAMS / "subinterpreter.py") as gdb:
         assert sites(gdb) == expected_sites(gdb.oracle()["frames"])
         listed = engines(gdb)
-        assert [(each["name"], each["state"]) for each in listed[:2]] == [
-            ("interpreter 2", "idle"),
-            ("interpreter 1", "without the GIL"),
-        ]
-        gdb("vm engine 3")
+        # From 3.13 an interpreter that is not running has no thread state.
+        idle = [("interpreter 2", "idle")] if MINOR < 13 else []
+        states = [(each["name"], each["state"]) for each in listed[:-2]]
+        assert states == [*idle, ("interpreter 1", BLOCKED)]
+        gdb(f"vm engine {listed[-1]['index']}")
         assert sites(gdb)[0][0] == "borrow"
         gdb("thread 1")
         assert sites(gdb)[-1][:2] == ["<module>", str(PROGRAMS / "subinterpreter.py")]
@@ -114,13 +118,16 @@ def test_a_collection_is_a_note(tmp_path):
 def test_a_long_chain_of_awaits_is_listed_in_order_and_checked_once(tmp_path):
     length = 500
     with Python(tmp_path, PROGRAMS / "chain.py", length) as gdb:
-        gdb("vm engine 1")
+        outermost = slot_named(gdb, "outermost")["word"]
+        (index,) = [each["index"] for each in engines(gdb) if each["context"] == outermost]
+        gdb(f"vm engine {index}")
         listed = frames(gdb, "-full")
         depths = [int(variables(frame)["depth"]) for frame in listed]
         assert depths == list(reversed(range(length)))
         # Each engine's innermost and outermost, and the thread's one frame.
         assert gdb.json("vm check")["checked"]["frames"] == 2 * length
-        poke(gdb, listed[200]["address"], 0)
+        gdb("vm frame 200")
+        poke(gdb, slot_named(gdb, FUNCTION)["address"], 0)
         (problem,) = gdb.json("vm check")["problems"]
-        assert problem["message"].endswith("f_func is not a function")
+        assert problem["message"].endswith(f"{FUNCTION} is not a function")
         assert problem["address"] == listed[200]["address"]

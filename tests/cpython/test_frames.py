@@ -7,6 +7,7 @@ import pytest
 
 from cpython.harness import PROGRAMS, PYTHON, UNLIMITED, Python
 from cpython.harness import expected_sites, frames, select, site, sites, slot_named, variables
+from cpython.versions import MINOR
 
 CALLS = PROGRAMS / "appels_é.py"
 
@@ -47,7 +48,8 @@ def test_variables_are_those_of_repr(gdb, live):
         shown = {name: value for name, value in variables(frame).items() if value != "<unbound>"}
         assert shown == expected["variables"]
         compared |= set(shown)
-    assert compared >= {"größe", "rest", "options", "shared", "own", "self", ".0", "count"}
+    assert compared >= {"größe", "rest", "options", "shared", "own", "self", "count"}
+    assert (".0" if MINOR == 11 else "side") in compared
 
 
 def test_unbound_variables_cells_and_namespaces(gdb):
@@ -86,13 +88,12 @@ def test_each_entry_from_c_has_its_own_native_frame(live):
             assert frame["procedure"] == "_PyEval_EvalFrameDefault"
             groups.append(group)
             group = []
-    assert groups[:5] == [
-        ["stop", "最深", "inner", "closure", "<listcomp>", "__init__"],
-        ["producer"],
-        ["delegate"],
-        ["leaf"],
-        ["task"],
-    ]
+    comprehension = ["<listcomp>"] if MINOR == 11 else []
+    assert groups[0] == ["stop", "最深", "inner", "closure", *comprehension, "__init__"]
+    # From 3.12 a SEND that has been specialised stays in the interpreter.
+    if MINOR == 11:
+        assert groups[1:5] == [["producer"], ["delegate"], ["leaf"], ["task"]]
+    assert ["compare"] == next(group[-1:] for group in groups if "compare" in group)
     assert groups[-3:] == [["<lambda>"], ["warm"] * 31 + ["Body"], ["<module>"]]
     assert sum(groups, []) == [name for name, _, _ in expected_sites(live.oracle()["frames"])]
 
@@ -141,6 +142,7 @@ def test_a_deep_stack_spans_chunks(tmp_path):
         assert gdb.json("vm check")["problems"] == []
 
 
+@pytest.mark.skipif(MINOR != 11, reason="only frames of this size fill a chunk")
 def test_chunks_report_their_use_even_when_the_newest_is_full(tmp_path):
     frame_words, frames_in_chunk = 14, 146
     with Python(tmp_path, PROGRAMS / "deep.py", 3 * frames_in_chunk - 1) as gdb:
@@ -162,6 +164,18 @@ def test_throw_finalisers_tracing_and_handlers(tmp_path):
         assert registers["exc_value"] == "ValueError('bad', 2)"
 
 
+def test_specialised_calls_have_the_frames_of_traceback(tmp_path):
+    with Python(tmp_path, PROGRAMS / "specialised.py") as gdb:
+        for _ in ("plain", "traced"):
+            oracle = gdb.oracle()
+            assert sites(gdb) == expected_sites(oracle["frames"])
+            assert gdb.json("vm check")["problems"] == []
+            select(gdb, "<module>")
+            assert gdb.json("vm print paused.gi_yieldfrom")["word"] == oracle["awaited"]
+            assert len(oracle["forms"]) >= (2 if MINOR == 11 else 5)
+            gdb("continue")
+
+
 def test_a_file_name_that_is_not_utf8(tmp_path):
     program = tmp_path / "caf\udce9.py"
     program.write_text("import signal\nsignal.raise_signal(signal.SIGTRAP)  # found\n")
@@ -169,6 +183,7 @@ def test_a_file_name_that_is_not_utf8(tmp_path):
         assert "# found" in gdb("vm bt")
 
 
+@pytest.mark.skipif(MINOR >= 15, reason="it crashes that Python")
 def test_a_frame_that_a_frame_object_owns(tmp_path):
     with Python(tmp_path, PROGRAMS / "frame_object.py") as gdb:
         assert sites(gdb) == expected_sites(gdb.oracle()["frames"])

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from cpython.harness import NO_DEBUG_INFO, PROGRAMS, Python
+from cpython.versions import MINOR
 
 STEPPER = Path(__file__).parent / "stepper.py"
 CHECK, VALUES = "vm check -json", "vm bt -json -full"
@@ -32,6 +33,7 @@ def survey(gdb, call):
         ("namespace", "getppid", 700, VALUES),
         ("appending", "getppid", 750, VALUES),
         ("chunks", "getppid", 1000, VALUES),
+        *([("switching", "getppid", 1500, "vm bt -json")] if MINOR > 11 else []),
     ],
 )
 def test_every_instruction(tmp_path, moment, first, steps, listing):
@@ -80,6 +82,7 @@ def test_a_signal_handler_that_interrupts_the_interpreters_prologue(tmp_path):
         assert seen - {()} == {("<module>",), ("callee", "<module>")}
 
 
+@pytest.mark.skipif(MINOR > 11, reason="a thread state is filled in before it is listed")
 def test_a_thread_state_that_is_being_made_is_left_out(tmp_path):
     with start(tmp_path, PROGRAMS / "moments.py", "threads") as gdb:
         gdb("tbreak getppid", "continue", "tbreak PyThread_get_thread_native_id", "continue")

@@ -6,8 +6,9 @@ from keyword import iskeyword
 
 import pytest
 
-from cpython.builds import interpreter
+from cpython.builds import forms, interpreter
 from cpython.harness import NOTHING, PROGRAMS, UNLIMITED, Python, poke, select, variables
+from cpython.versions import HEAD, MINOR
 
 PROFILE = PROGRAMS.parents[2] / "c_helpers/runtimes/cpython/cpython-3.11.profile"
 COMPUTED = "<computed when it is read>"
@@ -76,14 +77,19 @@ def children(gdb, path):
     return document["children"]
 
 
-@pytest.mark.parametrize("form", ["preloaded", "stock", "debug", "stripped"])
+@pytest.mark.parametrize("form", forms("preloaded", "stock", "debug", "stripped"))
 def test_paths_lead_to_the_objects_that_eval_gives(tmp_path, form):
     with start(tmp_path, form) as gdb:
         shown = {path: gdb.json(f"vm print {path}") for path in FOUND}
         remarked = [path for path, each in shown.items() if each["problems"] + each["notes"]]
         assert remarked == []
         with gdb.open_core() as core:
-            assert {path: core.json(f"vm print {path}") for path in FOUND} == shown
+            in_core = {path: core.json(f"vm print {path}") for path in FOUND}
+        for each in in_core.values():  # conda-forge's programs have none
+            each["notes"] = [
+                note for note in each["notes"] if not re.search("build ID|more notes", note)
+            ]
+        assert in_core == shown
         assert disagreements(gdb, shown) == {}
 
 
@@ -200,6 +206,7 @@ def test_names_are_sought_as_the_frame_would_seek_them(tmp_path):
             assert [answer[:11] for answer in seen()] == ["No variable"] * 3
 
 
+@pytest.mark.skipif(MINOR != 11, reason="no release had another profile")
 def test_a_profile_that_lacks_the_newer_constants_says_so(tmp_path):
     """Those from co_names on came with paths and bytecode."""
     older = PROFILE.read_text().partition("constant 161 ")[0]
@@ -224,8 +231,8 @@ def test_a_builtin_is_not_given_for_a_global_that_cannot_be_read(tmp_path):
 def test_damage_is_never_taken_for_the_last_child(tmp_path, stop):
     """Only while the GIL is held, as in abort(), can a list be halfway through a change."""
     with Python(tmp_path, "-c", f"import os, signal; wild, overfull = [1], [2]; {stop}") as gdb:
-        poke(gdb, gdb.json("vm print wild")["word"] + " + 24", 8)
-        poke(gdb, gdb.json("vm print overfull")["word"] + " + 16", 1000)
+        poke(gdb, gdb.json("vm print wild")["word"] + f" + {HEAD + 8}", 8)
+        poke(gdb, gdb.json("vm print overfull")["word"] + f" + {HEAD}", 1000)
         (problem,) = gdb.json("vm print -children wild")["problems"]
         assert problem["address"] == "0x8"
         listed = gdb.json("vm print -children overfull")

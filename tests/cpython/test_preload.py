@@ -1,10 +1,11 @@
-"""The preloaded library in programs that are not CPython 3.11, and after strip."""
+"""The preloaded library in programs that are not its CPython, and after strip."""
 
 import shutil
 
 import pytest
 
 from cpython.harness import NOTHING, PROGRAMS, PYTHON, Python, library, sites
+from cpython.versions import MINOR
 from support import run
 
 
@@ -21,19 +22,19 @@ def test_a_child_that_is_not_python_has_no_runtime(tmp_path):
         assert "No described runtime" in gdb("vm info")
 
 
-@pytest.mark.parametrize("version", ["2.7.18", "3.1.5", "3.12.0rc1", "3.110.0"])
+@pytest.mark.parametrize("version", ["2.7.18", "3.1.5", "3.10.0rc1", "3.110.0"])
 def test_another_version_is_refused_by_name(tmp_path, version):
     other = tmp_path / "other"
     run("cc", "-rdynamic", f'-DVERSION="{version}"', PROGRAMS / "other_version.c", "-o", other)
     with Python(tmp_path, python=other) as gdb:
-        assert f"This is Python {version}; the adapter reads only CPython 3.11" in gdb("vm bt")
+        assert f"This is Python {version}; the adapter reads only CPython 3.{MINOR}" in gdb("vm bt")
 
 
 def test_a_stripped_library(tmp_path):
     stripped = shutil.copy(library(), tmp_path)
     run("strip", stripped)
     with Python(tmp_path, PROGRAMS / "deep.py", 3, preload=stripped) as gdb:
-        assert "CPython 3.11." in gdb("vm info")
+        assert f"CPython 3.{MINOR}." in gdb("vm info")
         with gdb.open_core() as core:
             assert [name for name, _, _ in sites(core)] == ["descend", "descend", "<module>"]
 

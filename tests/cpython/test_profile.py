@@ -8,14 +8,15 @@ from contextlib import contextmanager
 
 import pytest
 
-from cpython.builds import interpreter
+from cpython.builds import forms, interpreter
 from cpython.harness import INCLUDE, NO_DEBUG_INFO, NOTHING, PROGRAMS, PYTHON, UNLIMITED, Python
 from cpython.harness import expected_sites, library, read_oracle, select, site, sites, variables
+from cpython.versions import DEBIAN, IS_FREE_THREADED, SERIES
 from support import LAUNCHER, ROOT, run
 from support.cores import allow_cores
 from support.debugger import Gdb
 
-FORMS = ["stock", "debug", "shared", "static", "stripped"]
+FORMS = forms("stock", "debug", "shared", "static", "stripped")
 
 
 def unprepared(folder, form, *arguments, **options):
@@ -39,9 +40,9 @@ def test_stacks_are_those_of_traceback_live_and_in_a_core(tmp_path, form):
     with unprepared(tmp_path, form, PROGRAMS / "threads.py") as gdb:
         (runtime,) = gdb.json("vm info")["runtimes"]
         version = run(PYTHON, "--version").stdout.split()[1]
-        home = "libpython3.11.so.1.0" if form == "shared" else str(gdb.python).split("/")[-1]
-        assert runtime["summary"] == f"CPython {version}"
-        assert runtime["profile"] == "cpython-3.11.profile (CPython 3.11)"
+        home = f"libpython{SERIES}.so.1.0" if form == "shared" else str(gdb.python).split("/")[-1]
+        assert runtime["summary"] == f"CPython {version}" + ", free-threaded" * IS_FREE_THREADED
+        assert runtime["profile"] == f"cpython-{SERIES}.profile (CPython {SERIES})"
         assert runtime["identified_by"] == f'the section ".PyRuntime" in {home}'
         assert_sees_threads(gdb, gdb.oracle())
         assert re.search(r"\bstopper \(.*threads\.py:\d+", gdb("set width 0", "bt"))
@@ -49,6 +50,7 @@ def test_stacks_are_those_of_traceback_live_and_in_a_core(tmp_path, form):
             assert_sees_threads(core, gdb.oracle())
 
 
+@pytest.mark.skipif(SERIES != DEBIAN, reason="only Debian has debug files")
 def test_debug_files_change_nothing(tmp_path):
     options = ("-iex", "set auto-load off")
     with unprepared(tmp_path, "stock", PROGRAMS / "threads.py", options=options) as gdb:
@@ -57,7 +59,7 @@ def test_debug_files_change_nothing(tmp_path):
         assert gdb("print &_Py_NoneStruct").strip() == "$1 = None"
 
 
-@pytest.mark.parametrize("form", ["debug", "shared", "stripped"])
+@pytest.mark.parametrize("form", forms("debug", "shared", "stripped"))
 def test_values_match_repr(tmp_path, form):
     with unprepared(tmp_path, form, PROGRAMS / "values.py") as gdb:
         gdb(*UNLIMITED)
@@ -94,7 +96,7 @@ def waiting(folder, form):
         process.wait()
 
 
-@pytest.mark.parametrize("form", ["stock", "shared", "stripped"])
+@pytest.mark.parametrize("form", forms("stock", "shared", "stripped"))
 def test_attached_and_in_the_kernels_core(tmp_path, form):
     with waiting(tmp_path, form) as (process, expected):
         with Gdb(*NO_DEBUG_INFO, "-p", process.pid) as gdb:
@@ -109,8 +111,7 @@ def test_attached_and_in_the_kernels_core(tmp_path, form):
         ("2.7.18", ["-rdynamic"]),
         ("3.10.13+", ["-s"]),
         ("3.11.0b4", ["-rdynamic", "-DNUMBER=0x030b00b4"]),
-        ("3.12.0rc1", ["-DNUMBER=0x030c00c1"]),
-        ("3.13.2", ["-DNUMBER=0x030d02f0", "-s"]),
+        ("3.12.0b1", ["-DNUMBER=0x030c00b1"]),
     ],
 )
 def test_another_version_is_refused_by_name(tmp_path, version, options):
@@ -130,7 +131,7 @@ def test_a_profile_of_another_build_is_refused(tmp_path, option, cause):
     profile.write_text(run(LAUNCHER, "make-profile", source, f"-I{INCLUDE}", option).stdout)
     with unprepared(tmp_path, "stock", PROGRAMS / "deep.py", 3) as gdb:
         gdb(f"vm runtime -profile {profile}")
-        assert re.match(rf"This Python 3\.11\.\d+ does not match .*{cause}", gdb("vm bt"))
+        assert re.match(rf"This Python [\d.]+ does not match .*{cause}", gdb("vm bt"))
 
 
 def test_a_stripped_program_with_two_types_of_one_name_is_refused(tmp_path):

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from cpython.builds import interpreter
+from cpython.builds import forms, interpreter
 from cpython.harness import NOTHING, PROGRAMS, Python
+from cpython.versions import MINOR
 
 # Runs in GDB, since thousands of steps through a pipe would be slow.
 STEPPER = """
@@ -35,7 +36,7 @@ def without_repeats(items):
     return [item for item, before in zip(items, [None, *items]) if item != before]
 
 
-@pytest.mark.parametrize("form", ["stock", "stripped"])
+@pytest.mark.parametrize("form", forms("stock", "stripped"))
 def test_every_instruction_shows_the_caller_or_the_callee(tmp_path, form):
     (tmp_path / "stepper.py").write_text(STEPPER)
     calls = [
@@ -61,5 +62,6 @@ def test_every_instruction_shows_the_caller_or_the_callee(tmp_path, form):
                 stacks = without_repeats([state["names"] for state in seen])
                 assert stacks == [outer, [callee, *outer]] * entries + [outer, ["<module>"]]
                 inside = [state for state in seen if state["names"][0] == callee]
-                assert inside[0]["note"] == "being entered"
+                # From 3.13 a frame starts at its RESUME, unless cells or a generator come first.
+                assert inside[0]["note"] == "being entered" or (MINOR >= 13 and callee == "large")
                 assert {tuple(state["values"]) for state in inside} == {("77",)}

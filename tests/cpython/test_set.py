@@ -2,7 +2,13 @@
 
 import pytest
 
-from cpython.harness import PROGRAMS, Python, select, slot_named
+from cpython.harness import FUNCTION, PROGRAMS, Python, select, slot_named
+from cpython.versions import MINOR
+
+ONLY_3_11 = [
+    ("compute", "count", "None", "reference-counted"),
+    ("<listcomp>", ".0", "1", "cannot be written"),
+]
 
 
 def test_locals_cells_and_globals_change_the_result(tmp_path):
@@ -16,6 +22,13 @@ def test_locals_cells_and_globals_change_the_result(tmp_path):
         assert gdb("print $_exitcode").strip() == "$1 = 0"
 
 
+def test_none_is_set_where_it_is_immortal(tmp_path):
+    with Python(tmp_path, PROGRAMS / "change.py") as gdb:
+        select(gdb, "compute")
+        gdb("vm set items = None", "vm set letter = ''")
+        assert ("'' [1]" if MINOR == 11 else "'' None") in gdb("continue")
+
+
 @pytest.fixture(scope="module")
 def gdb(tmp_path_factory):
     with Python(tmp_path_factory.mktemp("refusals"), PROGRAMS / "change.py") as gdb:
@@ -25,14 +38,13 @@ def gdb(tmp_path_factory):
 @pytest.mark.parametrize(
     "procedure, name, value, reason",
     [
-        ("compute", "count", "257", "no allocation"),
+        ("compute", "count", "1025" if MINOR >= 15 else "257", "no allocation"),
         ("compute", "count", "-6", "no allocation"),
         ("compute", "count", "1.5", "no allocation"),
         ("compute", "count", "'ab'", "no allocation"),
         ("compute", "count", "'", "no allocation"),
-        ("compute", "count", "None", "reference-counted"),
-        ("compute", "f_func", "1", "relies on the type"),
-        ("<listcomp>", ".0", "1", "cannot be written"),
+        ("compute", FUNCTION, "1", "relies on the type"),
+        *(ONLY_3_11 if MINOR == 11 else []),
     ],
 )
 def test_unsafe_changes_are_refused(gdb, procedure, name, value, reason):

@@ -69,7 +69,7 @@ def test_pyobject_printer(tmp_path):
         stop = gdb("set width 0", "set breakpoint pending on", "break inspect", "continue")
         assert "object={'a': [1.5, 'é']}" in stop
         assert gdb("print object").strip() == "$1 = {'a': [1.5, 'é']}"
-        assert "ob_refcnt" in gdb("print *object")
+        assert "ob_type" in gdb("print *object")
         assert "no object" in gdb("print (PyObject *) $sp")
 
 

@@ -1,9 +1,14 @@
-"""Each CPython that is read, stripped. Run as a program, it prints the folders of their headers."""
+"""Each CPython that is read, stripped.
+
+Run as a program, it prints the folders of their headers; or with --tables, writes their tables.
+"""
 
 import fcntl
 import functools
 import os
+import re
 import shutil
+import sys
 
 from support import BUILD, ROOT, run
 from support.conda import installed
@@ -17,14 +22,17 @@ SPECS = {
     "3.14t": "python=3.14.7=*_cp314t",
     "3.15": "python=3.15.1=*_cp315",
 }
-# The version that tests/cpython and tests/cpython_hooks run on.
-SERIES = os.environ.get("VMGLASS_PYTHON", DEBIAN)
+# The series that tests/cpython and tests/cpython_hooks run on, and another release of it: 3.13:0.
+SERIES, _, PATCH = os.environ.get("VMGLASS_PYTHON", DEBIAN).partition(":")
 MINOR = int(SERIES.rstrip("t").split(".")[1])
 IS_FREE_THREADED = SERIES.endswith("t")
+HEAD = 32 if IS_FREE_THREADED else 16  # the size of a PyObject
 
 
-def prefix(series):
-    return ROOT / "/usr" if series == DEBIAN else installed(SPECS[series])
+def prefix(series, patch=""):
+    if series == DEBIAN:
+        return ROOT / "/usr"
+    return installed(re.sub(r"(?<=3\.\d\d\.)\d+", patch, SPECS[series]) if patch else SPECS[series])
 
 
 def headers(series):
@@ -44,7 +52,7 @@ def stripped_copy(program):
 @functools.cache
 def stripped(series):
     """The path of an interpreter that has no debug info, and only its dynamic symbols."""
-    program = prefix(series) / "bin" / f"python{series}"
+    program = prefix(series, PATCH if series == SERIES else "") / "bin" / f"python{series}"
     return str(program if series == DEBIAN else stripped_copy(program))
 
 
@@ -68,5 +76,17 @@ def adapter(series):
     return f"cpython-{series}"
 
 
+def table_path(series):
+    return ROOT / f"c_helpers/runtimes/cpython/decoder/series/{series.rstrip('t')}.def"
+
+
+def table(series):
+    return run(stripped(series), ROOT / "tools/tabulate_cpython.py").stdout
+
+
 if __name__ == "__main__":
-    print(*map(headers, [DEBIAN, *SPECS]))
+    if "--tables" in sys.argv:
+        for series in [DEBIAN, *SPECS]:
+            table_path(series).write_text(table(series))
+    else:
+        print(*map(headers, [DEBIAN, *SPECS]))

@@ -7,7 +7,7 @@ recognised-by-symbol "Py_GetVersion"
 recognised-by-text "Objects/dictobject.c"
 expect-size "_PyRuntime" size=166688
 decoder name="cpython" steps=2
-constants offset=282
+constants offset=299
 zone name="datastack" steps=2
   part segment origin=engine base=296 size=8
   part next origin=record size=8
@@ -315,3 +315,20 @@ constant 278 10248
 constant 279 32776
 constant 280 57352
 constant 281 0
+constant 282 0
+constant 283 0
+constant 284 0
+constant 285 0
+constant 286 0
+constant 287 0
+constant 288 0
+constant 289 0
+constant 290 0
+constant 291 0
+constant 292 0
+constant 293 0
+constant 294 0
+constant 295 0
+constant 296 0
+constant 297 0
+constant 298 0

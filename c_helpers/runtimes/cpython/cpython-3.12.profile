@@ -5,9 +5,9 @@ title "CPython 3.12"
 recognised-by-section ".PyRuntime"
 recognised-by-symbol "Py_GetVersion"
 recognised-by-text "Objects/dictobject.c"
-expect "Py_Version" size=8 mask=4294901760 value=51122160
+expect "Py_Version" size=8 mask=4294901824 value=51118144
 decoder name="cpython" steps=2
-constants offset=282
+constants offset=299
 zone name="datastack" steps=2
   part segment origin=engine base=232 size=8
   part next origin=record size=8
@@ -314,3 +314,20 @@ constant 278 12296
 constant 279 28680
 constant 280 53256
 constant 281 98031624
+constant 282 43016
+constant 283 10248
+constant 284 14344
+constant 285 0
+constant 286 0
+constant 287 0
+constant 288 0
+constant 289 0
+constant 290 0
+constant 291 0
+constant 292 0
+constant 293 0
+constant 294 0
+constant 295 0
+constant 296 0
+constant 297 0
+constant 298 0

@@ -5,10 +5,10 @@ title "CPython 3.13"
 recognised-by-section ".PyRuntime"
 recognised-by-symbol "Py_GetVersion"
 recognised-by-text "Objects/dictobject.c"
-expect "Py_Version" size=8 mask=4294901760 value=51187952
+expect "Py_Version" size=8 mask=4294901824 value=51183680
 expect-no-symbol "_Py_DecRefShared"
 decoder name="cpython" steps=2
-constants offset=282
+constants offset=299
 zone name="datastack" steps=2
   part segment origin=engine base=232 size=8
   part next origin=record size=8
@@ -314,3 +314,20 @@ constant 278 12296
 constant 279 32776
 constant 280 53256
 constant 281 49747976
+constant 282 45064
+constant 283 8200
+constant 284 12296
+constant 285 38920
+constant 286 8
+constant 287 32
+constant 288 7400
+constant 289 24
+constant 290 80
+constant 291 152
+constant 292 192
+constant 293 224
+constant 294 272
+constant 295 352
+constant 296 400
+constant 297 448
+constant 298 0

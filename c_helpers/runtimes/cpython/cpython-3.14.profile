@@ -5,10 +5,10 @@ title "CPython 3.14"
 recognised-by-section ".PyRuntime"
 recognised-by-symbol "Py_GetVersion"
 recognised-by-text "Objects/dictobject.c"
-expect "Py_Version" size=8 mask=4294901760 value=51251440
+expect "Py_Version" size=8 mask=4294901824 value=51249216
 expect-no-symbol "_Py_DecRefShared"
 decoder name="cpython" steps=2
-constants offset=282
+constants offset=299
 zone name="datastack" steps=2
   part segment origin=engine base=232 size=8
   part next origin=record size=8
@@ -314,3 +314,20 @@ constant 278 12296
 constant 279 32776
 constant 280 53256
 constant 281 57503752
+constant 282 45064
+constant 283 24584
+constant 284 28680
+constant 285 38920
+constant 286 8
+constant 287 32
+constant 288 7408
+constant 289 24
+constant 290 88
+constant 291 176
+constant 292 216
+constant 293 248
+constant 294 312
+constant 295 400
+constant 296 448
+constant 297 528
+constant 298 664

@@ -5,10 +5,10 @@ title "CPython 3.15"
 recognised-by-section ".PyRuntime"
 recognised-by-symbol "Py_GetVersion"
 recognised-by-text "Objects/dictobject.c"
-expect "Py_Version" size=8 mask=4294901760 value=51315184
+expect "Py_Version" size=8 mask=4294901824 value=51314752
 expect-no-symbol "_Py_DecRefShared"
 decoder name="cpython" steps=2
-constants offset=282
+constants offset=299
 zone name="datastack" steps=2
   part segment origin=engine base=256 size=8
   part next origin=record size=8
@@ -314,3 +314,20 @@ constant 278 12296
 constant 279 38920
 constant 280 59400
 constant 281 57573384
+constant 282 45064
+constant 283 26632
+constant 284 30728
+constant 285 38920
+constant 286 8
+constant 287 32
+constant 288 7400
+constant 289 24
+constant 290 88
+constant 291 176
+constant 292 240
+constant 293 312
+constant 294 376
+constant 295 464
+constant 296 544
+constant 297 624
+constant 298 792

@@ -19,7 +19,8 @@ VMG_RECOGNISED_BY_TEXT("Objects/dictobject.c");
 #if PY_MINOR_VERSION == 11
 VMG_EXPECT_SIZE(_PyRuntime);
 #else
-VMG_EXPECT_BITS(Py_Version, 0xffff0000, PY_VERSION_HEX);
+/* The series, and the bit that only a release or a candidate has. */
+VMG_EXPECT_BITS(Py_Version, 0xffff0040, PY_VERSION_HEX & 0xffff0040);
 #endif
 #if PY_MINOR_VERSION >= 13 && !defined(Py_GIL_DISABLED)
 VMG_EXPECT_NO_SYMBOL("_Py_DecRefShared");

@@ -18,6 +18,7 @@
 #include <internal/pycore_object.h>
 #include <internal/pycore_runtime.h>
 #if PY_MINOR_VERSION >= 13
+#include <internal/pycore_optimizer.h>
 #include <internal/pycore_setobject.h>
 #endif
 #if PY_MINOR_VERSION >= 14

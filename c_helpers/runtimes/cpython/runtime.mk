@@ -54,7 +54,11 @@ cpython_version = $(call cpython_rules,$(1),$(call cpython_series,$(1)),$(RUNTIM
 $(foreach headers,$(CPYTHON_INCLUDE),$(if $(wildcard $(headers)/internal/pycore_frame.h),$(eval \
 	$(call cpython_version,$(headers)))))
 
-## make cpython-profiles   the same as `make profiles`, with each CPython that the tests fetch
+FRESH_PROFILES += cpython/cpython-offsets.profile
+$(FRESH)/cpython/cpython-offsets.profile: PROFILE_SOURCE := $(CPYTHON_SOURCE)/offsets_only.c
+
+## make cpython-profiles   `make profiles` and the decoder's tables, for each CPython that is tested
 .PHONY: cpython-profiles
 cpython-profiles:
 	$(MAKE) profiles CPYTHON_INCLUDE="$$(PYTHONPATH=tests $(PYTHON) -m cpython.versions)"
+	PYTHONPATH=tests $(PYTHON) -m cpython.versions --tables

@@ -14,9 +14,20 @@ import types
 import oracle
 
 
+COUNTS = {"BINARY_OP": 27, "COMPARE_OP": 192, "FORMAT_VALUE": 8, "MAKE_FUNCTION": 16}
+COUNTS |= dict.fromkeys(("LOAD_SUPER_ATTR", "IMPORT_NAME", "CONVERT_VALUE", "LOAD_SPECIAL"), 8)
+COUNTS |= dict.fromkeys(("CALL_INTRINSIC_1", "CALL_INTRINSIC_2", "LOAD_COMMON_CONSTANT"), 16)
+
+
+def meaning(each):
+    """From 3.13 `dis` gives a jump's target a label, where vmglass gives its offset."""
+    is_jump = each.opcode in dis.hasjrel
+    return f"{each.argrepr.split()[0]} {each.argval}" if is_jump else each.argrepr
+
+
 def listing(code):
     return [
-        [each.offset, each.opname, each.arg, each.argrepr, each.positions.lineno or None]
+        [each.offset, each.opname, each.arg, meaning(each), each.positions.lineno or None]
         for each in dis.get_instructions(code)
     ]
 
@@ -36,18 +47,43 @@ def library_code():
 
 def every_opcode():
     """Never run. It has each specialised form, and each argument that `dis` explains."""
-    counts = {"BINARY_OP": 26, "COMPARE_OP": 6, "FORMAT_VALUE": 8, "MAKE_FUNCTION": 16}
+    template = compile("lambda a, b: (c, d, 1.5, e, f)", "opcodes", "eval").co_consts[0]
+    sizes = opcode._inline_cache_entries
+
+    def made(units):
+        units = bytes(units)
+        return template.replace(co_code=units, co_linetable=b"\xf8" * (len(units) // 2))
+
+    def is_explained(units):
+        try:
+            return bool(list(dis.get_instructions(made(units))))
+        except IndexError:
+            return False
+
     units = []
     for name, number in dis._all_opmap.items():
+        if not 0 < number < 256 or name.startswith(("INSTRUMENTED", "ENTER_EXECUTOR")):
+            continue
         base = dis.deoptmap.get(name, name)
-        caches = [0, 0] * opcode._inline_cache_entries[opcode.opmap[base]]
-        for argument in range(counts.get(base, 2)) if number else ():
-            units += [number, argument, *caches]
+        size = sizes[opcode.opmap[base]] if isinstance(sizes, list) else sizes.get(base, 0)
+        for argument in range(COUNTS.get(base, 2)):
+            instruction = [number, argument] + [0, 0] * size
+            units += instruction if is_explained(instruction) else []
         units += [opcode.opmap["NOP"], 0]
-    template = compile("lambda a, b: (c, d, 1)", "opcodes", "eval").co_consts[0]
-    code = template.replace(co_code=bytes(units), co_linetable=b"\xf8" * (len(units) // 2))
-    assert set(code._co_code_adaptive[::2]) == set(dis._all_opmap.values())
-    return code
+    return made(units)
+
+
+def monitored():
+    """Code in which tools, or a compiler, have taken the place of instructions."""
+    source = "def f():\n total = 0\n for i in range(20000):\n  total += i\n return total"
+    functions = [types.FunctionType(compile(source, "f", "exec").co_consts[0], {}) for _ in "1234"]
+    if sys.version_info >= (3, 12):
+        events = sys.monitoring.events
+        sys.monitoring.use_tool_id(1, "test")
+        wanted = (events.LINE | events.CALL | events.PY_RETURN, events.INSTRUCTION)
+        for function, each in zip(functions, (*wanted, sum(wanted))):
+            sys.monitoring.set_local_events(1, function.__code__, each)
+    return [function() and function.__code__ for function in functions]
 
 
 def wide():
@@ -96,10 +132,14 @@ if __name__ == "__main__":
         outermost(i == 199)
     generator, method = paused(), Table().__getitem__
     next(generator)
-    codes = [every_opcode(), wide(), *library_code()]
+    codes = [every_opcode(), wide(), *monitored(), *library_code()]
     oracle.stop(
         codes=[listing(code) for code in codes],
         specialised=sum(map(is_specialised, codes)),
         named={name: listing(eval(name)) for name in ("call", "method", "generator")},
+        replaced=[
+            dis._all_opname[each] for code in codes[2:6] for each in code._co_code_adaptive[::2]
+        ],
+        numbers={**opcode.opmap, "unused": max(set(range(256)) - set(dis._all_opmap.values()))},
         paused_at=generator.gi_frame.f_lasti,
     )

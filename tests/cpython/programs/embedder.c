@@ -7,5 +7,8 @@ PyTypeObject twin = {PyVarObject_HEAD_INIT(&PyType_Type, 0).tp_name = "generator
 #endif
 
 int main(int count, char **arguments) {
+#ifdef HOME
+    setenv("PYTHONHOME", HOME, 0);
+#endif
     return Py_BytesMain(count, arguments);
 }

@@ -11,10 +11,6 @@ from oracle import stop
 sys.path.insert(0, os.getcwd())
 subtypes = __import__("subtypes")
 api = ctypes.pythonapi
-api.PyUnicode_FromUnicode.restype = ctypes.py_object
-api.PyUnicode_FromUnicode.argtypes = [ctypes.c_void_p, ctypes.c_ssize_t]
-api.PyUnicode_AsUnicode.restype = ctypes.c_void_p
-api.PyUnicode_AsUnicode.argtypes = [ctypes.py_object]
 warnings.simplefilter("ignore")
 
 TEXTS = ("plain", "thé", "日本", "😀'")
@@ -35,6 +31,13 @@ def hold(values, expected):
 
 
 def unready(text):
+    """Only 3.11 has such strings."""
+    if sys.version_info >= (3, 12):
+        return text
+    api.PyUnicode_FromUnicode.restype = ctypes.py_object
+    api.PyUnicode_FromUnicode.argtypes = [ctypes.c_void_p, ctypes.c_ssize_t]
+    api.PyUnicode_AsUnicode.restype = ctypes.c_void_p
+    api.PyUnicode_AsUnicode.argtypes = [ctypes.py_object]
     made = api.PyUnicode_FromUnicode(None, len(text))
     ctypes.memmove(api.PyUnicode_AsUnicode(made), text.encode("utf-32-le"), 4 * len(text))
     return made

@@ -97,6 +97,25 @@ def generators():
     getpgrp()
 
 
+class Made:
+    def __init__(self):
+        pass
+
+
+def maker():
+    while True:
+        yield Made()
+
+
+def switching(rounds=60):
+    """The pushes that are specialised from 3.12."""
+    for number, _ in zip(range(rounds), relay(maker())):
+        for _ in relay(maker()):
+            break
+        number == rounds - 5 and getppid()
+    getpgrp()
+
+
 def throwing():
     outer = relay(relay(counter()))
     next(outer)

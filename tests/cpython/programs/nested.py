@@ -3,7 +3,7 @@
 import os
 import threading
 
-import _xxsubinterpreters as interpreters
+import interpreters
 
 arrived, arrival = os.pipe()
 WAIT = f"import os, time; os.write({arrival}, b'.'); time.sleep(600)"
@@ -12,7 +12,7 @@ STOP = f"import os, signal; os.read({arrived}, 1); signal.raise_signal(signal.SI
 
 def entering(number, source):
     named = f"def in_{number}():\n    exec({source!r})\nin_{number}()"
-    return f"import _xxsubinterpreters as sub; sub.run_string({number}, {named!r})"
+    return f"import {interpreters.NAME} as sub; sub.run_string({number}, {named!r})"
 
 
 def in_0(source):

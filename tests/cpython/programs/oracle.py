@@ -23,6 +23,7 @@ def record(extra):
     threads = {
         thread.native_id: {"name": thread.name, "frames": stack(frames[thread.ident])}
         for thread in threading.enumerate()
+        if thread.ident in frames
     }
     with open("oracle.json", "w") as file:
         json.dump({"frames": stack(sys._getframe(1)), "threads": threads, **extra}, file)

@@ -3,7 +3,7 @@
 import os
 import threading
 
-import _xxsubinterpreters as interpreters
+import interpreters
 
 SOURCE = f"""
 import sys

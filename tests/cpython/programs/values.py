@@ -1,5 +1,6 @@
 """Frames whose variables hold values of every supported type."""
 
+import builtins
 import collections
 import random
 import struct
@@ -56,6 +57,11 @@ def split_dicts():
     return [vars(first), vars(second)]
 
 
+def frozen_dicts():
+    base = getattr(builtins, "frozendict", dict)
+    return [kind(items) for kind in (base, type("Sub", (base,), {})) for items in ({}, {1: [2]})]
+
+
 def callables():
     async def coroutine():
         yield
@@ -68,6 +74,7 @@ def callables():
 def fixed():
     bases = (int, float, str, bytes, bytearray, tuple, list, dict, set, frozenset, ValueError)
     return [
+        *frozen_dicts(),
         *(None, True, False, ..., NotImplemented, object(), Point(), Point.Ïnner().method),
         *(0, -1, 2**30 - 1, 2**30, -(2**63), 10**9, 10**18, 10**4300 - 1),
         *(0.0, -0.0, 1e16, 1e15, 1e-4, 1e-5, 5e-324, 1.7976931348623157e308, 0.1, 100.0, 1e23),

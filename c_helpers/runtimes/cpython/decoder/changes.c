@@ -2,6 +2,8 @@
 #include "library.h"
 #include "threads.h"
 
+#define SMALL_C_FRAME 128
+
 static bool has_attached_thread(vmg_reader *r, vmg_word interpreter) {
     if (cpy_has_gil(r, interpreter))
         return cpy_gil_holder(r, interpreter);
@@ -29,6 +31,17 @@ bool cpy_selected_holds_gil(vmg_session *s) {
            cpy_is_attached(&r, thread);
 }
 
+/* A large C frame has room for too many stale words. */
+static bool is_spilled(vmg_session *s, unsigned level, vmg_word sp, vmg_word object) {
+    vmg_reader r = vmg_probing(s);
+    vmg_native_frame caller;
+    if (!vmg_native_frame_at(s, level + 1, &caller) || caller.sp - sp > SMALL_C_FRAME)
+        return false;
+    while (sp < caller.sp && vmg_get_word(&r, sp) != object)
+        sp += vmg_word_size(s);
+    return sp < caller.sp;
+}
+
 bool cpy_is_in_hand(vmg_session *s, vmg_word object) {
     vmg_native_frame native;
     vmg_word word;
@@ -37,10 +50,13 @@ bool cpy_is_in_hand(vmg_session *s, vmg_word object) {
     if (!thread || !cpy_is_attached(&r, thread))
         return false;
     for (unsigned level = 0; level < CPY_WORKING_CALLS && vmg_native_frame_at(s, level, &native);
-         level++)
+         level++) {
         for (unsigned number = 0; number < CPY_GENERAL_REGISTERS; number++)
             if (vmg_machine_register(s, level, number, &word) && word == object)
                 return true;
+        if (is_spilled(s, level, native.sp, object))
+            return true;
+    }
     return false;
 }
 

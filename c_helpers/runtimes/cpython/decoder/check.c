@@ -38,7 +38,8 @@ static void check_fields(vmg_session *s, const vmg_frame *frame, const cpy_code 
         (top < code->variables || top > code->variables + code->stack_size))
         vmg_problem(s, frame->address, "stacktop is %lld, outside the frame's value stack", top);
     if (!cpy_is_instance(&r, cpy_frame_function(&r, frame->address), CPY_FUNCTION))
-        vmg_problem(s, frame->address, "f_func is not a function");
+        vmg_problem(s, frame->address, "%s is not a function",
+                    cpy_minor_version(&r) == 11 ? "f_func" : "f_funcobj");
     if (!cpy_is_instance(&r, cpy_get(&r, frame->address, CPY_FRAME_GLOBALS), CPY_DICT))
         vmg_problem(s, frame->address, "f_globals is not a dict");
 }

@@ -15,7 +15,7 @@ _Static_assert(sizeof(position) <= sizeof((vmg_children *)0)->data, "the positio
 
 static bool is_container_type(vmg_reader *r, vmg_word type) {
     return type == cpy_number(r, CPY_TUPLE) || type == cpy_number(r, CPY_LIST) ||
-           type == cpy_number(r, CPY_DICT);
+           type == cpy_number(r, CPY_DICT) || (type && type == cpy_number(r, CPY_FROZENDICT));
 }
 
 /* Whether x[key] is what is stored under that key. */

@@ -78,6 +78,8 @@ vmg_word cpy_frame_code(vmg_reader *r, vmg_word frame);
 vmg_word cpy_frame_function(vmg_reader *r, vmg_word frame);
 /* Where in its code object's bytecode it is, even if it runs a thread's copy of that. */
 vmg_word cpy_frame_instruction(vmg_reader *r, vmg_word frame);
+/* The same for an address that may be in such a copy. */
+vmg_word cpy_original_of(vmg_reader *r, vmg_word frame, const cpy_code *code, vmg_word copied);
 /* How many of its words, variables included, it last recorded as in use; or CPY_UNKNOWN_TOP. From
  * 3.14 this is stale in a frame that is executing bytecode. */
 long long cpy_stack_top(vmg_reader *r, vmg_word frame);

@@ -47,7 +47,7 @@ cpy_contents cpy_open_contents(vmg_reader *r, vmg_word object) {
                                 cpy_get_count(r, object, CPY_OBJECT_SIZE));
         if (bases.node == cpy_number(r, CPY_LIST))
             return open_list(r, object);
-        if (bases.node == cpy_number(r, CPY_DICT))
+        if (bases.node == cpy_number(r, CPY_DICT) || bases.node == cpy_number(r, CPY_FROZENDICT))
             return cpy_open_entries(cpy_open_dict(r, object));
         if (bases.node == cpy_number(r, CPY_SET) || bases.node == cpy_number(r, CPY_FROZENSET))
             return open_set(r, object);

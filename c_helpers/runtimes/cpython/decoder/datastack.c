@@ -62,3 +62,23 @@ bool cpy_has_unclaimed_frames(vmg_reader *r, const vmg_cursor *cursor) {
     vmg_word older = cpy_get(r, data[CHUNK], CPY_CHUNK_PREVIOUS);
     return older && cpy_get(r, older, CPY_CHUNK_TOP) > 1;
 }
+
+vmg_word cpy_frame_below(vmg_reader *r, vmg_word thread, vmg_word frame) {
+    vmg_word data = cpy_number(r, CPY_CHUNK_DATA);
+    vmg_word chunk = cpy_get(r, thread, CPY_THREAD_CHUNK);
+    cpy_require(r, frame - chunk <= cpy_get(r, chunk, CPY_CHUNK_SIZE));
+    if (frame == chunk + data) {
+        chunk = cpy_get(r, chunk, CPY_CHUNK_PREVIOUS);
+        frame = chunk + data + cpy_words(r, cpy_get(r, chunk, CPY_CHUNK_TOP));
+    }
+    vmg_word below = 0;
+    vmg_word at = chunk + data + cpy_words(r, !cpy_get(r, chunk, CPY_CHUNK_PREVIOUS));
+    while (at < frame && !r->failed) {
+        const cpy_code *code = cpy_code_at(r, cpy_frame_code(r, at));
+        if (!code || !code->frame_size)
+            break;
+        below = at;
+        at += code->frame_size;
+    }
+    return cpy_require(r, at == frame) ? below : 0;
+}

@@ -25,6 +25,7 @@ static const struct {
     {EXCEPTION, CPY_EXCEPTION_CONTEXT, "__context__"},
     {EXCEPTION, CPY_EXCEPTION_CAUSE, "__cause__"},
     {CPY_TYPE, CPY_TYPE_BASES, "__bases__"},
+    {CPY_TYPE, CPY_TYPE_ORDER, "__mro__"},
     {CPY_TYPE, CPY_TYPE_SHORT_NAME, "__name__"},
     {CPY_TYPE, CPY_TYPE_QUALIFIED_NAME, "__qualname__"},
 };
@@ -165,6 +166,9 @@ static bool run_getter(vmg_reader *r, vmg_word descriptor, vmg_word owner, vmg_w
     if ((vmg_same(name, "__module__") || vmg_same(name, "__doc__")) &&
         is_owned_by(r, owner, object, CPY_TYPE))
         return get_class_entry(r, object, name, slot);
+    if ((vmg_same(name, "gi_code") || vmg_same(name, "cr_code") || vmg_same(name, "ag_code")) &&
+        is_owned_by(r, owner, object, GENERATOR))
+        return give_word(slot, VMG_TYPE_VALUE, cpy_generator_code(r, object));
     if ((vmg_same(name, "gi_yieldfrom") || vmg_same(name, "cr_await") ||
          vmg_same(name, "ag_await")) &&
         is_owned_by(r, owner, object, GENERATOR))

@@ -6,6 +6,7 @@
 #include "objects.h"
 
 #define AMPLE_REFERENCES 500000000
+#define GREATEST_SHIFT 4096 /* of these objects, between the releases of a series */
 
 static bool is_quoted(const char *typed, size_t characters) {
     return (typed[0] == '\'' || typed[0] == '"') && vmg_length(typed) == characters + 2 &&
@@ -41,7 +42,6 @@ static vmg_word preallocated(const vmg_reader *r, const char *typed, cpy_constan
     return vmg_same(typed, "()") ? cpy_number(r, CPY_RUNTIME_EMPTY_TUPLE) : 0;
 }
 
-/* Another release might keep these objects elsewhere. */
 static bool reads_back(vmg_reader *r, vmg_word object, cpy_constant type, const char *typed) {
     if (!cpy_is_exactly(r, object, type) ||
         cpy_get(r, object, CPY_OBJECT_REFERENCES) < AMPLE_REFERENCES)
@@ -76,7 +76,11 @@ bool cpy_encode(vmg_session *s, const vmg_slot *slot, const char *typed, vmg_wor
                           "%s-5 to %llu, one ASCII character, '', b'' and ().",
                           cpy_minor_version(&r) >= 12 ? "None, True, False, " : "",
                           cpy_number(&r, CPY_SMALL_INTS) - 1);
-    *word = cpy_number(&r, CPY_RUNTIME) + offset;
-    return reads_back(&r, *word, type, typed) ||
-           vmg_refuse(s, "The preallocated %s is not where the adapter's headers say.", typed);
+    for (vmg_word step = 0; cpy_words(&r, step / 2) < GREATEST_SHIFT; step++) {
+        vmg_reader probe = vmg_probing(s);
+        *word = cpy_number(&r, CPY_RUNTIME) + offset + cpy_outward(&r, step);
+        if (reads_back(&probe, *word, type, typed) && !probe.failed)
+            return true;
+    }
+    return vmg_refuse(s, "The preallocated %s is not where the adapter's headers say.", typed);
 }

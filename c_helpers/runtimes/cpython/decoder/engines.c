@@ -6,11 +6,18 @@
 /* Two for each thread. Only a dump, which has no scratch, is held to this. */
 #define LANDMARKS 256
 
+/* The first word of the oldest chunk is never used. */
+static bool uses_datastack(vmg_reader *r, vmg_word thread) {
+    vmg_word chunk = cpy_get(r, thread, CPY_THREAD_CHUNK);
+    return chunk && cpy_get(r, thread, CPY_THREAD_TOP) >
+                        chunk + cpy_number(r, CPY_CHUNK_DATA) + cpy_words(r, 1);
+}
+
 static const char *activity(vmg_reader *r, vmg_word thread) {
     bool has_gil = cpy_has_gil(r, cpy_get(r, thread, CPY_THREAD_INTERPRETER));
     if (cpy_is_attached(r, thread))
         return has_gil ? "holds the GIL" : "attached";
-    if (!cpy_is_running(r, thread))
+    if (!cpy_is_running(r, thread) && !uses_datastack(r, thread))
         return "idle";
     return has_gil ? "without the GIL" : "detached";
 }

@@ -1,8 +1,8 @@
 /* Bytecode, as `dis` lists it. */
 #include "callbacks.h"
 #include "code.h"
-#include "opcodes.h"
 #include "repr.h"
+#include "series.h"
 
 typedef struct position {
     cpy_code code;
@@ -12,15 +12,6 @@ typedef struct position {
     uint32_t prefix;  /* from EXTENDED_ARG */
 } position;
 _Static_assert(sizeof(position) <= sizeof((vmg_code *)0)->data, "the position is too large");
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
-static const char comparisons[][3] = {"<", "<=", "==", "!=", ">", ">="};
-/* The same again follow in their augmented forms. */
-static const char operators[][3] = {"+", "&",  "//", "<<", "@", "*", "%",
-                                    "|", "**", ">>", "-",  "/", "^"};
-static const char conversions[][6] = {"", "str", "repr", "ascii"};
-static const char function_parts[][12] = {"defaults", "kwdefaults", "annotations", "closure"};
 
 static vmg_word item_of(vmg_reader *r, const position *p, cpy_constant tuple, uint32_t index) {
     return cpy_tuple_item(r, cpy_get(r, p->code.address, tuple), index);
@@ -34,60 +25,62 @@ static void write_constant(vmg_reader *r, vmg_text *text, vmg_word object) {
                         text);
 }
 
-static void add_to_list(vmg_text *text, bool is_present, const char *word) {
-    if (is_present)
-        vmg_print(text, "%s%s", text->length ? ", " : "", word);
+static void write_variable(vmg_reader *r, const position *p, vmg_text *text, uint32_t index) {
+    cpy_append_string(r, text, item_of(r, p, CPY_CODE_VARIABLE_NAMES, index));
 }
 
-static void explain(vmg_reader *r, const position *p, cpy_meaning meaning, uint32_t argument,
+static void write_choice(vmg_reader *r, vmg_text *text, const char *words, uint32_t choice,
+                         vmg_word name) {
+    for (; *words && choice; words++)
+        choice -= *words == ';';
+    for (; cpy_require(r, !choice) && *words && *words != ';'; words++)
+        if (*words == '$')
+            cpy_append_string(r, text, name);
+        else
+            vmg_append(text, words, 1);
+}
+
+/* A jump counts from the end of its caches. */
+static void explain(vmg_reader *r, const position *p, const cpy_opcode *opcode, uint32_t argument,
                     vmg_text *text) {
-    long long next = (long long)(p->at - p->code.start) + CPY_UNIT;
+    long long next = (long long)(p->at - p->code.start) + (1LL + opcode->caches) * CPY_UNIT;
     long long distance = (long long)argument * CPY_UNIT;
-    switch (meaning) {
-    case CPY_MEANS_NUMBER:
-        break;
+    uint32_t high = argument >> opcode->shift;
+    switch (opcode->meaning) {
     case CPY_MEANS_CONSTANT:
         write_constant(r, text, item_of(r, p, CPY_CODE_CONSTANTS, argument));
         break;
     case CPY_MEANS_NAME:
-        cpy_append_string(r, text, item_of(r, p, CPY_CODE_NAMES, argument));
+        write_choice(r, text, opcode->words, argument - (high << opcode->shift),
+                     item_of(r, p, CPY_CODE_NAMES, high));
         break;
-    case CPY_MEANS_GLOBAL:
-        add_to_list(text, argument & 1, "NULL + ");
-        cpy_append_string(r, text, item_of(r, p, CPY_CODE_NAMES, argument >> 1));
+    case CPY_MEANS_CHOICE:
+        write_choice(r, text, opcode->words, high, 0);
         break;
     case CPY_MEANS_VARIABLE:
-        cpy_append_string(r, text, item_of(r, p, CPY_CODE_VARIABLE_NAMES, argument));
+        write_variable(r, p, text, argument);
+        break;
+    case CPY_MEANS_TWO_VARIABLES:
+        write_variable(r, p, text, argument >> 4);
+        vmg_print(text, ", ");
+        write_variable(r, p, text, argument & 15);
         break;
     case CPY_MEANS_FORWARD:
     case CPY_MEANS_BACKWARD:
-        vmg_print(text, "to %lld", next + (meaning == CPY_MEANS_FORWARD ? distance : -distance));
+        vmg_print(text, "%s %lld", opcode->words,
+                  next + (opcode->meaning == CPY_MEANS_FORWARD ? distance : -distance));
         break;
-    case CPY_MEANS_COMPARISON:
-        if (cpy_require(r, argument < COUNT(comparisons)))
-            vmg_print(text, "%s", comparisons[argument]);
-        break;
-    case CPY_MEANS_OPERATOR:
-        cpy_require(r, argument < 2 * COUNT(operators));
-        vmg_print(text, argument < COUNT(operators) ? "%s" : "%s=",
-                  operators[argument % COUNT(operators)]);
-        break;
-    case CPY_MEANS_CONVERSION:
-        vmg_print(text, "%s", conversions[argument % COUNT(conversions)]);
-        add_to_list(text, argument & COUNT(conversions), "with format");
-        break;
-    case CPY_MEANS_FUNCTION_PARTS:
-        for (unsigned i = 0; i < COUNT(function_parts); i++)
-            add_to_list(text, argument >> i & 1, function_parts[i]);
+    default:
         break;
     }
     vmg_mark_cut(text);
 }
 
-/* During a call that stays in the interpreter, a frame points at the call's last cache. */
+/* Before 3.13, a frame in a call that stays in the interpreter points at its last cache. */
 static bool read_instruction(vmg_reader *r, position *p, vmg_instruction *instruction) {
-    const cpy_opcode *opcode = cpy_opcode_of(vmg_get_unsigned(r, p->at, 1));
-    uint32_t argument = p->prefix | (uint32_t)vmg_get_unsigned(r, p->at + 1, 1);
+    unsigned low = 0;
+    const cpy_opcode *opcode = cpy_compiled_instruction(r, p->code.address, p->at, &low);
+    uint32_t argument = p->prefix | low;
     if (!opcode)
         return cpy_require(r, false);
     vmg_word end = p->at + (vmg_word)(1 + opcode->caches) * CPY_UNIT;
@@ -99,12 +92,12 @@ static bool read_instruction(vmg_reader *r, position *p, vmg_instruction *instru
     instruction->line = cpy_seek_line(r, &p->lines, p->at);
     instruction->is_current = p->current >= p->at && p->current < end;
     vmg_print(&mnemonic, "%s", opcode->name);
-    if (opcode->number >= 90)
+    if (opcode->has_argument)
         vmg_print(&operands, "%d", (int32_t)argument);
-    explain(r, p, opcode->meaning, argument, &comment);
+    explain(r, p, opcode, argument, &comment);
     if (!cpy_require(r, end <= p->code.end))
         return false;
-    p->prefix = opcode->number == cpy_number(r, CPY_OP_EXTENDED_ARG) ? argument << 8 : 0;
+    p->prefix = opcode->forms[0] == cpy_number(r, CPY_OP_EXTENDED_ARG) ? argument << 8 : 0;
     p->at = end;
     return true;
 }
@@ -139,8 +132,9 @@ static bool begin_listing(vmg_reader *r, vmg_code *listing, position *p) {
     vmg_word address = code_to_list(r, listing, &p->current);
     if (!address)
         return false;
-    if (cpy_minor_version(r) != 11)
-        return vmg_refuse(r->session, "Only the bytecode of CPython 3.11 can be listed.");
+    if (cpy_minor_version(r) != cpy_series_of(r)->minor)
+        return vmg_refuse(r->session, "The instructions of CPython 3.%u are not known.",
+                          cpy_minor_version(r));
     if (!cpy_number(r, CPY_CODE_NAMES))
         return vmg_refuse(r->session, "The program's adapter or profile is older than "
                                       "`vm disassemble`, and does not describe co_names.");

@@ -301,7 +301,24 @@
     FIELD(FRAME_OWN_OBJECT, _PyInterpreterFrame, frame_obj) \
     FIELD(THREAD_DICT, PyThreadState, dict) \
     FIELD(THREAD_CONTEXT, PyThreadState, context) \
-    SINCE(12, FIELD)(INTERPRETER_INTERNED, PyInterpreterState, cached_objects.interned_strings)
+    SINCE(12, FIELD)(INTERPRETER_INTERNED, PyInterpreterState, cached_objects.interned_strings) \
+    SINCE(12, FIELD)(CODE_MONITORING, PyCodeObject, _co_monitoring) \
+    SINCE(12, FIELD)(MONITORED_LINES, _PyCoMonitoringData, lines) \
+    SINCE(12, FIELD)(MONITORED_INSTRUCTIONS, _PyCoMonitoringData, per_instruction_opcodes) \
+    SINCE(13, FIELD)(CODE_EXECUTORS, PyCodeObject, co_executors) \
+    SINCE(13, OFFSET)(EXECUTORS_FIRST, _PyExecutorArray, executors) \
+    SINCE(13, OFFSET)(EXECUTOR_OPCODE, _PyExecutorObject, vm_data.opcode) \
+    SINCE(13, OFFSET)(INTERPRETER_COLLECTOR, PyInterpreterState, gc) \
+    SINCE(13, OFFSET)(PUBLISHED_RUNTIME, _Py_DebugOffsets, runtime_state) \
+    SINCE(13, OFFSET)(PUBLISHED_PARTS, _Py_DebugOffsets, interpreter_state.gc) \
+    SINCE(13, OFFSET)(PUBLISHED_THREAD, _Py_DebugOffsets, thread_state) \
+    SINCE(13, OFFSET)(PUBLISHED_IDS, _Py_DebugOffsets, thread_state.thread_id) \
+    SINCE(13, OFFSET)(PUBLISHED_FRAME, _Py_DebugOffsets, interpreter_frame) \
+    SINCE(13, OFFSET)(PUBLISHED_CODE, _Py_DebugOffsets, code_object) \
+    SINCE(13, OFFSET)(PUBLISHED_OBJECT, _Py_DebugOffsets, pyobject) \
+    SINCE(13, OFFSET)(PUBLISHED_TUPLE, _Py_DebugOffsets, tuple_object) \
+    SINCE(13, OFFSET)(PUBLISHED_DICT, _Py_DebugOffsets, dict_object) \
+    SINCE(14, OFFSET)(PUBLISHED_GENERATOR, _Py_DebugOffsets, gen_object)
 
 /* Numbers that are the same in every version. The descriptor checks them against the headers. */
 #define CPY_NUMBERS(SAME) \

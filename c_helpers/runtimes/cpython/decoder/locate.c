@@ -2,7 +2,7 @@
  * is text in .bss, and its static types and objects, which are in .data. What has a double is not
  * offered. */
 #include "callbacks.h"
-#include "objects.h"
+#include "published.h"
 
 /* The buffer of Py_GetVersion: "3.11.2 (main, Apr 28 2025, 14:11:48) [GCC 12.2.0]". */
 #define VERSION_BUFFER 250
@@ -48,6 +48,7 @@ static const struct wanted {
     TYPE(PyFrame_Type, "frame"),
     TYPE(PyMemberDescr_Type, "member_descriptor"),
     TYPE(PyGetSetDescr_Type, "getset_descriptor"),
+    TYPE(PyFrozenDict_Type, "frozendict"), /* last, since only 3.15 has it */
 };
 enum { WANTED = sizeof wanted / sizeof *wanted, BOOLS = 2 };
 
@@ -157,13 +158,43 @@ static void offer_statics(vmg_session *s) {
     vmg_section(s, ".data", 0, &data.start, &data.end);
     find_types(&data, types);
     find_instances(&data, types, found);
-    for (unsigned i = 0; i < WANTED; i++) {
+    unsigned count = WANTED - (vmg_constant(s, CPY_RELEASE) < 0x030f0000);
+    for (unsigned i = 0; i < count; i++) {
         found[i] = wanted[i].is_instance ? found[i] : types[i];
         if (!found[i] || found[i] == DOUBLED)
             return;
     }
-    for (unsigned i = 0; i < WANTED; i++)
+    for (unsigned i = 0; i < count; i++)
         vmg_offer_symbol(s, wanted[i].symbol, found[i]);
+}
+
+/* Any word that holds the number will do. */
+static void offer_version_number(vmg_session *s) {
+    vmg_reader r = vmg_probing(s);
+    vmg_word at = 0, end = 0;
+    vmg_section(s, ".rodata", 0, &at, &end);
+    for (; at < end && !r.failed; at += vmg_word_size(s)) {
+        vmg_word word = vmg_get_word(&r, at);
+        if (word >> 16 == cpy_number(&r, CPY_RELEASE) >> 16 && (word & 0xff) == 0xf0) {
+            vmg_offer_symbol(s, "Py_Version", at);
+            return;
+        }
+    }
+}
+
+/* Only the releases of 3.11 agree on its size. */
+static void offer_runtime(vmg_session *s, vmg_word start, vmg_word size) {
+    vmg_reader r = vmg_probing(s);
+    if (cpy_minor_version(&r) == 11 && size != cpy_number(&r, CPY_RUNTIME_SIZE))
+        return;
+    vmg_offer_symbol(s, "_PyRuntime", start);
+    if (cpy_has(&r, CPY_PUBLISHED_RUNTIME)) {
+        vmg_offer_symbol(s, "Py_Version", start + CPY_PUBLISHED_VERSION);
+        if (vmg_get_word(&r, start + CPY_PUBLISHED_FREE_THREADED))
+            vmg_offer_symbol(s, "_Py_DecRefShared", start); /* which is only looked for */
+    } else if (cpy_minor_version(&r) == 12) {
+        offer_version_number(s);
+    }
 }
 
 void cpy_locate(vmg_session *s) {
@@ -178,8 +209,7 @@ void cpy_locate(vmg_session *s) {
         vmg_offer_symbol(s, CPY_VERSION_SYMBOL, text);
     if (!text || !cpy_is_described_series(&r, version))
         return;
-    if (vmg_section(s, ".PyRuntime", 0, &start, &end) &&
-        end - start == vmg_constant(s, CPY_RUNTIME_SIZE))
-        vmg_offer_symbol(s, "_PyRuntime", start);
+    if (vmg_section(s, ".PyRuntime", 0, &start, &end))
+        offer_runtime(s, start, end - start);
     offer_statics(s);
 }

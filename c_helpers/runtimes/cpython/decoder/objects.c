@@ -49,6 +49,8 @@ static bool has_biased_references(vmg_reader *r, vmg_word object) {
 bool cpy_is_live(vmg_reader *r, vmg_word object) {
     if (!object || object % vmg_word_size(r->session))
         return false;
+    if (!cpy_has(r, CPY_OBJECT_REFERENCES))
+        return true;
     if (cpy_has(r, CPY_OBJECT_SHARED_REFERENCES))
         return has_biased_references(r, object);
     vmg_word references = (vmg_word)cpy_get_signed(r, object, CPY_OBJECT_REFERENCES) &

@@ -32,6 +32,11 @@ static inline vmg_word cpy_words(const vmg_reader *r, vmg_word count) {
     return count * vmg_word_size(r->session);
 }
 
+/* Distances in words, nearest first: 0, -1, 1, -2 and so on. */
+static inline vmg_word cpy_outward(const vmg_reader *r, vmg_word step) {
+    return cpy_words(r, step % 2 ? ~(step / 2) : step / 2);
+}
+
 vmg_word cpy_field_address(const vmg_reader *r, vmg_word base, cpy_constant field);
 unsigned cpy_field_size(const vmg_reader *r, cpy_constant field);
 vmg_word cpy_get(vmg_reader *r, vmg_word base, cpy_constant field);
@@ -74,6 +79,16 @@ bool cpy_is_tagged_integer(const vmg_reader *r, vmg_word reference);
 void cpy_complete_description(vmg_session *s);
 /* Whether a version, as text, is of the series that is described. */
 bool cpy_is_described_series(const vmg_reader *r, const char *version);
+
+/* As Python writes a PY_VERSION_HEX. */
+void cpy_print_version(vmg_text *text, unsigned number);
+
+/* ---- published.c ---- */
+
+/* Moves constants to where _Py_DebugOffsets has them, or names one that it contradicts. */
+const char *cpy_adopt_published(vmg_reader *r);
+/* The same for the interpreter's table of static types, which has to be sought. */
+void cpy_find_static_types(vmg_reader *r);
 
 /* ---- strings.c ---- */
 

@@ -1,83 +1,48 @@
-/* The opcodes of 3.11. A test holds them against the `opcode` module. */
-#include "opcodes.h"
+/* Undoes what the interpreter does to bytecode: it specialises instructions, replaces them with
+ * calls of sys.monitoring's tools, and with entries to compiled traces. */
+#include "series.h"
 
-#include <stddef.h>
-
-/* clang-format off */
-#define SPECIALISED(number, name, meaning, caches, ...) \
-    {number, #name, CPY_MEANS_##meaning, caches, {__VA_ARGS__}}
-#define EXPLAINED(number, name, meaning) {number, #name, CPY_MEANS_##meaning, 0, {0}}
-#define PLAIN(number, name) {number, #name, CPY_MEANS_NUMBER, 0, {0}}
-
-static const cpy_opcode opcodes[] = {
-    SPECIALISED(25, BINARY_SUBSCR, NUMBER, 4, 17, 18, 19, 20, 21),
-    SPECIALISED(60, STORE_SUBSCR, NUMBER, 1, 168, 169, 170),
-    SPECIALISED(92, UNPACK_SEQUENCE, NUMBER, 1, 177, 178, 179, 180),
-    SPECIALISED(95, STORE_ATTR, NAME, 4, 153, 154, 158, 159),
-    SPECIALISED(100, LOAD_CONST, CONSTANT, 0, 44),
-    SPECIALISED(106, LOAD_ATTR, NAME, 4, 39, 40, 41, 42, 43),
-    SPECIALISED(107, COMPARE_OP, COMPARISON, 2, 26, 27, 28, 29),
-    SPECIALISED(116, LOAD_GLOBAL, GLOBAL, 5, 47, 48, 55),
-    SPECIALISED(122, BINARY_OP, OPERATOR, 1, 3, 4, 5, 6, 7, 8, 13, 14, 16),
-    SPECIALISED(124, LOAD_FAST, VARIABLE, 0, 45, 46),
-    SPECIALISED(125, STORE_FAST, VARIABLE, 0, 161, 167),
-    SPECIALISED(140, JUMP_BACKWARD, BACKWARD, 0, 38),
-    SPECIALISED(144, EXTENDED_ARG, NUMBER, 0, 34),
-    SPECIALISED(151, RESUME, NUMBER, 0, 150),
-    SPECIALISED(160, LOAD_METHOD, NAME, 10, 56, 57, 58, 59, 62, 63),
-    SPECIALISED(166, PRECALL, NUMBER, 1,
-                64, 65, 66, 67, 72, 73, 76, 77, 78, 79, 80, 81, 113, 121, 127, 141, 143),
-    SPECIALISED(171, CALL, NUMBER, 4, 22, 23, 24),
-
-    EXPLAINED(90, STORE_NAME, NAME), EXPLAINED(91, DELETE_NAME, NAME),
-    EXPLAINED(93, FOR_ITER, FORWARD), EXPLAINED(96, DELETE_ATTR, NAME),
-    EXPLAINED(97, STORE_GLOBAL, NAME), EXPLAINED(98, DELETE_GLOBAL, NAME),
-    EXPLAINED(101, LOAD_NAME, NAME), EXPLAINED(108, IMPORT_NAME, NAME),
-    EXPLAINED(109, IMPORT_FROM, NAME), EXPLAINED(110, JUMP_FORWARD, FORWARD),
-    EXPLAINED(111, JUMP_IF_FALSE_OR_POP, FORWARD), EXPLAINED(112, JUMP_IF_TRUE_OR_POP, FORWARD),
-    EXPLAINED(114, POP_JUMP_FORWARD_IF_FALSE, FORWARD),
-    EXPLAINED(115, POP_JUMP_FORWARD_IF_TRUE, FORWARD), EXPLAINED(123, SEND, FORWARD),
-    EXPLAINED(126, DELETE_FAST, VARIABLE), EXPLAINED(128, POP_JUMP_FORWARD_IF_NOT_NONE, FORWARD),
-    EXPLAINED(129, POP_JUMP_FORWARD_IF_NONE, FORWARD),
-    EXPLAINED(132, MAKE_FUNCTION, FUNCTION_PARTS),
-    EXPLAINED(134, JUMP_BACKWARD_NO_INTERRUPT, BACKWARD), EXPLAINED(135, MAKE_CELL, VARIABLE),
-    EXPLAINED(136, LOAD_CLOSURE, VARIABLE), EXPLAINED(137, LOAD_DEREF, VARIABLE),
-    EXPLAINED(138, STORE_DEREF, VARIABLE), EXPLAINED(139, DELETE_DEREF, VARIABLE),
-    EXPLAINED(148, LOAD_CLASSDEREF, VARIABLE), EXPLAINED(155, FORMAT_VALUE, CONVERSION),
-    EXPLAINED(173, POP_JUMP_BACKWARD_IF_NOT_NONE, BACKWARD),
-    EXPLAINED(174, POP_JUMP_BACKWARD_IF_NONE, BACKWARD),
-    EXPLAINED(175, POP_JUMP_BACKWARD_IF_FALSE, BACKWARD),
-    EXPLAINED(176, POP_JUMP_BACKWARD_IF_TRUE, BACKWARD),
-
-    PLAIN(1, POP_TOP), PLAIN(2, PUSH_NULL), PLAIN(9, NOP), PLAIN(10, UNARY_POSITIVE),
-    PLAIN(11, UNARY_NEGATIVE), PLAIN(12, UNARY_NOT), PLAIN(15, UNARY_INVERT), PLAIN(30, GET_LEN),
-    PLAIN(31, MATCH_MAPPING), PLAIN(32, MATCH_SEQUENCE), PLAIN(33, MATCH_KEYS),
-    PLAIN(35, PUSH_EXC_INFO), PLAIN(36, CHECK_EXC_MATCH), PLAIN(37, CHECK_EG_MATCH),
-    PLAIN(49, WITH_EXCEPT_START), PLAIN(50, GET_AITER), PLAIN(51, GET_ANEXT),
-    PLAIN(52, BEFORE_ASYNC_WITH), PLAIN(53, BEFORE_WITH), PLAIN(54, END_ASYNC_FOR),
-    PLAIN(61, DELETE_SUBSCR), PLAIN(68, GET_ITER), PLAIN(69, GET_YIELD_FROM_ITER),
-    PLAIN(70, PRINT_EXPR), PLAIN(71, LOAD_BUILD_CLASS), PLAIN(74, LOAD_ASSERTION_ERROR),
-    PLAIN(75, RETURN_GENERATOR), PLAIN(82, LIST_TO_TUPLE), PLAIN(83, RETURN_VALUE),
-    PLAIN(84, IMPORT_STAR), PLAIN(85, SETUP_ANNOTATIONS), PLAIN(86, YIELD_VALUE),
-    PLAIN(87, ASYNC_GEN_WRAP), PLAIN(88, PREP_RERAISE_STAR), PLAIN(89, POP_EXCEPT),
-    PLAIN(94, UNPACK_EX), PLAIN(99, SWAP), PLAIN(102, BUILD_TUPLE), PLAIN(103, BUILD_LIST),
-    PLAIN(104, BUILD_SET), PLAIN(105, BUILD_MAP), PLAIN(117, IS_OP), PLAIN(118, CONTAINS_OP),
-    PLAIN(119, RERAISE), PLAIN(120, COPY), PLAIN(130, RAISE_VARARGS), PLAIN(131, GET_AWAITABLE),
-    PLAIN(133, BUILD_SLICE), PLAIN(142, CALL_FUNCTION_EX), PLAIN(145, LIST_APPEND),
-    PLAIN(146, SET_ADD), PLAIN(147, MAP_ADD), PLAIN(149, COPY_FREE_VARS), PLAIN(152, MATCH_CLASS),
-    PLAIN(156, BUILD_CONST_KEY_MAP), PLAIN(157, BUILD_STRING), PLAIN(162, LIST_EXTEND),
-    PLAIN(163, SET_UPDATE), PLAIN(164, DICT_MERGE), PLAIN(165, DICT_UPDATE), PLAIN(172, KW_NAMES),
-};
-/* clang-format on */
-
-const cpy_opcode *cpy_opcode_of(unsigned number) {
-    for (const cpy_opcode *each = opcodes; each < opcodes + sizeof opcodes / sizeof *opcodes;
-         each++) {
-        if (each->number == number)
-            return each;
-        for (size_t i = 0; i < sizeof each->forms && each->forms[i]; i++)
-            if (each->forms[i] == number)
-                return each;
-    }
+static const cpy_opcode *opcode_of(const cpy_series *series, vmg_word number) {
+    for (size_t i = 0; i < series->opcode_count; i++)
+        for (const uint8_t *form = series->opcodes[i].forms; *form; form++)
+            if (*form == number)
+                return &series->opcodes[i];
     return NULL;
+}
+
+/* A table of lines starts with the size of its entries. In the first releases of 3.12 and 3.13
+ * they have two bytes, and it starts with the first, whose opcode is always 0. */
+static vmg_word hidden_by_line(vmg_reader *r, vmg_word code, vmg_word unit) {
+    vmg_word lines = cpy_get(r, cpy_get(r, code, CPY_CODE_MONITORING), CPY_MONITORED_LINES);
+    vmg_word stride = vmg_get_unsigned(r, lines, 1);
+    return vmg_get_unsigned(r, stride ? lines + 1 + unit * stride : lines + unit * 2, 1);
+}
+
+static vmg_word hidden_by_instruction(vmg_reader *r, vmg_word code, vmg_word unit) {
+    vmg_word monitoring = cpy_get(r, code, CPY_CODE_MONITORING);
+    return vmg_get_unsigned(r, cpy_get(r, monitoring, CPY_MONITORED_INSTRUCTIONS) + unit, 1);
+}
+
+/* Where an executor keeps the opcode that it replaced, and after it the argument. */
+static vmg_word hidden_by_executor(vmg_reader *r, vmg_word code, unsigned index) {
+    vmg_word executors = cpy_get(r, code, CPY_CODE_EXECUTORS) + cpy_number(r, CPY_EXECUTORS_FIRST);
+    return vmg_get_word(r, executors + cpy_words(r, index)) + cpy_number(r, CPY_EXECUTOR_OPCODE);
+}
+
+const cpy_opcode *cpy_compiled_instruction(vmg_reader *r, vmg_word code, vmg_word address,
+                                           unsigned *argument) {
+    const cpy_series *series = cpy_series_of(r);
+    vmg_word unit = (address - code - cpy_number(r, CPY_CODE_BYTECODE)) / CPY_UNIT;
+    const cpy_opcode *opcode = opcode_of(series, vmg_get_unsigned(r, address, 1));
+    *argument = vmg_get_unsigned(r, address + 1, 1);
+    if (opcode && opcode->meaning == CPY_MEANS_EXECUTOR) {
+        vmg_word kept = hidden_by_executor(r, code, *argument);
+        opcode = opcode_of(series, vmg_get_unsigned(r, kept, 1));
+        *argument = vmg_get_unsigned(r, kept + 1, 1);
+    }
+    if (opcode && opcode->meaning == CPY_MEANS_LINE_HOOK)
+        opcode = opcode_of(series, hidden_by_line(r, code, unit));
+    if (opcode && opcode->meaning == CPY_MEANS_INSTRUCTION_HOOK)
+        opcode = opcode_of(series, hidden_by_instruction(r, code, unit));
+    return opcode && opcode->meaning < CPY_MEANS_LINE_HOOK ? opcode : NULL;
 }

@@ -1,5 +1,8 @@
-/* Which characters repr leaves unescaped. Every 3.11 uses Unicode 14.0. */
+/* Which characters repr leaves unescaped. This table is that of 3.11, with Unicode 14.0. */
 #include "repr.h"
+#include "series.h"
+
+#define END_OF_UNICODE 0x110000
 
 /* Each c for which chr(c).isprintable() differs from chr(c - 1).isprintable(). */
 static const uint32_t changes[] = {
@@ -145,7 +148,7 @@ static const uint32_t changes[] = {
     0x2b820, 0x2cea2, 0x2ceb0, 0x2ebe1, 0x2f800, 0x2fa1e, 0x30000, 0x3134b, 0xe0100, 0xe01f0,
 };
 
-bool cpy_is_printable(uint32_t character) {
+bool cpy_is_printable(const vmg_reader *r, uint32_t character) {
     if (character < 0x80)
         return character >= ' ' && character <= '~';
     size_t low = 0;
@@ -157,5 +160,8 @@ bool cpy_is_printable(uint32_t character) {
         else
             high = middle;
     }
+    for (const uint32_t *later = cpy_series_of(r)->printable;
+         *later <= character && *later < END_OF_UNICODE; later++)
+        low++;
     return low % 2 == 1;
 }

@@ -1,5 +1,6 @@
 /* One frame's record, whoever owns it. */
 #include "code.h"
+#include "series.h"
 
 /* RESUME's argument after `yield from`, and one more after `await`. */
 #define AFTER_YIELD_FROM 2
@@ -40,10 +41,11 @@ bool cpy_is_delegating(vmg_reader *r, vmg_word frame) {
         return raw_state(r, frame - cpy_number(r, CPY_GENERATOR_FRAME)) >=
                cpy_number(r, CPY_STATE_DELEGATING);
     vmg_word next = cpy_get(r, frame, CPY_FRAME_INSTRUCTION) + CPY_UNIT;
-    vmg_word opcode = vmg_get_unsigned(r, next, 1);
-    return (opcode == cpy_number(r, CPY_OP_RESUME) ||
-            opcode == cpy_number(r, CPY_OP_OTHER_RESUME)) &&
-           vmg_get_unsigned(r, next + 1, 1) >= AFTER_YIELD_FROM;
+    unsigned argument = 0;
+    const cpy_opcode *opcode =
+        cpy_compiled_instruction(r, cpy_frame_code(r, frame), next, &argument);
+    return opcode && opcode->forms[0] == cpy_number(r, CPY_OP_RESUME) &&
+           argument >= AFTER_YIELD_FROM;
 }
 
 vmg_word cpy_frame_code(vmg_reader *r, vmg_word frame) {
@@ -55,7 +57,7 @@ vmg_word cpy_frame_function(vmg_reader *r, vmg_word frame) {
 }
 
 /* A frame names its copy before it moves there, so the search only starts at that one. */
-static vmg_word original_of(vmg_reader *r, vmg_word frame, const cpy_code *code, vmg_word copied) {
+vmg_word cpy_original_of(vmg_reader *r, vmg_word frame, const cpy_code *code, vmg_word copied) {
     vmg_word copies = cpy_get(r, code->address, CPY_CODE_COPIES);
     vmg_word count = cpy_get_count(r, copies, CPY_COPIES_COUNT);
     vmg_word named = cpy_get(r, frame, CPY_FRAME_COPY);
@@ -74,7 +76,7 @@ vmg_word cpy_frame_instruction(vmg_reader *r, vmg_word frame) {
         cpy_has(r, CPY_CODE_COPIES) ? cpy_code_at(r, cpy_frame_code(r, frame)) : NULL;
     return !code || (instruction >= code->start && instruction < code->end)
                ? instruction
-               : original_of(r, frame, code, instruction);
+               : cpy_original_of(r, frame, code, instruction);
 }
 
 long long cpy_stack_top(vmg_reader *r, vmg_word frame) {

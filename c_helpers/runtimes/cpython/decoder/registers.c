@@ -1,12 +1,10 @@
-/* Stops in the middle of a frame push. The interpreter publishes a _PyCFrame, and with some
+/* Stops in the middle of a frame push in 3.11. The interpreter publishes a _PyCFrame, and with some
  * compilers a frame, before it fills in their links, and what the memory held before often looks
  * like a link. Such a record is passed over: the registers are moved back to its caller. */
 #include "callbacks.h"
-#include "code.h"
 #include "threads.h"
+#include "walk.h"
 
-#define HANDLER_CALLS 16 /* that are searched for the signal that interrupted a prologue */
-#define SMALLEST_PAGE 4096
 #define GREATEST_C_STACK (1ULL << 32)
 
 static bool is_in_use(vmg_reader *r, vmg_word thread, const vmg_frame *frame) {
@@ -83,27 +81,6 @@ static void skip_unfilled_cframe(vmg_reader *r, vmg_word thread, vmg_word cframe
     replace_register(r->session, "frame", outer ? cpy_get(r, outer, CPY_CFRAME_FRAME) : 0);
 }
 
-/* The frame before one in the datastack, found by their sizes; 0 if there is none. */
-static vmg_word frame_below(vmg_reader *r, vmg_word thread, vmg_word frame) {
-    vmg_word data = cpy_number(r, CPY_CHUNK_DATA);
-    vmg_word chunk = cpy_get(r, thread, CPY_THREAD_CHUNK);
-    cpy_require(r, frame - chunk <= cpy_get(r, chunk, CPY_CHUNK_SIZE));
-    if (frame == chunk + data) {
-        chunk = cpy_get(r, chunk, CPY_CHUNK_PREVIOUS);
-        frame = chunk + data + cpy_words(r, cpy_get(r, chunk, CPY_CHUNK_TOP));
-    }
-    vmg_word below = 0;
-    vmg_word at = chunk + data + cpy_words(r, !cpy_get(r, chunk, CPY_CHUNK_PREVIOUS));
-    while (at < frame && !r->failed) {
-        const cpy_code *code = cpy_code_at(r, cpy_get(r, at, CPY_FRAME_CODE));
-        if (!code)
-            break;
-        below = at;
-        at += code->frame_size;
-    }
-    return cpy_require(r, at == frame) ? below : 0;
-}
-
 /* A generator joins the chain of exception handlers before it is entered. 0 if none has. */
 static vmg_word newest_generator_frame(vmg_reader *r, vmg_word thread) {
     vmg_word generator =
@@ -152,7 +129,7 @@ static vmg_word object_frame_of(vmg_reader *r, vmg_word cframe, vmg_word link) {
  * of the C call is outside the datastack. `link` may be stale. */
 static vmg_word caller_at(vmg_reader *r, vmg_word thread, vmg_word cframe, vmg_word address,
                           vmg_word link) {
-    vmg_word caller = frame_below(r, thread, address);
+    vmg_word caller = cpy_frame_below(r, thread, address);
     vmg_word oldest = generator_frame_of(r, thread, cframe);
     if (!oldest && (caller != link || caller == outer_frame(r, cframe)))
         oldest = object_frame_of(r, cframe, link);
@@ -170,7 +147,7 @@ static bool is_unstarted(vmg_reader *r, vmg_word frame) {
 static bool has_lost_chunk(vmg_reader *r, vmg_word thread, vmg_word frame) {
     vmg_word data = cpy_number(r, CPY_CHUNK_DATA);
     vmg_word chunk = cpy_get(r, thread, CPY_THREAD_CHUNK);
-    if (frame % SMALLEST_PAGE != data ||
+    if (frame % CPY_SMALLEST_PAGE != data ||
         cpy_get(r, thread, CPY_THREAD_TOP) !=
             chunk + data + cpy_words(r, cpy_get(r, chunk, CPY_CHUNK_TOP)))
         return false;
@@ -218,12 +195,15 @@ void cpy_registers(vmg_session *s) {
     vmg_word thread = vmg_selected_engine(s)->address;
     vmg_word cframe;
     vmg_word frame;
+    if (thread && cpy_has(&r, CPY_OWNED_BY_C))
+        cpy_settle_newest_frame(s, thread);
     if (!thread || !cpy_has(&r, CPY_FRAME_IS_ENTRY) || !vmg_register_word(s, "cframe", &cframe) ||
         cframe == thread + cpy_number(&r, CPY_THREAD_ROOT_CFRAME))
         return;
     unsigned level;
     if (!is_settled(s, thread, cframe) &&
-        cpy_find_prologue(s, cframe, is_filled(s, thread, cframe, 2) ? 1 : HANDLER_CALLS, &level))
+        cpy_find_prologue(s, cframe, is_filled(s, thread, cframe, 2) ? 1 : CPY_HANDLER_CALLS,
+                          &level))
         skip_unfilled_cframe(&r, thread, cframe, level);
     if (vmg_register_word(s, "cframe", &cframe) && vmg_register_word(s, "frame", &frame))
         skip_unlinked_frame(s, thread, cframe, frame);

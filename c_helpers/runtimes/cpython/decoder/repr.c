@@ -23,6 +23,7 @@ static const struct {
     {CPY_TUPLE, cpy_write_tuple},
     {CPY_LIST, cpy_write_list},
     {CPY_DICT, cpy_write_dict},
+    {CPY_FROZENDICT, cpy_write_set}, /* which names the type, and braces any contents */
     {CPY_SET, cpy_write_set},
     {CPY_FROZENSET, cpy_write_set},
     {CPY_BYTES, cpy_write_bytes},

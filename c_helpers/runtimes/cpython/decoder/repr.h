@@ -47,7 +47,7 @@ bool cpy_may_descend(const cpy_printer *p);
 bool cpy_is_inside_itself(const cpy_printer *p);
 /* Writes the comma before element `index`; when no more are allowed, "..." too, and fails. */
 bool cpy_begin_element(cpy_printer *p, vmg_word index);
-bool cpy_is_printable(uint32_t character);
+bool cpy_is_printable(const vmg_reader *r, uint32_t character);
 
 /* repr.c */
 void cpy_write_value(vmg_session *s, const vmg_slot *slot, vmg_limits limits, vmg_text *text);

@@ -1,13 +1,14 @@
 /* str, bytes and bytearray. Each character counts as an element. */
 #include "repr.h"
 
-static void write_character(vmg_text *text, uint32_t character, char quote, cpy_text_kind kind) {
+static void write_character(cpy_printer *p, uint32_t character, char quote, cpy_text_kind kind) {
+    vmg_text *text = p->text;
     if (character == (uint32_t)quote || character == '\\' ||
-        (character == '\'' && kind == CPY_IS_BYTEARRAY))
+        (character == '\'' && kind == CPY_IS_BYTEARRAY && cpy_minor_version(&p->r) < 15))
         vmg_print(text, "\\%c", (int)character);
     else if (character == '\t' || character == '\n' || character == '\r')
         vmg_print(text, "\\%c", character == '\t' ? 't' : character == '\n' ? 'n' : 'r');
-    else if ((kind == CPY_IS_STR || character < 0x80) && cpy_is_printable(character))
+    else if ((kind == CPY_IS_STR || character < 0x80) && cpy_is_printable(&p->r, character))
         vmg_append_code_point(text, character);
     else if (character <= 0xff)
         vmg_print(text, "\\x%02x", (unsigned)character);
@@ -40,7 +41,7 @@ void cpy_quote_character(cpy_printer *p, cpy_quoting *q, uint32_t character) {
     q->has_single |= character == '\'';
     q->has_double |= character == '"';
     if (q->quote)
-        write_character(p->text, character, q->quote, q->kind);
+        write_character(p, character, q->quote, q->kind);
 }
 
 static void write_quoted(cpy_printer *p, const cpy_string *string, cpy_text_kind kind) {

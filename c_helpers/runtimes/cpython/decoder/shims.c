@@ -11,23 +11,24 @@ enum {
 };
 
 /* Before 3.13 a shim runs a code object of the interpreter's own. */
-static bool is_sound_shim(vmg_reader *r, vmg_word shim) {
+bool cpy_is_sound_shim(vmg_reader *r, vmg_word shim) {
     vmg_word code = cpy_frame_code(r, shim);
-    return code == cpy_number(r, CPY_NONE) || cpy_is_exactly(r, code, CPY_CODE);
+    return code == cpy_number(r, CPY_NONE) ||
+           (cpy_is_exactly(r, code, CPY_CODE) &&
+            cpy_string_equals(r, cpy_get(r, code, CPY_CODE_NAME), "<interpreter trampoline>"));
 }
 
 /* A specialised call of a class pushes a frame that checks the result of __init__. Its code ends
  * before its body would begin. */
-static bool is_trampoline(vmg_reader *r, const vmg_frame *frame) {
-    const cpy_code *code = cpy_code_at(r, frame->identity);
+bool cpy_is_trampoline(vmg_reader *r, vmg_word frame) {
+    const cpy_code *code = cpy_code_at(r, cpy_frame_code(r, frame));
     return code && code->body > code->end;
 }
 
 static vmg_step end_walk(vmg_reader *r, vmg_cursor *cursor) {
     const vmg_word *data = cursor->data;
     vmg_word thread = vmg_selected_engine(r->session)->address;
-    vmg_word base =
-        cpy_has(r, CPY_THREAD_BASE_FRAME) ? cpy_get(r, thread, CPY_THREAD_BASE_FRAME) : 0;
+    vmg_word base = cpy_base_frame(r, thread);
     if (data[NEEDS_CALLER] || (base && data[NEWER] != base)) {
         vmg_problem(r->session, data[NEWER] ? data[NEWER] : thread,
                     "the chain of frames ends before the oldest call");
@@ -41,7 +42,7 @@ static vmg_step end_walk(vmg_reader *r, vmg_cursor *cursor) {
 
 static const char *pass_shim(vmg_reader *r, vmg_cursor *cursor, vmg_word shim) {
     cursor->data[ANCHOR] = cursor->data[NEEDS_CALLER] = cursor->data[NEWER_IS_INLINE] = 0;
-    return is_sound_shim(r, shim) ? NULL : "has no code object";
+    return cpy_is_sound_shim(r, shim) ? NULL : "belongs to no thread, generator or frame object";
 }
 
 /* throw() links delegating generators without entering the interpreter, and so with no shim. */
@@ -79,7 +80,7 @@ vmg_step cpy_step_by_shims(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame)
             return VMG_STEP_DAMAGED;
         data[NEWER] = address;
         cursor->pointer[0] = cpy_get(&r, address, CPY_FRAME_PREVIOUS);
-        if (is_shim || is_trampoline(&r, frame))
+        if (is_shim || cpy_is_trampoline(&r, address))
             continue;
         if (!data[ANCHOR] && vmg_wants_anchors(s))
             data[ANCHOR] = cpy_shim_below(s, thread, address);

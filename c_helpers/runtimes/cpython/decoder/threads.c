@@ -28,15 +28,14 @@ bool cpy_is_shim(vmg_reader *r, vmg_word frame) {
     return cpy_get(r, frame, CPY_FRAME_OWNER) >= cpy_number(r, CPY_OWNED_BY_C);
 }
 
-/* From 3.15 the oldest shim is a part of the thread state. */
-static vmg_word base_frame(vmg_reader *r, vmg_word thread) {
+vmg_word cpy_base_frame(vmg_reader *r, vmg_word thread) {
     return cpy_has(r, CPY_THREAD_BASE_FRAME) ? cpy_get(r, thread, CPY_THREAD_BASE_FRAME) : 0;
 }
 
 vmg_word cpy_shim_below(vmg_session *s, vmg_word thread, vmg_word frame) {
     vmg_reader r = vmg_probing(s); /* the walk of these frames reports what is wrong with them */
     vmg_list frames = cpy_list(&r, frame, CPY_FRAME_PREVIOUS);
-    frames.end = base_frame(&r, thread);
+    frames.end = cpy_base_frame(&r, thread);
     while (vmg_list_next(&frames))
         if (cpy_is_shim(&r, frames.node))
             return frames.node;
@@ -45,7 +44,7 @@ vmg_word cpy_shim_below(vmg_session *s, vmg_word thread, vmg_word frame) {
 
 bool cpy_is_running(vmg_reader *r, vmg_word thread) {
     return cpy_has(r, CPY_THREAD_FRAME)
-               ? cpy_get(r, thread, CPY_THREAD_FRAME) != base_frame(r, thread)
+               ? cpy_get(r, thread, CPY_THREAD_FRAME) != cpy_base_frame(r, thread)
                : cpy_stack_position(r, thread) != 0;
 }
 

@@ -16,6 +16,8 @@ vmg_list cpy_threads(vmg_reader *r, vmg_word interpreter);
 /* Whether a thread state has frames, or is in the interpreter. */
 bool cpy_is_running(vmg_reader *r, vmg_word thread);
 bool cpy_is_shim(vmg_reader *r, vmg_word frame);
+/* From 3.15 the oldest shim is a part of the thread state; before that, 0. */
+vmg_word cpy_base_frame(vmg_reader *r, vmg_word thread);
 /* The first shim that a frame's links lead to, or 0. */
 vmg_word cpy_shim_below(vmg_session *s, vmg_word thread, vmg_word frame);
 /* Where on the C stack a thread state's newest call is, or 0 if it has none. */
@@ -60,6 +62,7 @@ void cpy_name_thread(vmg_session *s, vmg_word active_threads, vmg_engine *engine
 
 /* ---- prologue.c ---- */
 
+#define CPY_HANDLER_CALLS 16 /* that are searched for the signal that interrupted a prologue */
 /* Finds a native frame, among the first `count`, that was interrupted while it set up `cframe`. */
 bool cpy_find_prologue(vmg_session *s, vmg_word cframe, unsigned count, unsigned *level);
 

@@ -1,11 +1,11 @@
 /* Which interpreter this is, and whether the description fits it. */
 #include "callbacks.h"
-#include "objects.h"
+#include "published.h"
 
 /* The release levels of PY_VERSION_HEX. */
 enum { ALPHA = 0xa, BETA = 0xb, FINAL = 0xf };
 
-static void print_version_number(vmg_text *text, unsigned number) {
+void cpy_print_version(vmg_text *text, unsigned number) {
     unsigned level = number >> 4 & 15;
     vmg_print(text, "%u.%u.%u", number >> 24, number >> 16 & 255, number >> 8 & 255);
     if (level != FINAL)
@@ -17,7 +17,7 @@ static bool read_version(vmg_reader *r, char version[CPY_VERSION_SIZE]) {
     vmg_text text = vmg_text_over(version, CPY_VERSION_SIZE);
     vmg_word at = cpy_number(r, CPY_VERSION_TEXT);
     if (!at && cpy_number(r, CPY_VERSION_NUMBER))
-        print_version_number(&text, vmg_get_word(r, cpy_number(r, CPY_VERSION_NUMBER)));
+        cpy_print_version(&text, vmg_get_word(r, cpy_number(r, CPY_VERSION_NUMBER)));
     else if (at || vmg_symbol_named(r->session, CPY_VERSION_SYMBOL, &at))
         vmg_get_string(r, at, &text);
     for (size_t i = 0; i < text.length; i++)
@@ -70,6 +70,11 @@ static const char *misfit(vmg_reader *r) {
         return "its classes are laid out differently";
     if (!has_size(r, CPY_INT, CPY_TYPE_ITEM_SIZE, cpy_field_size(r, CPY_INT_DIGIT)))
         return "its integers have digits of another size, as with --enable-big-digits";
+    vmg_word oldest = cpy_get(r, cpy_number(r, CPY_RUNTIME), CPY_RUNTIME_MAIN);
+    if (cpy_minor_version(r) > 11) /* its releases move the static objects, which follow */
+        return !oldest || oldest - cpy_number(r, CPY_RUNTIME) < 2 * cpy_number(r, CPY_RUNTIME_SIZE)
+                   ? NULL
+                   : "its _PyRuntime is laid out differently";
     /* This follows every other field of _PyRuntime that is read. */
     vmg_word letter = cpy_number(r, CPY_RUNTIME) + cpy_number(r, CPY_RUNTIME_ASCII) +
                       'z' * cpy_number(r, CPY_ASCII_STRIDE) + cpy_number(r, CPY_STR_ASCII_SIZE);
@@ -81,31 +86,56 @@ static bool has_symbols(const vmg_reader *r) {
            cpy_number(r, CPY_CODE) && cpy_number(r, CPY_GENERATOR);
 }
 
+/* The first of the installed profiles speaks for them all, if none fits. */
+static bool refuse_series(const vmg_reader *r, const char *version) {
+    if (!vmg_is_profile(r->session))
+        return vmg_refuse(
+            r->session,
+            "This is Python %s; the adapter reads only CPython 3.%u, for which it was built.",
+            version, cpy_minor_version(r));
+    return vmg_refuse(
+        r->session,
+        "This is Python %s; the adapter reads only CPython 3.11, 3.12 from its release candidates "
+        "on if it has Py_Version, and later ones, each with its own profile.",
+        version);
+}
+
+static void fit_release(vmg_reader *r) {
+    if (cpy_minor_version(r) == 11)
+        return;
+    if (cpy_has(r, CPY_PUBLISHED_RUNTIME))
+        vmg_set_constant(
+            r->session, CPY_RELEASE,
+            vmg_get_unsigned(r, cpy_number(r, CPY_RUNTIME) + CPY_PUBLISHED_VERSION, 8));
+    cpy_find_static_types(r);
+}
+
 bool cpy_start(vmg_session *s) {
     vmg_reader r = vmg_probing(s); /* a failure is refused below */
     char version[CPY_VERSION_SIZE];
     cpy_complete_description(s);
     bool is_readable =
         read_version(&r, version) && cpy_is_described_series(&r, version) && has_symbols(&r);
+    const char *moved = is_readable ? cpy_adopt_published(&r) : NULL;
     const char *difference = is_readable ? misfit(&r) : NULL;
+    if (is_readable && !moved && !difference)
+        fit_release(&r);
     if (r.failed)
         return vmg_refuse(s, "Cannot read which Python this is, at 0x%llx.", r.failed_at);
     if (!version[0])
         return vmg_refuse(s, "No Python interpreter has started in this process.");
     if (!cpy_is_described_series(&r, version))
-        return vmg_is_profile(s) ? vmg_refuse(s,
-                                              "This is Python %s; the adapter reads only CPython "
-                                              "3.11 and later, from their release candidates on.",
-                                              version)
-                                 : vmg_refuse(s,
-                                              "This is Python %s; the adapter reads only CPython "
-                                              "3.%u, for which it was built.",
-                                              version, cpy_minor_version(&r));
+        return refuse_series(&r, version);
     if (!is_readable)
         return vmg_refuse(s,
                           "This is Python %s, but it exports too few symbols, and they cannot be "
                           "found for certain. Link it with -rdynamic, or do not strip it.",
                           version);
+    if (moved)
+        return vmg_refuse(s,
+                          "This Python %s does not match the adapter's headers: its "
+                          "_Py_DebugOffsets has %s elsewhere.",
+                          version, moved);
     return !difference || vmg_refuse(s, "This Python %s does not match the adapter's headers: %s.",
                                      version, difference);
 }

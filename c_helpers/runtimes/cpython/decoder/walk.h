@@ -26,10 +26,21 @@ const char *cpy_place_in_datastack(vmg_reader *r, vmg_cursor *cursor, vmg_frame 
 /* Whether anything lies below the frames that have been placed. */
 bool cpy_has_unclaimed_frames(vmg_reader *r, const vmg_cursor *cursor);
 
+/* The frame before one in the datastack, found by their sizes; 0 if there is none. */
+vmg_word cpy_frame_below(vmg_reader *r, vmg_word thread, vmg_word frame);
+#define CPY_SMALLEST_PAGE 4096 /* at which a chunk starts */
+
+/* ---- pushes.c ---- */
+
+/* From 3.12: moves the register `frame` back from one that is not linked yet, or no longer. */
+void cpy_settle_newest_frame(vmg_session *s, vmg_word thread);
+
 /* ---- cframes.c for 3.11, and shims.c for later versions ---- */
 
 vmg_step cpy_step_by_cframes(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
 vmg_step cpy_step_by_shims(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
+bool cpy_is_sound_shim(vmg_reader *r, vmg_word frame);
+bool cpy_is_trampoline(vmg_reader *r, vmg_word frame);
 
 #pragma GCC visibility pop
 
