@@ -5,7 +5,7 @@ import re
 import shlex
 from pathlib import Path
 
-from support import flags, run
+from support import ROOT, flags, run
 
 PROGRAMS = Path(__file__).parent / "programs"
 
@@ -56,6 +56,10 @@ class Runtime:
         self.components = [part.rstrip("0123456789") for part in symbol[1].split("_")]
         self.has_layouts = self.has("debug") or self.has("decldebug") or self.has("profdeep")
         self.has_goal_paths = self.has("debug") or self.has("decldebug")
+        self.knows_frames = self.has_layouts or self.has("asm")
+        profiles = (ROOT / "c_helpers/runtimes/mercury").glob("*.profile")
+        name = f'"{symbol[0].split()[1]}"'
+        self.profile = next((path for path in profiles if name in path.read_text()), None)
 
     def has(self, component):
         return component in self.components

@@ -109,9 +109,9 @@ def by_stack(calls):
 
 
 def assert_calls_are(frames, calls):
-    in_order = RUNTIME.has_layouts or RUNTIME.has("mmsc")
+    in_order = RUNTIME.knows_frames or RUNTIME.has("mmsc")
     assert procedures(frames) == (calls if in_order else by_stack(calls))
-    if not RUNTIME.has_layouts:
+    if not RUNTIME.knows_frames:
         assert all(frame["guess"] for frame in frames[1:])
 
 

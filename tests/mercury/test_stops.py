@@ -88,7 +88,7 @@ def test_calls_go_on_beyond_a_callback_from_c(driver, tmp_path):
         assert frames[boundary - 1]["procedure"] == "walk.worker/0-0"
         calls = expected_calls(4, 2, "walk.worker/0-0") + expected_calls(8, 4)
         found = procedures(calls_of(gdb))
-        if RUNTIME.has_layouts or RUNTIME.has("mmsc"):
+        if RUNTIME.knows_frames or RUNTIME.has("mmsc"):
             assert found == calls
         else:
             # A scan sees nothing of the procedure that called C.
@@ -138,10 +138,8 @@ def test_a_stripped_program(stripped, tmp_path):
         choices = assert_choices_match(gdb, report)
         assert choices[0]["alternative"] == "MR_do_fail"
         frames = calls_of(gdb)
-        assert frames[0]["procedure"] is None
         assert len(frames) == len(expected_calls())
         if RUNTIME.has_layouts:
-            frames[0]["procedure"] = "walk.probe/0-0"
             assert_calls_match(frames, report)
 
 

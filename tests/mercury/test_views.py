@@ -92,7 +92,7 @@ def test_every_label_is_named_after_its_procedure(gdb):
 def test_check_finds_nothing_wrong(gdb):
     checked = sound(gdb, "vm check")["checked"]
     assert checked["choices"] == len(gdb.report().nondet)
-    separators = 0 if RUNTIME.has_layouts or RUNTIME.has("mmsc") else 1
+    separators = 0 if RUNTIME.knows_frames or RUNTIME.has("mmsc") else 1
     assert checked["frames"] == len(expected_calls()) + separators
 
 

@@ -9,7 +9,9 @@ RUNTIMES = ROOT / "c_helpers" / "runtimes"
 
 
 def texts(folder):
-    return {path.relative_to(folder): path.read_text() for path in folder.glob("*/*.profile")}
+    """Those of Mercury's grades need its headers, and `make test-mercury` checks them."""
+    paths = set(folder.glob("*/*.profile")) - set(folder.glob("mercury/mercury-*.gc*.profile"))
+    return {path.relative_to(folder): path.read_text() for path in paths}
 
 
 def test_the_committed_profiles_are_current(tmp_path):

@@ -1,22 +1,40 @@
 /* Describes Mercury's low-level abstract machine. Registers, stacks and structures all depend on
  * the grade, so compile this file with the program's own grade flags. */
+#ifndef MERCURY_UNKNOWN_GRADE
 #include "mercury_imp.h"
 
 #include "mercury_deep_profiling.h"
 #include "mercury_grade.h"
+#include "mercury_ho_call.h"
 #include "mercury_mm_own_stacks.h"
 #include "mercury_stack_trace.h"
+#include "mercury_trace_base.h"
+#endif
 
 #include "constants.h"
-#include "vmglass.h"
+#include "vmglass_profile.h"
 
-static char grade[] = MR_GRADE_OPT;
+#ifdef VMG_MAKING_PROFILE
+#define GRADE MR_GRADE_OPT
+#else
+static char grade[] = MR_GRADE_OPT; /* writable, so that a core has it */
+#define GRADE grade
+#endif
 
-#if defined(MR_HIGHLEVEL_CODE) || !defined(MR_STATIC_CODE_ADDRESSES)
+#ifdef MERCURY_UNKNOWN_GRADE
+
+/* The profile that is tried last, so that the decoder can refuse any other grade by name. */
+extern const char MR_runtime_grade;
+VMG_PROFILE_TITLE("Mercury, in a grade with no profile");
+VMG_RECOGNISED_BY_SYMBOL("MR_runtime_grade");
+static uintptr_t constants[] = {[MERCURY_GRADE_SYMBOL] = (uintptr_t)&MR_runtime_grade};
+static vmg_item items[] = {VMG_USES_DECODER("mercury"), VMG_CONSTANTS(constants)};
+
+#elif defined(MR_HIGHLEVEL_CODE) || !defined(MR_STATIC_CODE_ADDRESSES)
 
 /* Just enough for the decoder to refuse the grade by name. */
 static uintptr_t constants[] = {
-    [MERCURY_GRADE] = (uintptr_t)grade,
+    [MERCURY_GRADE] = (uintptr_t)GRADE,
 #ifdef MR_HIGHLEVEL_CODE
     [MERCURY_FEATURES] = MERCURY_HAS_HIGH_LEVEL_CODE,
 #endif
@@ -24,6 +42,15 @@ static uintptr_t constants[] = {
 static vmg_item items[] = {VMG_USES_DECODER("mercury"), VMG_CONSTANTS(constants)};
 
 #else
+
+/* The symbol has the version of the runtime's binary interface, and all that the grade changes. */
+VMG_PROFILE_TITLE("Mercury, grade " MR_GRADE_OPT);
+VMG_RECOGNISED_BY_SYMBOL(MR_STRINGIFY(MR_GRADE_VAR));
+#define EXPECT_ZERO(variable) VMG_EXPECT(variable, 0)
+EXPECT_ZERO(MR_GRADE_VAR);
+#ifndef MR_THREAD_SAFE
+VMG_EXPECT_SIZE(MR_engine_base);
+#endif
 
 /* ---- Where this grade keeps its registers ---- */
 
@@ -67,18 +94,40 @@ static vmg_item items[] = {VMG_USES_DECODER("mercury"), VMG_CONSTANTS(constants)
 #else
 #define LAYOUTS 0
 #endif
+#if defined(__x86_64__) && !defined(__ILP32__)
+#define X86_64_CODE MERCURY_HAS_X86_64_CODE
+#else
+#define X86_64_CODE 0
+#endif
+#ifdef MR_BOXED_FLOAT
+#define BOXED_FLOATS MERCURY_HAS_BOXED_FLOATS
+#else
+#define BOXED_FLOATS 0
+#endif
+#ifdef MR_BOXED_INT64S
+#define BOXED_INT64S MERCURY_HAS_BOXED_INT64S
+#else
+#define BOXED_INT64S 0
+#endif
+
+MR_declare_entry(MR_do_trace_redo_fail_deep);
+MR_declare_entry(MR_do_trace_redo_fail_shallow);
 
 /* The linker's, whose names are reserved in C. */
+extern char vmg_own_functions_[] __asm__("__GNU_EH_FRAME_HDR")
+    __attribute__((weak, visibility("hidden")));
 extern char vmg_data_start_[] __asm__("__data_start") __attribute__((weak));
 extern char vmg_data_end_[] __asm__("_edata") __attribute__((weak));
 
 static uintptr_t constants[MERCURY_CONSTANTS] = {
-    [MERCURY_GRADE] = (uintptr_t)grade,
-    [MERCURY_FEATURES] = MERCURY_HAS_STACKS | ASM_LABELS | LAYOUTS,
+    [MERCURY_GRADE] = (uintptr_t)GRADE,
+    [MERCURY_FEATURES] = MERCURY_HAS_STACKS | MERCURY_HAS_RECORDS | ASM_LABELS | LAYOUTS |
+                         X86_64_CODE | BOXED_FLOATS | BOXED_INT64S,
     [MERCURY_TAG_BITS] = MR_TAGBITS,
     [MERCURY_FIXED_SIZE] = MR_NONDET_FIXED_SIZE,
     [MERCURY_FIRST_MACHINE_REGISTER] = FIRST_MACHINE_REGISTER,
     [MERCURY_MACHINE_REGISTERS] = MR_NUM_REAL_REGS,
+    [MERCURY_SP_REGISTER] = IS_REAL(MR_SI_SLOT) ? FIRST_MACHINE_REGISTER + MR_SP_SLOT : 0,
 
     [MERCURY_DO_FAIL] = (uintptr_t)MR_ENTRY(MR_do_fail),
     [MERCURY_DO_REDO] = (uintptr_t)MR_ENTRY(MR_do_redo),
@@ -86,12 +135,20 @@ static uintptr_t constants[MERCURY_CONSTANTS] = {
     [MERCURY_HANDLER_DO_FAIL] = (uintptr_t)MR_ENTRY(MR_exception_handler_do_fail),
     [MERCURY_POP_DET_SEGMENT] = (uintptr_t)MR_ENTRY(MR_pop_detstack_segment),
     [MERCURY_POP_NONDET_SEGMENT] = (uintptr_t)MR_ENTRY(MR_pop_nondetstack_segment),
+    [MERCURY_REDO_DEEP] = (uintptr_t)MR_ENTRY(MR_do_trace_redo_fail_deep),
+    [MERCURY_REDO_SHALLOW] = (uintptr_t)MR_ENTRY(MR_do_trace_redo_fail_shallow),
+    [MERCURY_TRACE] = (uintptr_t)MR_trace,
+    [MERCURY_USER_TRACE] = (uintptr_t)MR_user_trace,
+    [MERCURY_MAIN_ENTRY] = (uintptr_t)&MR_program_entry_point,
 
     [MERCURY_BOTTOM_IP] = (uintptr_t)&MR_stack_trace_bottom_ip,
     [MERCURY_BOTTOM_FRAME] = (uintptr_t)&MR_nondet_stack_trace_bottom_fr,
     [MERCURY_RUNTIME_DATA] = (uintptr_t)MR_debug_flag_info,
+#ifndef VMG_MAKING_PROFILE
+    [MERCURY_OWN_FUNCTIONS] = (uintptr_t)vmg_own_functions_,
     [MERCURY_DATA_START] = (uintptr_t)vmg_data_start_,
     [MERCURY_DATA_END] = (uintptr_t)vmg_data_end_,
+#endif
 #ifdef MR_BOEHM_GC
     [MERCURY_GC_LOW] = (uintptr_t)&GC_least_plausible_heap_addr,
     [MERCURY_GC_HIGH] = (uintptr_t)&GC_greatest_plausible_heap_addr,
@@ -105,6 +162,17 @@ static uintptr_t constants[MERCURY_CONSTANTS] = {
     [MERCURY_CONTEXT_ID] = offsetof(MR_Context, MR_ctxt_id),
     [MERCURY_CONTEXT_NEXT] = offsetof(MR_Context, MR_ctxt_next),
     [MERCURY_CONTEXT_RESUME] = offsetof(MR_Context, MR_ctxt_resume),
+    [MERCURY_CONTEXT_DET_ZONE] = offsetof(MR_Context, MR_ctxt_detstack_zone),
+    [MERCURY_CONTEXT_MUTABLES] = offsetof(MR_Context, MR_ctxt_thread_local_mutables),
+    [MERCURY_ZONE_BOTTOM] = offsetof(MR_MemoryZone, MR_zone_bottom),
+    [MERCURY_ENGINE_CONTEXT] = offsetof(MercuryEngine, MR_eng_this_context),
+    [MERCURY_THREAD_COUNT] = (uintptr_t)&MR_thread_barrier_count,
+#ifdef MR_THREAD_SAFE
+    [MERCURY_ENGINES] = (uintptr_t)&MR_all_engine_bases,
+    [MERCURY_ENGINE_COUNT] = (uintptr_t)&MR_max_engines,
+#else
+    [MERCURY_ENGINES] = (uintptr_t)&MR_engine_base,
+#endif
 #ifdef MR_USE_MINIMAL_MODEL_OWN_STACKS
     [MERCURY_MAIN_CONTEXT] = (uintptr_t)&MR_engine_base.MR_eng_main_context,
     [MERCURY_THIS_CONTEXT] = (uintptr_t)&MR_engine_base.MR_eng_this_context,
@@ -146,9 +214,63 @@ IS_WORD(1, MR_PendingContext, context);
 IS_WORD(0, MR_LabelLayout, MR_sll_entry);
 IS_WORD(0, MR_ProcDynamic, MR_pd_proc_layout);
 IS_WORD(3, MR_UserProcId, MR_user_name);
-IS_WORD(4, MR_UserProcId, MR_user_pred_form_arity);
+_Static_assert(sizeof(MR_UserProcId) == 5 * sizeof(MR_Word), "a procedure's name has changed");
 IS_WORD(4, MR_UCIProcId, MR_uci_type_arity);
 IS_WORD(3, MR_ModuleFileLayout, MR_mfl_label_layout);
+IS_WORD(2, MR_Closure, MR_closure_num_hidden_args_rf);
+IS_WORD(3, MR_Closure_Layout, MR_closure_arg_pseudo_type_info);
+IS_WORD(2, MR_ForeignEnumFunctorDesc, MR_foreign_enum_functor_value);
+IS_WORD(2, MR_NotagFunctorDesc, MR_notag_functor_arg_name);
+
+#define FOLLOWS(n, type, first, member)                                                            \
+    IS_WORD(offsetof(type, first) / sizeof(MR_Word) + (n), type, member)
+FOLLOWS(1, MercuryEngine, MR_eng_this_context, MR_eng_context);
+FOLLOWS(1, MR_MemoryZone, MR_zone_bottom, MR_zone_top);
+FOLLOWS(2, MR_Context, MR_ctxt_detstack_zone, MR_ctxt_sp);
+FOLLOWS(3, MR_Context, MR_ctxt_detstack_zone, MR_ctxt_nondetstack_zone);
+
+#define IS_FIELD(field, type, member)                                                              \
+    _Static_assert(offsetof(type, member) == MERCURY_OFFSET(MERCURY_##field, sizeof(MR_Word)),     \
+                   #member " has moved")
+IS_FIELD(LABEL_PORT, MR_LabelLayout, MR_sll_port);
+IS_FIELD(LABEL_COUNTS, MR_LabelLayout, MR_sll_var_count);
+IS_FIELD(LABEL_TYPE_PLACES, MR_LabelLayout, MR_sll_tvars);
+IS_FIELD(LABEL_TYPES, MR_LabelLayout, MR_sll_types);
+IS_FIELD(LABEL_NUMBERS, MR_LabelLayout, MR_sll_var_nums);
+IS_FIELD(LABEL_SHORT_PLACES, MR_LabelLayout, MR_sll_short_locns);
+IS_FIELD(LABEL_LONG_PLACES, MR_LabelLayout, MR_sll_long_locns);
+IS_FIELD(TRACE_CALL_LABEL, MR_ExecTrace, MR_exec_call_label);
+IS_FIELD(TRACE_HEAD, MR_ExecTrace, MR_exec_head_var_nums);
+IS_FIELD(TRACE_NAMES, MR_ExecTrace, MR_exec_used_var_names);
+IS_FIELD(TRACE_HEAD_COUNT, MR_ExecTrace, MR_exec_num_head_vars);
+IS_FIELD(TRACE_NAME_COUNT, MR_ExecTrace, MR_exec_max_named_var_num);
+IS_FIELD(TYPE_VERSION, MR_TypeCtorInfo_Struct, MR_type_ctor_version);
+IS_FIELD(TYPE_TAG_COUNT, MR_TypeCtorInfo_Struct, MR_type_ctor_num_ptags);
+IS_FIELD(TYPE_REPRESENTATION, MR_TypeCtorInfo_Struct, MR_type_ctor_rep_CAST_ME);
+IS_FIELD(TYPE_MODULE, MR_TypeCtorInfo_Struct, MR_type_ctor_module_name);
+IS_FIELD(TYPE_NAME, MR_TypeCtorInfo_Struct, MR_type_ctor_name);
+IS_FIELD(TYPE_LAYOUT, MR_TypeCtorInfo_Struct, MR_type_ctor_layout);
+IS_FIELD(TYPE_FUNCTOR_COUNT, MR_TypeCtorInfo_Struct, MR_type_ctor_num_functors);
+IS_FIELD(TYPE_FLAGS, MR_TypeCtorInfo_Struct, MR_type_ctor_flags);
+IS_FIELD(TAG_KIND, MR_DuPtagLayout, MR_sectag_locn);
+IS_FIELD(TAG_FUNCTORS, MR_DuPtagLayout, MR_sectag_alternatives);
+IS_FIELD(TAG_SECOND_BITS, MR_DuPtagLayout, MR_sectag_numbits);
+IS_FIELD(FUNCTOR_ARITY, MR_DuFunctorDesc, MR_du_functor_orig_arity);
+IS_FIELD(FUNCTOR_SECOND_TAG, MR_DuFunctorDesc, MR_du_functor_secondary);
+IS_FIELD(FUNCTOR_TYPES, MR_DuFunctorDesc, MR_du_functor_arg_types);
+IS_FIELD(FUNCTOR_NAMES, MR_DuFunctorDesc, MR_du_functor_arg_names);
+IS_FIELD(FUNCTOR_PLACES, MR_DuFunctorDesc, MR_du_functor_arg_locns);
+IS_FIELD(FUNCTOR_EXISTS, MR_DuFunctorDesc, MR_du_functor_exist_info);
+IS_FIELD(EXISTS_CLASSES, MR_DuExistInfo, MR_exist_tcis);
+IS_FIELD(EXISTS_PLACES, MR_DuExistInfo, MR_exist_typeinfo_locns);
+#ifdef MR_RTTI_VERSION__SUBTYPES
+IS_FIELD(TAG_VALUE, MR_DuPtagLayout, MR_du_ptag);
+IS_FIELD(TAG_FLAGS, MR_DuPtagLayout, MR_du_ptag_flags);
+#endif
+_Static_assert(sizeof(MR_DuPtagLayout) == MERCURY_OFFSET(MERCURY_TAG_SIZE, sizeof(MR_Word)) &&
+                   MR_TYPECTOR_REP_TUPLE == 31 && MR_TYPECTOR_REP_UINT64 == 54 &&
+                   MR_SECTAG_REMOTE_BITS == 6 && MR_PORT_USER == 15,
+               "the descriptions of types have changed");
 
 static vmg_item items[] = {
     VMG_USES_DECODER("mercury"),

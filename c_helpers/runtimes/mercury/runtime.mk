@@ -1,7 +1,12 @@
-## make test-mercury MERCURY_RUNTIME=DIR   test against a built Mercury runtime (see its page in docs/)
+## make test-mercury MERCURY_RUNTIME=DIR [MERCURY_OUTPUT=DIR]   test against a built Mercury runtime,
+##                    and the compiler's C files (see its page in docs/)
 
 # The descriptor depends on the grade, so it ships as source and needs no Mercury to build.
 PRODUCTS += $(addprefix $(RUNTIMES_DIR)/mercury/,descriptor.c constants.h decoder.o flags)
+
+# The profile of each grade needs Mercury's headers: `make test-mercury` checks it.
+FRESH_PROFILES += mercury/mercury-unknown-grade.profile
+%/mercury-unknown-grade.profile: PROFILE_FLAGS = -DMERCURY_UNKNOWN_GRADE
 
 # No package provides Mercury's headers.
 LINT_NO_TIDY += c_helpers/runtimes/mercury/descriptor.c $(wildcard tests/mercury/programs/*.c)
@@ -14,5 +19,5 @@ test-mercury:
 else
 test-mercury: all
 	VMGLASS_BUILD="$(BUILD)" MERCURY_RUNTIME="$(MERCURY_RUNTIME)" MERCURY_CFLAGS="$(MERCURY_CFLAGS)" \
-		MERCURY_LIBS="$(MERCURY_LIBS)" $(PYTHON) -m pytest tests/mercury
+		MERCURY_LIBS="$(MERCURY_LIBS)" MERCURY_OUTPUT="$(MERCURY_OUTPUT)" $(PYTHON) -m pytest tests/mercury
 endif

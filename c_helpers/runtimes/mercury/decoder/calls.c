@@ -1,9 +1,10 @@
 /* The chain of calls, which runs through both stacks.
  *
- * Layouts say which stack each procedure uses. Without them the det stack is scanned for return
- * addresses, and those in nondet frames can be merged in only where the grade records sp there.
- * Otherwise the two are listed one after the other, since any order would be invented. */
-#include "mercury.h"
+ * Layouts, or else its code, say which stack each procedure uses. Without those the det stack is
+ * scanned for return addresses, and those in nondet frames can be merged in only where the grade
+ * records sp there. Otherwise the two are listed one after the other, since any order would be
+ * invented. */
+#include "code.h"
 
 enum { TABLE_DETFR = 5 }; /* the minimal-model slot of an ordinary frame */
 
@@ -23,9 +24,12 @@ typedef enum phase {
 typedef struct walk {
     mercury_position at;
     mercury_damage damage;
-    vmg_word anchor; /* in the C frame that runs these calls */
+    vmg_word anchor;          /* in the C frame that runs these calls */
+    vmg_word choice_identity; /* of a choice point that resumes in the runtime's code */
     phase phase;
     bool is_guessing;
+    bool
+        is_at_alternative; /* of the running procedure, which may not have stored what that needs */
     bool may_stray; /* from a wrong guess at the newest frame, which would look like damage */
 } walk;
 _Static_assert(sizeof(walk) <= sizeof(((vmg_cursor *)0)->data), "a walk must fit in a cursor");
@@ -81,19 +85,17 @@ static bool succip_is_unsaved(vmg_session *s, const walk *w, vmg_word succip) {
         return false;
     if (mercury_leave_by_scan(s, &caller, &frame, &damage) && caller.pc == succip)
         return false;
-    vmg_word own_entry = vmg_label_at(s, w->at.pc)->entry;
-    return !own_entry || own_entry != vmg_label_at(s, succip)->entry;
+    vmg_word own_entry = mercury_point_at(s, w->at.pc).entry;
+    return !own_entry || own_entry != mercury_point_at(s, succip).entry;
 }
 
 static void leave_unsure(vmg_session *s, walk *w, vmg_word succip, vmg_frame *frame) {
     bool is_named = mercury_has_layout(s, w->at.pc);
     /* Every state of a det frame is tried. But success and failure move curfr with no trace. */
     bool is_det = (mercury_class_at(s, w->at.pc) & MERCURY_ON_DET_STACK) != 0;
-    mercury_finding found = mercury_has(s, MERCURY_HAS_LAYOUTS)
-                                ? mercury_leave_newest(s, &w->at, succip, frame)
-                                : MERCURY_NO_CALLER;
-    if (w->phase == NEWEST && mercury_state_of(s)->newest.interrupted &&
-        mercury_has(s, MERCURY_HAS_LAYOUTS))
+    mercury_finding found = mercury_knows_frames(s) ? mercury_leave_newest(s, &w->at, succip, frame)
+                                                    : MERCURY_NO_CALLER;
+    if (w->phase == NEWEST && mercury_state_of(s)->newest.interrupted && mercury_knows_frames(s))
         w->may_stray = !is_det || found == MERCURY_RIVAL_CALLERS;
     if (found != MERCURY_NO_CALLER) {
         frame->flags = VMG_FRAME_IS_GUESS | VMG_FRAME_IS_PARTIAL;
@@ -115,18 +117,72 @@ static bool was_just_called(vmg_session *s, vmg_word pc) {
            !vmg_after(label->site.procedure, "MR_");
 }
 
+/* At a REDO event the runtime's code runs on behalf of a procedure that has succeeded. */
+static bool event_frame(vmg_session *s, walk *w, vmg_frame *frame) {
+    bool is_redo = false;
+    vmg_word layout = mercury_current_event(s, w->at.curfr, &is_redo);
+    if (!layout || (!is_redo && !mercury_has_layout(s, w->at.pc)))
+        return false;
+    frame->pc = is_redo ? 0 : w->at.pc;
+    if (is_redo)
+        w->at.curfr = mercury_nondet_slot(s, w->at.curfr, MERCURY_REDOFR);
+    continue_with(w,
+                  is_redo ? leave_nondet(s, w, frame)
+                          : mercury_leave_by_layout(s, &w->at, frame, &w->damage),
+                  CALLERS);
+    frame->identity = mercury_identity(layout, MERCURY_BY_EVENT, 0);
+    frame->data[MERCURY_EVENT_LAYOUT] = layout;
+    return true;
+}
+
+/* At the jump that makes a call, the frame is as it will be during that call. */
+static bool calling_frame(vmg_session *s, walk *w, vmg_frame *frame) {
+    vmg_word pc = w->at.pc;
+    vmg_word label = mercury_state_of(s)->newest.interrupted ? mercury_call_at(s, pc) : 0;
+    if (!label || !mercury_can_leave(s, &w->at) || mercury_is_switching(s))
+        return false;
+    continue_with(w, mercury_leave_by_layout(s, &w->at, frame, &w->damage), CALLERS);
+    frame->pc = pc;
+    frame->identity = mercury_identity(label, MERCURY_BY_LABEL, 0);
+    frame->note = "about to call";
+    frame->data[MERCURY_RESUMES_AT] = label;
+    return true;
+}
+
+/* Without the debugger, the optimiser pushes a frame as late as it can and pops it as early. */
+static mercury_presence presence_of_newest(vmg_session *s, const walk *w, vmg_word succip) {
+    const mercury_native *newest = &mercury_state_of(s)->newest;
+    vmg_word class = mercury_class_at(s, w->at.pc);
+    if (class & (MERCURY_IS_FRAMELESS | MERCURY_IS_READ_FROM_CODE) && mercury_is_switching(s))
+        return MERCURY_MAYBE;
+    if (class & MERCURY_IS_FRAMELESS)
+        return MERCURY_ABSENT;
+    if (newest->interrupted || !mercury_can_leave(s, &w->at))
+        return MERCURY_MAYBE;
+    if (class & MERCURY_IS_READ_FROM_CODE && newest->sp)
+        return mercury_frame_at(s, w->at.pc + 1);
+    return mercury_frame_is_whole(s, w->at, succip) ? MERCURY_PRESENT : MERCURY_MAYBE;
+}
+
 static void newest_frame(vmg_session *s, walk *w, vmg_frame *frame) {
     vmg_word pc = w->at.pc;
     vmg_word succip = 0;
     vmg_register_word(s, "succip", &succip);
+    if (event_frame(s, w, frame) || calling_frame(s, w, frame))
+        return;
+    mercury_presence presence = presence_of_newest(s, w, succip);
     if (mercury_is_last_return(s, pc)) {
         w->phase = FINISHED;
     } else if (was_just_called(s, pc)) {
         frame->note = "at its entry";
+        if (mercury_wait_at(s, pc) == MERCURY_FOR_FUTURE)
+            w->at.sp -= vmg_word_size(s);
         continue_with(w, mercury_return_to(s, &w->at, succip, 0, &w->damage), CALLERS);
-    } else if (!mercury_state_of(s)->newest.interrupted &&
-               mercury_frame_is_whole(s, w->at, succip)) {
+    } else if (presence == MERCURY_ABSENT) {
+        continue_with(w, mercury_return_to(s, &w->at, succip, 0, &w->damage), CALLERS);
+    } else if (presence == MERCURY_PRESENT) {
         continue_with(w, mercury_leave_by_layout(s, &w->at, frame, &w->damage), CALLERS);
+        frame->data[MERCURY_RESUMES_AT] = mercury_state_of(s)->newest.sp ? 0 : pc;
     } else {
         leave_unsure(s, w, succip, frame);
     }
@@ -139,7 +195,7 @@ static void frame_beyond_c(vmg_session *s, walk *w, vmg_frame *frame) {
     if (w->anchor && mercury_native_above(s, w->anchor, 0, &native))
         w->anchor = native.sp;
     w->at.pc = native.pc;
-    if (mercury_has_layout(s, native.pc))
+    if (mercury_can_leave(s, &w->at))
         continue_with(w, mercury_leave_by_layout(s, &w->at, frame, &w->damage), CALLERS);
     else
         leave_unsure(s, w, 0, frame);
@@ -156,8 +212,9 @@ static void caller_frame(vmg_session *s, walk *w, vmg_frame *frame) {
         frame->note = "called from C";
         w->at.pc = 0;
         w->phase = BEYOND_C;
-    } else if (class & (MERCURY_ON_DET_STACK | MERCURY_ON_NONDET_STACK)) {
+    } else if (mercury_can_leave(s, &w->at)) {
         continue_with(w, mercury_leave_by_layout(s, &w->at, frame, &w->damage), CALLERS);
+        frame->data[MERCURY_RESUMES_AT] = w->is_at_alternative ? 0 : pc;
     } else {
         leave_without_layout(s, w, frame);
     }
@@ -210,12 +267,20 @@ static bool next_nondet_return(vmg_session *s, walk *w, vmg_frame *frame) {
  * on the nondet stack. */
 static bool choice_caller(vmg_session *s, walk *w, vmg_frame *frame) {
     vmg_word pc = w->at.pc;
+    if (w->choice_identity) {
+        continue_with(w, leave_nondet(s, w, frame), CHOICE_CALLERS);
+        frame->identity = w->choice_identity;
+        frame->pc = pc;
+        w->choice_identity = 0;
+        return true;
+    }
     if (mercury_is_last_return(s, pc)) {
         w->phase = FINISHED;
         return false;
     }
     if (mercury_class_at(s, pc) & MERCURY_ON_NONDET_STACK) {
         continue_with(w, leave_nondet(s, w, frame), CHOICE_CALLERS);
+        frame->data[MERCURY_RESUMES_AT] = w->is_at_alternative ? 0 : pc;
     } else {
         frame->note = "callers saved on the det stack are left out from here";
         w->phase = NONDET_RETURNS;
@@ -230,11 +295,20 @@ static void start_at_choice(vmg_session *s, const vmg_frame *choice, walk *w) {
     w->at.pc_found_at = address - mercury_words(s, MERCURY_REDOIP);
     w->at.curfr = mercury_nondet_slot(s, address, MERCURY_REDOFR);
     w->phase = CHOICE_CALLERS;
+    vmg_word curfr = 0;
+    vmg_word sp = 0;
+    vmg_register_word(s, "curfr", &curfr);
+    vmg_register_word(s, "sp", &sp);
+    w->is_at_alternative = w->at.curfr == curfr;
     if (choice->data[0] == MERCURY_DET_TEMP) {
         w->at.sp = mercury_nondet_slot(s, address, MERCURY_SUCCIP);
+        w->is_at_alternative = w->at.sp == sp;
         w->phase = CALLERS;
     } else if (choice->data[0] != MERCURY_ORDINARY && choice->data[0] != MERCURY_TEMP) {
         w->phase = FINISHED;
+    } else if (mercury_is_runtime_label(s, choice->pc) &&
+               !mercury_is_bottom_frame(s, w->at.curfr)) {
+        w->choice_identity = choice->identity;
     }
 }
 
@@ -297,10 +371,22 @@ vmg_step mercury_call_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame)
     if (mercury_read_failed(s))
         continue_with(&w, mercury_damaged(&w.damage, 0, NULL), DAMAGED);
     frame->anchor = w.anchor;
+    w.is_at_alternative = false;
     if (w.is_guessing)
         frame->flags |= VMG_FRAME_IS_GUESS;
     __builtin_memcpy(cursor->data, &w, sizeof w);
     return VMG_STEP_FRAME;
+}
+
+bool mercury_walk_position(const vmg_cursor *cursor, mercury_position *at) {
+    walk w;
+    __builtin_memcpy(&w, cursor->data, sizeof w);
+    *at = w.at;
+    return w.phase == CALLERS && !w.is_guessing;
+}
+
+void mercury_move_walk(vmg_cursor *cursor, const mercury_position *at) {
+    __builtin_memcpy((char *)cursor->data + offsetof(walk, at), at, sizeof *at);
 }
 
 /* The det stack alone, cut at each return address, whoever owns the pieces. */

@@ -5,8 +5,6 @@
 #include "mercury.h"
 
 enum { SMALLEST_FRAME = 3 };
-/* The cursor's data. */
-enum { NEXT_FRAME, IS_GUESSING };
 
 bool mercury_may_be_half_built(vmg_session *s, vmg_word frame) {
     vmg_word maxfr = 0;
@@ -53,11 +51,12 @@ static vmg_step step_to(vmg_session *s, vmg_cursor *cursor, vmg_word address, vm
     if (!mercury_nondet_frame(s, address, frame, &damage))
         return mercury_report(s, &damage);
     frame->pc = mercury_nondet_slot(s, address, MERCURY_REDOIP);
-    frame->identity = frame->data[0];
-    frame->note = frame->data[0] == MERCURY_ORDINARY ? NULL : frame->name;
-    frame->flags = cursor->data[IS_GUESSING] ? VMG_FRAME_IS_GUESS : 0;
-    cursor->data[IS_GUESSING] = false;
-    cursor->data[NEXT_FRAME] = older_frame(s, address);
+    frame->note = frame->name;
+    mercury_name_choice(s, frame, cursor->data[MERCURY_LAST_CHOICE]);
+    cursor->data[MERCURY_LAST_CHOICE] = address;
+    frame->flags = cursor->data[MERCURY_CHOICE_IS_GUESS] ? VMG_FRAME_IS_GUESS : 0;
+    cursor->data[MERCURY_CHOICE_IS_GUESS] = false;
+    cursor->data[MERCURY_NEXT_CHOICE] = older_frame(s, address);
     return mercury_read_failed(s) ? VMG_STEP_DAMAGED : VMG_STEP_FRAME;
 }
 
@@ -74,12 +73,14 @@ static vmg_step step_to_unsure(vmg_session *s, vmg_cursor *cursor, vmg_word maxf
         step = step_to(s, cursor, maxfr, frame);
     } else {
         *frame = (vmg_frame){.kind = VMG_COMPILED, .address = maxfr, .layout = -1};
-        cursor->data[NEXT_FRAME] = under;
+        cursor->data[MERCURY_NEXT_CHOICE] = under;
     }
     frame->flags = VMG_FRAME_IS_GUESS | VMG_FRAME_IS_PARTIAL;
-    cursor->data[IS_GUESSING] = under != prevfr;
+    frame->data[MERCURY_RESUMES_AT] = 0;
+    cursor->data[MERCURY_CHOICE_IS_GUESS] = under != prevfr;
     if (!looks_whole) {
         frame->note = "half built";
+        frame->identity = 0;
         frame->pc = vmg_is_code(s, frame->pc) ? frame->pc : 0;
         mercury_cannot_judge(s, &damage);
     }
@@ -87,7 +88,7 @@ static vmg_step step_to_unsure(vmg_session *s, vmg_cursor *cursor, vmg_word maxf
 }
 
 vmg_step mercury_choice_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
-    vmg_word address = cursor->data[NEXT_FRAME];
+    vmg_word address = cursor->data[MERCURY_NEXT_CHOICE];
     if (cursor->index > 0)
         return address ? step_to(s, cursor, address, frame) : VMG_STEP_END;
     if (!vmg_register_word(s, "maxfr", &address))

@@ -2,7 +2,6 @@
 #include "mercury.h"
 
 enum { MOST_GENERATORS = 512 };
-enum { PENDING_NEXT, PENDING_CONTEXT };
 
 /* Returns whether more are wanted. One whose name cannot be read is still offered. */
 static bool offer(vmg_session *s, vmg_word context, const char *state) {
@@ -25,12 +24,6 @@ static bool offer(vmg_session *s, vmg_word context, const char *state) {
         vmg_get_string(&reader, predicate, &name);
     }
     return vmg_offer_engine(s, &engine);
-}
-
-static vmg_list run_queue(vmg_reader *reader) {
-    vmg_session *s = reader->session;
-    return vmg_list_from(reader, mercury_variable(s, MERCURY_RUN_QUEUE),
-                         (long long)vmg_constant(s, MERCURY_CONTEXT_NEXT));
 }
 
 /* ---- Minimal-model generators, which are reached through each other ---- */
@@ -91,7 +84,7 @@ static void offer_generators(vmg_session *s) {
     /* Those in the run queue have been offered. */
     vmg_reader reader = vmg_reading(s, "a list of contexts");
     bool main_waits = main_context != running;
-    for (vmg_list queue = run_queue(&reader); vmg_list_next(&queue);) {
+    for (vmg_list queue = mercury_run_queue(&reader); vmg_list_next(&queue);) {
         unsigned index =
             index_of(&set, mercury_member(&reader, queue.node, MERCURY_CONTEXT_GENERATOR));
         if (index < set.count)
@@ -112,17 +105,28 @@ static void offer_generators(vmg_session *s) {
         vmg_problem(s, 0, "only the first %d generators are listed", MOST_GENERATORS);
 }
 
+static bool offer_listed(vmg_session *s, vmg_word context, const char *state, void *unused) {
+    (void)unused;
+    return offer(s, context, state);
+}
+
+static void offer_waiting(vmg_session *s) {
+    static const char states[][24] = {[MERCURY_FOR_UNKNOWN] = "waiting",
+                                      [MERCURY_FOR_FUTURE] = "waiting for a future",
+                                      [MERCURY_FOR_SEMAPHORE] = "waiting for a semaphore"};
+    vmg_reader reader = vmg_reading(s, "a Mercury context");
+    for (const mercury_context *each = mercury_waiting_contexts(s); each; each = each->next) {
+        vmg_word resume = mercury_member(&reader, each->address, MERCURY_CONTEXT_RESUME);
+        if (!offer(s, each->address, states[mercury_wait_at(s, resume)]))
+            return;
+    }
+}
+
 void mercury_contexts(vmg_session *s) {
-    vmg_reader reader = vmg_reading(s, "a list of contexts");
-    for (vmg_list queue = run_queue(&reader); vmg_list_next(&queue);)
-        if (!offer(s, queue.node, "runnable"))
-            return;
-    reader = vmg_reading(s, "a list of contexts");
-    vmg_word first = mercury_variable(s, MERCURY_PENDING_CONTEXTS);
-    for (vmg_list pending = vmg_list_from(&reader, first, PENDING_NEXT); vmg_list_next(&pending);)
-        if (!offer(s, mercury_element(&reader, pending.node, PENDING_CONTEXT), "waiting for I/O"))
-            return;
-    if (offer(s, mercury_variable(s, MERCURY_BARRIER_CONTEXT), "waiting for threads") &&
-        vmg_constant(s, MERCURY_MAIN_CONTEXT))
+    if (!mercury_visit_listed_contexts(s, offer_listed, NULL))
+        return;
+    if (vmg_constant(s, MERCURY_MAIN_CONTEXT))
         offer_generators(s);
+    else if (vmg_wants_suspended(s))
+        offer_waiting(s);
 }

@@ -73,8 +73,40 @@ static bool decode_characters(span text, vmg_text *out) {
     return true;
 }
 
+static bool decode_operator(span text, vmg_text *out) {
+    static const char table[][24] = {"not_equal \\=",
+                                     "greater_or_equal >=",
+                                     "less_or_equal =<",
+                                     "equal =",
+                                     "less_than <",
+                                     "greater_than >",
+                                     "minus -",
+                                     "plus +",
+                                     "times *",
+                                     "slash /",
+                                     "comma ,",
+                                     "semicolon ;",
+                                     "cut !",
+                                     "tuple {}",
+                                     "cons [|]",
+                                     "nil []"};
+    if (!take_prefix(&text, "f_"))
+        return false;
+    for (size_t i = 0; i < sizeof table / sizeof *table; i++) {
+        const char *spelt = table[i];
+        const char *at = text.start;
+        while (at < text.end && *at == *spelt && *spelt != ' ')
+            at++, spelt++;
+        if (at == text.end && *spelt == ' ') {
+            vmg_print(out, "%s", spelt + 1);
+            return true;
+        }
+    }
+    return false;
+}
+
 static void unescape(span text, vmg_text *out) {
-    if (decode_characters(text, out))
+    if (decode_operator(text, out) || decode_characters(text, out))
         return;
     *out = vmg_text_over(out->data, out->capacity);
     if (take_prefix(&text, "f__"))
@@ -97,11 +129,21 @@ static bool is_specialisation(const char *text) {
     return false;
 }
 
-/* Each __ is a module qualifier, until a name that the compiler made up, such as IntroducedFrom__
- * and its own parts. Those begin with a capital. */
+/* Such as IntroducedFrom__pred__main__31__1. Most begin with a capital. */
+static bool is_made_up(const char *name) {
+    static const char passes[][12] = {"loop_inv__", "tupling__", "untupling__", "ctgc__"};
+    for (size_t i = 0; i < sizeof passes / sizeof *passes; i++) {
+        const char *rest = vmg_after(name, passes[i]);
+        if (rest && (vmg_after(rest, "pred__") || vmg_after(rest, "func__")))
+            return true;
+    }
+    return *name >= 'A' && *name <= 'Z';
+}
+
+/* Each __ is a module qualifier, until a name that the compiler made up, with its own parts. */
 static void print_qualified(const char *text, vmg_text *out) {
     const char *part = text;
-    for (const char *c = text; *c && !(*part >= 'A' && *part <= 'Z'); c++) {
+    for (const char *c = text; *c && !is_made_up(part); c++) {
         const char *next = vmg_after(c, "__");
         if (c <= part || !next || !*next)
             continue;
@@ -114,11 +156,46 @@ static void print_qualified(const char *text, vmg_text *out) {
 }
 
 /* Unification, comparison and index predicates are named after their type. */
-static void take_special_predicate(span *text, vmg_text *out) {
+static bool take_special_predicate(span *text, vmg_text *out) {
     static const char names[][16] = {"__Unify___", "__Compare___", "__CompareRep___", "__Index___"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         if (take_prefix(text, names[i]))
             vmg_print(out, "%.*s for ", (int)vmg_length(names[i]) - 1, names[i]);
+    return out->length > 0;
+}
+
+/* Its type's name is spelt apart from the modules before it. */
+static void take_modules_of_type(span *text, vmg_text *out) {
+    for (const char *c = text->start + 1; c < text->end; c++) {
+        if (vmg_after(c, "__f_") && !vmg_after(c, "__f___") && c + 4 < text->end) {
+            char modules[128];
+            vmg_text plain = VMG_TEXT(modules);
+            vmg_append(&plain, text->start, (size_t)(c - text->start));
+            print_qualified(modules, out);
+            vmg_print(out, ".");
+            text->start = c + 2;
+            return;
+        }
+    }
+}
+
+/* A type-specialised name takes four bytes a character, and is often longer than a symbol may be.
+ */
+bool mercury_demangle_start(const char *label, mercury_name *name) {
+    span text = {label, label + vmg_length(label)};
+    char plain[sizeof name->procedure];
+    vmg_text plain_text = VMG_TEXT(plain);
+    vmg_text out = VMG_TEXT(name->procedure);
+    if (!take_prefix(&text, "mercury__"))
+        return false;
+    name->is_function = take_prefix(&text, "fn__");
+    while (text.end > text.start && *--text.end != '_')
+        continue;
+    if (!decode_characters(text, &plain_text))
+        return false;
+    print_qualified(plain, &out);
+    vmg_print(&out, "...");
+    return true;
 }
 
 bool mercury_demangle(const char *label, mercury_name *name) {
@@ -136,7 +213,8 @@ bool mercury_demangle(const char *label, mercury_name *name) {
     char plain[sizeof name->procedure];
     vmg_text plain_text = VMG_TEXT(plain);
     vmg_text out = VMG_TEXT(name->procedure);
-    take_special_predicate(&text, &out);
+    if (take_special_predicate(&text, &out))
+        take_modules_of_type(&text, &out);
     unescape(text, &plain_text);
     print_qualified(plain, &out);
     vmg_print(&out, "/%u-%u", arity, mode);

@@ -1,5 +1,5 @@
-/* Names code addresses, from the runtime's tables first and then from symbols. */
-#include "mercury.h"
+/* Names code addresses, from the runtime's tables first, then from code and symbols. */
+#include "code.h"
 
 static const struct {
     unsigned char constant;
@@ -11,13 +11,16 @@ static const struct {
     {MERCURY_HANDLER_DO_FAIL, "MR_exception_handler_do_fail"},
     {MERCURY_POP_DET_SEGMENT, "MR_pop_detstack_segment"},
     {MERCURY_POP_NONDET_SEGMENT, "MR_pop_nondetstack_segment"},
+    {MERCURY_REDO_DEEP, "MR_do_trace_redo_fail_deep"},
+    {MERCURY_REDO_SHALLOW, "MR_do_trace_redo_fail_shallow"},
 };
 enum { RUNTIME_LABELS = sizeof runtime_labels / sizeof *runtime_labels };
 
 /* All that is known of one address. */
 typedef struct facts {
     vmg_word address;
-    mercury_row row; /* zero if the tables do not have it */
+    mercury_row row;         /* zero if the tables do not have it */
+    mercury_function module; /* zero if it is in none */
     mercury_symbol symbol;
     mercury_name name;
     bool is_demangled;
@@ -60,9 +63,41 @@ static bool take_table_name(vmg_session *s, facts *known) {
     return known->row.name && vmg_get_string(&reader, known->row.name, &text);
 }
 
+/* Where each label is a C function, the search is long, and is not made for what is plainly C. */
+static void find_row(vmg_session *s, vmg_word address, mercury_row *row) {
+    vmg_symbol symbol;
+    if (!mercury_table_row(s, address, row) &&
+        (mercury_has(s, MERCURY_HAS_ASM_LABELS) || !vmg_symbol_at(s, address, &symbol) ||
+         vmg_after(symbol.name, "mercury__")))
+        mercury_registered_row(s, address, row);
+}
+
+static bool take_symbol(vmg_session *s, facts *known) {
+    if (!known->module.end)
+        return mercury_symbol_at(s, known->address, &known->symbol);
+    if (mercury_symbol_in_module(s, &known->module, known->address, &known->symbol))
+        return true;
+    vmg_text label = VMG_TEXT(known->symbol.label);
+    vmg_print(&label, "mercury__main_2_0");
+    known->symbol.address = mercury_variable(s, MERCURY_MAIN_ENTRY);
+    return mercury_function_holds(&known->module, known->symbol.address);
+}
+
+/* After strip, this tells procedures apart, and finds them in a copy that has its symbols. */
+static void name_by_place(vmg_session *s, facts *known) {
+    vmg_word start = 0;
+    vmg_word end = 0;
+    vmg_text procedure = VMG_TEXT(known->name.procedure);
+    known->symbol.address = known->module.start;
+    if (vmg_section(s, ".text", known->address, &start, &end))
+        vmg_print(&procedure, "<unnamed .text+0x%llx>", known->module.start - start);
+}
+
 static bool gather(vmg_session *s, facts *known) {
-    mercury_table_row(s, known->address, &known->row);
-    if (!take_table_name(s, known) && !mercury_symbol_at(s, known->address, &known->symbol))
+    find_row(s, known->address, &known->row);
+    if (!mercury_module_at(s, known->address, &known->module))
+        known->module = (mercury_function){0};
+    if (!take_table_name(s, known) && !take_symbol(s, known))
         known->symbol = (mercury_symbol){0};
     known->is_demangled = mercury_demangle(known->symbol.label, &known->name);
     if (!known->is_demangled)
@@ -79,11 +114,15 @@ static bool gather(vmg_session *s, facts *known) {
     if (mercury_layout_name(s, *layout, &declared)) {
         known->name = declared;
         known->symbol.is_guess = false;
-    } else if (!known->is_demangled) {
+    } else if (!known->is_demangled &&
+               !(known->symbol.is_cut &&
+                 mercury_demangle_start(known->symbol.label, &known->name))) {
         vmg_text procedure = VMG_TEXT(known->name.procedure);
         vmg_print(&procedure, "%s", known->symbol.label);
     }
-    return known->name.procedure[0] != '\0';
+    if (!*known->name.procedure && known->module.end)
+        name_by_place(s, known);
+    return *known->name.procedure || known->module.end;
 }
 
 static vmg_word entry_of(vmg_session *s, const facts *known) {
@@ -100,7 +139,7 @@ static vmg_word classify(vmg_session *s, const facts *known, vmg_word entry) {
     bool is_listed = known->row.address && !known->row.is_entry;
     if (is_listed || known->symbol.is_cut)
         return MERCURY_IS_CODE | MERCURY_IS_RETURN_POINT;
-    if (known->address == entry)
+    if (known->address == entry && (known->symbol.label[0] || known->row.procedure_layout))
         return MERCURY_IS_CODE | MERCURY_BEFORE_ANY_CALL;
     if (mercury_has(s, MERCURY_HAS_ASM_LABELS))
         return MERCURY_IS_CODE | MERCURY_IS_RETURN_POINT;
@@ -114,6 +153,8 @@ static void write_name(const facts *known, const char *path, vmg_label *label) {
     vmg_text text = VMG_TEXT(label->name);
     vmg_word address = known->address;
     vmg_word base = known->name.is_internal ? known->symbol.address : label->entry;
+    if (!*known->name.procedure)
+        return;
     vmg_print(&text, "%s%s", known->name.procedure, known->name.suffix);
     if (!base || (known->symbol.label[0] && !known->symbol.address))
         vmg_print(&text, "@0x%llx", address);
@@ -128,7 +169,21 @@ static void write_name(const facts *known, const char *path, vmg_label *label) {
     vmg_mark_cut(&text);
 }
 
-static void write_site(const facts *known, vmg_site *site) {
+/* Between labels, all that is known is the line of the procedure's CALL event. */
+static void take_procedure_line(vmg_session *s, const facts *known, vmg_site *site) {
+    vmg_reader reader = vmg_reading(s, "a Mercury layout");
+    vmg_word trace = mercury_has(s, MERCURY_HAS_RECORDS)
+                         ? mercury_trace_of(&reader, known->row.procedure_layout)
+                         : 0;
+    char path[8];
+    vmg_text ignored = VMG_TEXT(path);
+    if (trace)
+        mercury_layout_position(s, mercury_field_word(&reader, trace, MERCURY_TRACE_CALL_LABEL),
+                                site, &ignored);
+    site->line_is_of_procedure = site->line != 0;
+}
+
+static void write_site(const facts *known, bool is_entry, vmg_site *site) {
     vmg_text procedure = VMG_TEXT(site->procedure);
     vmg_text detail = VMG_TEXT(site->detail);
     vmg_print(&procedure, "%s", known->name.procedure);
@@ -136,6 +191,15 @@ static void write_site(const facts *known, vmg_site *site) {
         vmg_print(&detail, "guessed from the nearest entry");
     else if (known->name.is_function)
         vmg_print(&detail, "function");
+    if (site->line_is_of_procedure && !is_entry)
+        vmg_print(&detail, "%sthe procedure's line", detail.length ? ", " : "");
+}
+
+/* The runtime's own modules are jumped to, and do what they like with the stacks. */
+static bool is_one_procedure(vmg_session *s, const facts *known) {
+    return known->module.end && vmg_constant(s, MERCURY_SP_REGISTER) &&
+           (!*known->symbol.label || known->symbol.is_cut ||
+            (known->is_demangled && !known->symbol.is_shared));
 }
 
 bool mercury_label(vmg_session *s, vmg_word address, vmg_label *label) {
@@ -154,16 +218,36 @@ bool mercury_label(vmg_session *s, vmg_word address, vmg_label *label) {
 
     char path[sizeof label->site.detail];
     vmg_text path_text = VMG_TEXT(path);
-    mercury_layout_position(s, known.row.layout, &label->site, &path_text);
+    if (known.row.layout)
+        mercury_layout_position(s, known.row.layout, &label->site, &path_text);
+    else
+        take_procedure_line(s, &known, &label->site);
     label->entry = entry_of(s, &known);
     label->frame_class = classify(s, &known, label->entry);
     bool is_entry = address == label->entry && !(label->frame_class & MERCURY_IS_RETURN_POINT);
     label->kind = is_entry ? VMG_LABEL_ENTRY : VMG_LABEL_INTERNAL;
     if (known.row.procedure_layout)
         mercury_layout_frame(s, known.row.procedure_layout, label);
+    else if (is_one_procedure(s, &known))
+        mercury_module_frame(s, &known.module, label);
+    if (!*known.name.procedure)
+        label->kind = VMG_LABEL_UNNAMED;
     write_name(&known, path, label);
-    write_site(&known, &label->site);
+    write_site(&known, is_entry, &label->site);
     return true;
+}
+
+vmg_word mercury_layout_at(vmg_session *s, vmg_word address) {
+    mercury_state *state = mercury_state_of(s);
+    if (state->layout_label != address) {
+        mercury_row row = {0};
+        if (mercury_class_at(s, address) & MERCURY_IS_RETURN_POINT &&
+            !(mercury_class_at(s, address) & MERCURY_IS_READ_FROM_CODE))
+            find_row(s, address, &row);
+        state->layout_label = address;
+        state->layout = row.layout;
+    }
+    return state->layout;
 }
 
 /* ---- Searching by name ---- */
@@ -193,7 +277,8 @@ static bool offer_row(vmg_session *s, const mercury_row *row) {
 void mercury_labels(vmg_session *s, const char *typed) {
     (void)typed; /* Names that are spelt in character codes share no fragment with it. */
     for (unsigned i = 0; i < RUNTIME_LABELS; i++)
-        if (!vmg_offer_label(s, runtime_labels[i].name,
+        if (vmg_constant(s, runtime_labels[i].constant) &&
+            !vmg_offer_label(s, runtime_labels[i].name,
                              vmg_constant(s, runtime_labels[i].constant)))
             return;
     vmg_symbol symbol;

@@ -67,6 +67,8 @@ void mercury_layout_frame(vmg_session *s, vmg_word procedure_layout, vmg_label *
         label->frame_class |= MERCURY_ON_NONDET_STACK;
         return;
     }
+    if (slots == 0)
+        label->frame_class |= MERCURY_IS_FRAMELESS;
     vmg_word stackvar = location >> LOCATION_TAG_BITS;
     if (location % (1U << LOCATION_TAG_BITS) != LOCATION_IS_STACKVAR || stackvar == 0 ||
         slots < (long long)stackvar)
@@ -75,13 +77,16 @@ void mercury_layout_frame(vmg_session *s, vmg_word procedure_layout, vmg_label *
     label->frame_slots = (vmg_word)slots;
 }
 
+vmg_word mercury_trace_of(vmg_reader *reader, vmg_word procedure_layout) {
+    return id_kind(reader, procedure_layout) == NO_PROC_ID
+               ? 0
+               : mercury_member(reader, procedure_layout, MERCURY_PROC_TRACE);
+}
+
 /* Only procedures compiled for the debugger lead to their module's layout. */
 static vmg_word module_of(vmg_reader *reader, vmg_word label_layout) {
-    vmg_word procedure = mercury_element(reader, label_layout, 0);
-    if (id_kind(reader, procedure) == NO_PROC_ID)
-        return 0;
-    return mercury_member(reader, mercury_member(reader, procedure, MERCURY_PROC_TRACE),
-                          MERCURY_TRACE_MODULE);
+    vmg_word trace = mercury_trace_of(reader, mercury_element(reader, label_layout, 0));
+    return mercury_member(reader, trace, MERCURY_TRACE_MODULE);
 }
 
 static bool find_in_file(vmg_reader *reader, vmg_word file, vmg_word label_layout, vmg_site *site) {
@@ -119,4 +124,20 @@ void mercury_layout_position(vmg_session *s, vmg_word label_layout, vmg_site *si
     for (vmg_word i = 0; i < count; i++)
         if (find_in_file(&reader, mercury_element(&reader, files, i), label_layout, site))
             return;
+}
+
+bool mercury_module_has_file(vmg_session *s, vmg_word module, const char *typed,
+                             bool (*means)(const char *typed, const char *path)) {
+    vmg_reader reader = layout_reader(s);
+    vmg_word count = mercury_member(&reader, module, MERCURY_MODULE_FILE_COUNT);
+    vmg_word files = mercury_member(&reader, module, MERCURY_MODULE_FILES);
+    for (vmg_word i = 0; i < count && i < MOST_FILES; i++) {
+        char path[sizeof((vmg_site){0}.file)];
+        vmg_text text = VMG_TEXT(path);
+        vmg_word file = mercury_element(&reader, files, i);
+        if (vmg_get_string(&reader, mercury_element(&reader, file, FILE_NAME), &text) &&
+            means(typed, path))
+            return true;
+    }
+    return false;
 }

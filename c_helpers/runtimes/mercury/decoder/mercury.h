@@ -13,8 +13,55 @@ typedef struct mercury_native {
     bool interrupted; /* between any two instructions, so that frames may be half built */
 } mercury_native;
 
+/* What a walk needs of a label. */
+typedef struct mercury_point {
+    vmg_word address;
+    vmg_word entry;
+    uint32_t frame_class;
+    uint16_t frame_slots;
+    uint8_t kind;
+} mercury_point;
+
+/* Where the variables of a type get their values. */
+typedef struct mercury_scope {
+    enum { MERCURY_IN_FRAME, MERCURY_AT_EVENT, MERCURY_IN_CLOSURE, MERCURY_IN_TERM } kind;
+    vmg_word owner;  /* the frame or the closure; or the type of the term */
+    vmg_word places; /* of its type variables; of a term, its MR_DuExistInfo */
+    vmg_word cell;   /* where a term keeps its own types */
+} mercury_scope;
+
+typedef struct mercury_open_type {
+    vmg_word description;
+    mercury_scope scope;
+} mercury_open_type;
+
+typedef struct mercury_context {
+    vmg_word address;
+    struct mercury_context *next;
+} mercury_context;
+
+enum { MERCURY_OWN_POINTS = 64, MERCURY_OPEN_TYPES = 128, MERCURY_OWNERS = 16 };
+
 /* What one query has found out. */
 typedef struct mercury_state {
+    mercury_point *points;
+    unsigned point_mask;
+    mercury_point own_points[MERCURY_OWN_POINTS];
+    struct mercury_callee {
+        vmg_word label;
+        vmg_word address;
+        bool may_pass_on;
+    } callees[MERCURY_OWNERS];
+    vmg_word layout_label; /* the last label whose layout was wanted, and that layout */
+    vmg_word layout;
+    unsigned open_count;
+    unsigned open_generation;
+    mercury_open_type open_types[MERCURY_OPEN_TYPES];
+    vmg_word function_table; /* the last that was used, and the code that it covers */
+    vmg_word code_start;
+    vmg_word code_end;
+    bool waiting_sought;
+    mercury_context *waiting;
     bool tables_sought;
     vmg_word label_buckets; /* of the runtime's table of internal labels; 0 if there is none */
     vmg_word entries;       /* its array of entry labels */
@@ -43,6 +90,21 @@ static inline vmg_word mercury_element(vmg_reader *reader, vmg_word record, vmg_
 
 static inline vmg_word mercury_member(vmg_reader *reader, vmg_word record, unsigned offset) {
     return record ? vmg_get_word(reader, record + vmg_constant(reader->session, offset)) : 0;
+}
+
+static inline vmg_word mercury_field_at(const vmg_reader *reader, vmg_word record,
+                                        mercury_field field) {
+    return record + MERCURY_OFFSET((vmg_word)field, vmg_word_size(reader->session));
+}
+
+static inline vmg_word mercury_field_word(vmg_reader *reader, vmg_word record,
+                                          mercury_field field) {
+    return vmg_get_word(reader, mercury_field_at(reader, record, field));
+}
+
+static inline long long mercury_field_number(vmg_reader *reader, vmg_word record,
+                                             mercury_field field, unsigned size) {
+    return vmg_get_signed(reader, mercury_field_at(reader, record, field), size);
 }
 
 static inline vmg_word mercury_variable(vmg_session *s, unsigned variable) {
@@ -79,6 +141,8 @@ typedef struct mercury_name {
 } mercury_name;
 
 bool mercury_demangle(const char *label, mercury_name *name);
+/* For a label that was cut, and is spelt in character codes. */
+bool mercury_demangle_start(const char *label, mercury_name *name);
 
 /* ---- symbols.c: the label that the program's symbols put an address under ---- */
 
@@ -86,7 +150,8 @@ typedef struct mercury_symbol {
     char label[256];  /* without "_entry_" or a compiler's suffix */
     vmg_word address; /* of that label; 0 in a piece that the C compiler split off */
     bool is_cut;      /* so that its end, which says what kind of label it is, is not known */
-    bool is_guess;    /* other procedures share its C function */
+    bool is_shared;   /* other procedures are known to share its C function */
+    bool is_guess;    /* they do, or may, and the address is not the entry itself */
 } mercury_symbol;
 
 bool mercury_symbol_at(vmg_session *s, vmg_word address, mercury_symbol *symbol);
@@ -113,9 +178,11 @@ enum {
     MERCURY_IS_CODE = 1,         /* of the abstract machine, as opposed to C */
     MERCURY_IS_RETURN_POINT = 2, /* a call may return here */
     MERCURY_BEFORE_ANY_CALL = 4, /* so that succip still holds the procedure's return address */
-    MERCURY_ON_DET_STACK = 8,    /* a layout says so */
+    MERCURY_ON_DET_STACK = 8,    /* a layout says so, or its code */
     MERCURY_ON_NONDET_STACK = 16,
-    MERCURY_LEAVES_ENGINE = 32, /* returning here returns to C */
+    MERCURY_LEAVES_ENGINE = 32,     /* returning here returns to C */
+    MERCURY_IS_READ_FROM_CODE = 64, /* and not from a layout */
+    MERCURY_IS_FRAMELESS = 128,
     MERCURY_SUCCIP_SHIFT = 8
 };
 
@@ -124,14 +191,33 @@ void mercury_layout_frame(vmg_session *s, vmg_word procedure_layout, vmg_label *
 void mercury_layout_position(vmg_session *s, vmg_word label_layout, vmg_site *site,
                              vmg_text *goal_path);
 vmg_word mercury_layout_entry(vmg_session *s, vmg_word procedure_layout);
+bool mercury_module_has_file(vmg_session *s, vmg_word module, const char *typed,
+                             bool (*means)(const char *typed, const char *path));
+/* A procedure's MR_ExecTrace, or 0 unless it was compiled for the debugger. */
+vmg_word mercury_trace_of(vmg_reader *reader, vmg_word procedure_layout);
 
 /* ---- labels.c ---- */
 
 bool mercury_label(vmg_session *s, vmg_word address, vmg_label *label);
 void mercury_labels(vmg_session *s, const char *typed);
 
+/* The layout of the label at an address, or 0. */
+vmg_word mercury_layout_at(vmg_session *s, vmg_word address);
+
+/* ---- points.c ---- */
+
+bool mercury_is_runtime_label(vmg_session *s, vmg_word address);
+mercury_point mercury_point_at(vmg_session *s, vmg_word address);
+
 static inline vmg_word mercury_class_at(vmg_session *s, vmg_word address) {
-    return vmg_label_at(s, address)->frame_class;
+    return mercury_point_at(s, address).frame_class;
+}
+
+/* Whether procedures say which stack they use, by their layouts or by their code. */
+static inline bool mercury_knows_frames(const vmg_session *s) {
+    return mercury_has(s, MERCURY_HAS_LAYOUTS) ||
+           (mercury_has(s, MERCURY_HAS_ASM_LABELS) && vmg_constant(s, MERCURY_SP_REGISTER) &&
+            mercury_has(s, MERCURY_HAS_X86_64_CODE));
 }
 
 /* ---- Frames ---- */
@@ -147,6 +233,22 @@ typedef enum mercury_shape {
     MERCURY_DET,           /* data[1] is the stackvar that holds succip */
     MERCURY_RETURN_ADDRESS /* found by a scan; data[1] is where */
 } mercury_shape;
+
+/* The rest of a frame's data. At most one is set, and says where its variables are described. */
+enum { MERCURY_RESUMES_AT = 2, MERCURY_EVENT_LAYOUT = 3 };
+
+/* A frame's identity is an address, then one of these, then its shape. */
+typedef enum mercury_naming {
+    MERCURY_BY_PC,
+    MERCURY_BY_EVENT, /* the address is a label's layout */
+    MERCURY_BY_LABEL,
+    MERCURY_BY_OWNER, /* it is somewhere in the procedure, or 0 if that is not known */
+    MERCURY_BY_LIKELY_OWNER
+} mercury_naming;
+
+static inline vmg_word mercury_identity(vmg_word address, mercury_naming naming, vmg_word shape) {
+    return address << 6 | (vmg_word)naming << 3 | shape;
+}
 
 enum { MERCURY_LARGEST_FRAME = INT16_MAX }; /* in words: the most that a layout can describe */
 
@@ -195,10 +297,28 @@ bool mercury_is_bottom_frame(vmg_session *s, vmg_word address);
 bool mercury_link_is_sound(vmg_session *s, const vmg_frame *frame, unsigned index,
                            mercury_damage *damage);
 
-/* choices.c */
+/* owners.c. `newer` is the frame above, or 0. */
+void mercury_name_choice(vmg_session *s, vmg_frame *frame, vmg_word newer);
+
+/* events.c: the layout of the event that the newest frame is reporting, or 0. */
+vmg_word mercury_current_event(vmg_session *s, vmg_word curfr, bool *is_redo);
+vmg_word mercury_redo_layout(vmg_session *s, vmg_word frame);
+bool mercury_debugger_is_running(vmg_session *s);
+
+/* sites.c */
+void mercury_site(vmg_session *s, const vmg_frame *frame, vmg_site *site);
+
+/* choices.c, whose cursor has these data. */
+enum { MERCURY_NEXT_CHOICE, MERCURY_CHOICE_IS_GUESS, MERCURY_LAST_CHOICE };
 vmg_step mercury_choice_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
 bool mercury_may_be_half_built(vmg_session *s, vmg_word frame);
 void mercury_check(vmg_session *s, const vmg_frame *frame);
+
+/* The highest word of a det segment that belongs to no frame. A later segment begins with the
+ * succip and sp that it interrupted. */
+static inline vmg_word mercury_floor_of(const vmg_session *s, const vmg_segment *segment) {
+    return segment->origin + (segment->number ? mercury_words(s, 2) : 0);
+}
 
 /* returns.c: each moves a position to the caller, and describes the frame that it leaves. */
 bool mercury_return_to(vmg_session *s, mercury_position *at, vmg_word pc, vmg_word found_at,
@@ -207,6 +327,8 @@ bool mercury_leave_nondet(vmg_session *s, mercury_position *at, vmg_frame *frame
                           mercury_damage *damage);
 bool mercury_leave_by_layout(vmg_session *s, mercury_position *at, vmg_frame *frame,
                              mercury_damage *damage);
+/* Whether there is a layout, or else code whose frame fits in what is left of the stack. */
+bool mercury_can_leave(vmg_session *s, const mercury_position *at);
 /* Leaves pc at 0 when the det stack has no more return addresses. */
 bool mercury_leave_by_scan(vmg_session *s, mercury_position *at, vmg_frame *frame,
                            mercury_damage *damage);
@@ -233,6 +355,9 @@ bool mercury_native_above(vmg_session *s, vmg_word sp, vmg_word jump_buffer, mer
 bool mercury_is_switching(vmg_session *s);
 
 /* calls.c */
+/* Where a walk is, if its next step is an ordinary one from a return address. */
+bool mercury_walk_position(const vmg_cursor *cursor, mercury_position *at);
+void mercury_move_walk(vmg_cursor *cursor, const mercury_position *at);
 vmg_step mercury_call_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
 vmg_step mercury_det_step(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame);
 
@@ -241,5 +366,23 @@ bool mercury_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_sl
 bool mercury_value(vmg_session *s, const vmg_slot *slot, vmg_text *text);
 void mercury_registers(vmg_session *s);
 void mercury_contexts(vmg_session *s);
+
+/* queues.c: the contexts on the scheduler's lists, until `visit` returns false. */
+typedef bool mercury_context_visitor(vmg_session *s, vmg_word context, const char *state,
+                                     void *argument);
+bool mercury_visit_listed_contexts(vmg_session *s, mercury_context_visitor *visit, void *argument);
+vmg_list mercury_run_queue(vmg_reader *reader);
+
+/* waiting.c */
+typedef enum mercury_wait {
+    MERCURY_FOR_UNKNOWN,
+    MERCURY_FOR_FUTURE, /* which is on top of the det stack, in no procedure's frame */
+    MERCURY_FOR_SEMAPHORE
+} mercury_wait;
+const mercury_context *mercury_waiting_contexts(vmg_session *s);
+mercury_wait mercury_wait_at(vmg_session *s, vmg_word resume);
+
+/* skim.c */
+unsigned mercury_skim(vmg_session *s, vmg_checker *checker, vmg_cursor *cursor, unsigned most);
 
 #endif

@@ -33,11 +33,11 @@ static unsigned try_walk(vmg_session *s, mercury_position at) {
 /* sp has moved, but succip is not yet in the frame: where a det stack overflow stops. */
 static bool leave_unsaved(vmg_session *s, mercury_position *at, vmg_word succip, vmg_frame *frame,
                           mercury_damage *damage) {
-    const vmg_label *label = vmg_label_at(s, at->pc);
-    if (!(label->frame_class & MERCURY_ON_DET_STACK))
+    mercury_point label = mercury_point_at(s, at->pc);
+    if (!(label.frame_class & MERCURY_ON_DET_STACK))
         return false;
     frame->address = at->sp;
-    at->sp -= mercury_words(s, label->frame_slots);
+    at->sp -= mercury_words(s, label.frame_slots);
     if (mercury_starts_later_segment(s, at->sp))
         succip = vmg_constant(s, MERCURY_POP_DET_SEGMENT);
     return mercury_return_to(s, at, succip, 0, damage);
@@ -45,11 +45,11 @@ static bool leave_unsaved(vmg_session *s, mercury_position *at, vmg_word succip,
 
 /* sp has moved back, and the jump to the caller is next. */
 static bool leave_popped(vmg_session *s, mercury_position *at, mercury_damage *damage) {
-    const vmg_label *label = vmg_label_at(s, at->pc);
+    mercury_point label = mercury_point_at(s, at->pc);
     vmg_frame popped = {0};
-    if (!(label->frame_class & MERCURY_ON_DET_STACK) || !mercury_state_of(s)->newest.interrupted)
+    if (!(label.frame_class & MERCURY_ON_DET_STACK) || !mercury_state_of(s)->newest.interrupted)
         return false;
-    at->sp += mercury_words(s, label->frame_slots);
+    at->sp += mercury_words(s, label.frame_slots);
     return mercury_leave_by_layout(s, at, &popped, damage);
 }
 
@@ -75,8 +75,9 @@ static bool leave(vmg_session *s, attempt how, mercury_position *at, vmg_word su
 
 /* succip is set a few instructions before the jump to the callee. */
 static bool may_be_calling(vmg_session *s, vmg_word pc, vmg_word succip) {
-    vmg_word own_entry = vmg_label_at(s, pc)->entry;
-    return mercury_state_of(s)->newest.interrupted && own_entry == vmg_label_at(s, succip)->entry;
+    vmg_word own_entry = mercury_point_at(s, pc).entry;
+    return mercury_state_of(s)->newest.interrupted &&
+           own_entry == mercury_point_at(s, succip).entry;
 }
 
 /* Until a procedure makes a call, succip holds its return address. */

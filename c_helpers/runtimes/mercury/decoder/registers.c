@@ -2,7 +2,7 @@
  *
  * C code may reuse any of those registers and leave the others alone, so a sound sp says nothing
  * of succip or r1. They are all right only in Mercury's own frame and in the engine's below it. */
-#include "mercury.h"
+#include "code.h"
 
 enum { R6_AFTER_MAXFR = 1, REGISTERS_IN_ROW = 27 };
 
@@ -75,6 +75,9 @@ void mercury_registers(vmg_session *s) {
         newest->pc = mercury_member(&reader, engine->context, MERCURY_CONTEXT_RESUME);
     } else if (engine->context) {
         correct_machine_registers(s, engine->address);
+        /* Nothing is half built at the instruction that reports an event. */
+        if (newest->interrupted && newest->pc && mercury_event_at(s, newest->pc))
+            newest->interrupted = false;
         trim_register_row(s);
         doubt_stray_pointers(s);
     }

@@ -1,8 +1,6 @@
 /* Single steps from a procedure to its caller: by a layout, a nondet frame's links, or a scan. */
 #include "mercury.h"
 
-/* A later det segment begins, just above its origin, with the succip and sp that it interrupted. */
-enum { LINK_WORDS = 2 };
 enum { START_UP_WORDS = 4 }; /* the frame of MR_do_interpreter */
 
 bool mercury_is_last_return(vmg_session *s, vmg_word pc) {
@@ -19,8 +17,9 @@ bool mercury_is_return_address(vmg_session *s, vmg_word word) {
         return false;
     if (word == vmg_constant(s, MERCURY_POP_DET_SEGMENT) || mercury_is_last_return(s, word))
         return true;
-    const vmg_label *label = vmg_label_at(s, word);
-    return label->kind == VMG_LABEL_UNNAMED || (label->frame_class & MERCURY_IS_RETURN_POINT);
+    mercury_point label = mercury_point_at(s, word);
+    return (label.kind == VMG_LABEL_UNNAMED && !label.frame_class) ||
+           (label.frame_class & MERCURY_IS_RETURN_POINT);
 }
 
 static bool det_segment(vmg_session *s, vmg_word sp, vmg_segment *segment, mercury_damage *damage) {
@@ -30,18 +29,13 @@ static bool det_segment(vmg_session *s, vmg_word sp, vmg_segment *segment, mercu
     return mercury_damaged(damage, sp, "a stack pointer is not in the det stack");
 }
 
-/* The highest word of a segment that belongs to no frame. */
-static vmg_word floor_of(vmg_session *s, const vmg_segment *segment) {
-    return segment->origin + (segment->number ? mercury_words(s, LINK_WORDS) : 0);
-}
-
 static bool cross_segment(vmg_session *s, mercury_position *at, mercury_damage *damage) {
     vmg_segment segment;
     vmg_segment older;
     vmg_word link = at->sp;
     if (!det_segment(s, link, &segment, damage))
         return false;
-    if (segment.number == 0 || link != floor_of(s, &segment))
+    if (segment.number == 0 || link != mercury_floor_of(s, &segment))
         return mercury_damaged(damage, at->pc_found_at,
                                "a return to MR_pop_detstack_segment is not at a segment's start");
     at->sp = mercury_stack_word(s, &segment, link);
@@ -55,7 +49,7 @@ static bool cross_segment(vmg_session *s, mercury_position *at, mercury_damage *
 bool mercury_starts_later_segment(vmg_session *s, vmg_word sp) {
     vmg_segment segment;
     return vmg_segment_at(s, "det", sp, &segment) && segment.number > 0 &&
-           sp == floor_of(s, &segment);
+           sp == mercury_floor_of(s, &segment);
 }
 
 bool mercury_return_to(vmg_session *s, mercury_position *at, vmg_word pc, vmg_word found_at,
@@ -106,20 +100,42 @@ static void describe_det(vmg_session *s, vmg_frame *frame, vmg_word sp, vmg_word
 
 bool mercury_leave_by_layout(vmg_session *s, mercury_position *at, vmg_frame *frame,
                              mercury_damage *damage) {
-    const vmg_label *label = vmg_label_at(s, at->pc);
-    if (label->frame_class & MERCURY_ON_NONDET_STACK)
+    mercury_point label = mercury_point_at(s, at->pc);
+    if (label.frame_class & MERCURY_ON_NONDET_STACK)
         return mercury_leave_nondet(s, at, frame, damage);
-    vmg_word size = label->frame_slots;
-    vmg_word stackvar = label->frame_class >> MERCURY_SUCCIP_SHIFT;
+    vmg_word size = label.frame_slots;
+    vmg_word stackvar = label.frame_class >> MERCURY_SUCCIP_SHIFT;
     vmg_word sp = at->sp;
     vmg_segment segment;
     if (!det_segment(s, sp, &segment, damage))
         return false;
-    if (sp < floor_of(s, &segment) + mercury_words(s, size))
+    if (sp < mercury_floor_of(s, &segment) + mercury_words(s, size))
         return mercury_damaged(damage, sp, "a det frame is larger than the rest of its segment");
     describe_det(s, frame, sp, size, stackvar);
     at->sp = sp - mercury_words(s, size);
     return return_through(s, at, &segment, sp - mercury_words(s, stackvar - 1), damage);
+}
+
+/* A parallel conjunct runs its procedure's code in a context that does not hold the frame. */
+bool mercury_can_leave(vmg_session *s, const mercury_position *at) {
+    mercury_point label = mercury_point_at(s, at->pc);
+    vmg_segment segment;
+    if (!(label.frame_class & MERCURY_IS_READ_FROM_CODE) ||
+        !vmg_segment_at(s, "det", at->sp, &segment))
+        return mercury_has_layout(s, at->pc);
+    return at->sp >= mercury_floor_of(s, &segment) + mercury_words(s, label.frame_slots);
+}
+
+static bool is_nondet_frame_at(vmg_session *s, const vmg_segment *segment, vmg_word slot) {
+    vmg_frame frame = {0};
+    mercury_damage damage;
+    return mercury_nondet_frame(s, mercury_stack_word(s, segment, slot), &frame, &damage);
+}
+
+/* A commit borrows a frame's redoip, and keeps the old one, the old redofr and maxfr in a row. */
+static bool holds_saved_redoip(vmg_session *s, const vmg_segment *segment, vmg_word slot) {
+    return is_nondet_frame_at(s, segment, slot - mercury_words(s, 1)) &&
+           is_nondet_frame_at(s, segment, slot - mercury_words(s, 2));
 }
 
 /* The compiler saves succip in a det frame's last stackvar, which is its lowest word. */
@@ -130,14 +146,15 @@ bool mercury_leave_by_scan(vmg_session *s, mercury_position *at, vmg_frame *fram
     vmg_segment segment;
     if (!det_segment(s, sp, &segment, damage))
         return false;
-    vmg_word floor = floor_of(s, &segment);
+    vmg_word floor = mercury_floor_of(s, &segment);
     for (vmg_word slot = sp; slot > floor; slot -= word_size) {
         vmg_word word = mercury_stack_word(s, &segment, slot);
         if (mercury_read_failed(s))
             return mercury_damaged(damage, slot, NULL);
         bool is_stale_pop =
             word == vmg_constant(s, MERCURY_POP_DET_SEGMENT) && slot != floor + word_size;
-        if (is_stale_pop || !mercury_is_return_address(s, word))
+        if (is_stale_pop || !mercury_is_return_address(s, word) ||
+            (!mercury_is_last_return(s, word) && holds_saved_redoip(s, &segment, slot)))
             continue;
         vmg_word size = (sp - slot) / word_size + 1;
         describe_det(s, frame, sp, size, size);

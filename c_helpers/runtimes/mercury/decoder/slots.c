@@ -1,5 +1,5 @@
 /* The slots of each shape of frame. */
-#include "mercury.h"
+#include "terms.h"
 
 typedef struct fixed_slot {
     char name[7];
@@ -55,8 +55,12 @@ bool mercury_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_sl
     vmg_word size = (frame->high - frame->low) / vmg_word_size(s);
     if (shape == MERCURY_RETURN_ADDRESS)
         size = 1;
-    if (shape == MERCURY_NO_RECORD || index >= size)
+    if (shape == MERCURY_NO_RECORD)
         return false;
+    if (index == 0)
+        mercury_forget_types(s);
+    if (index >= size)
+        return mercury_other_variable(s, frame, index - (unsigned)size, slot);
 
     if (shape == MERCURY_RETURN_ADDRESS || (shape == MERCURY_DET && index + 1 == frame->data[1]))
         name_fixed(&fixed_slots[MERCURY_SUCCIP], slot);
@@ -65,5 +69,8 @@ bool mercury_slot(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_sl
     else if (!name_nondet_slot(s, shape, index, slot))
         return false;
     vmg_load_slot(s, slot, frame->address - mercury_words(s, index), vmg_word_size(s));
+    unsigned fixed = shape == MERCURY_DET ? 0 : (unsigned)vmg_constant(s, MERCURY_FIXED_SIZE);
+    if (slot->role == VMG_PLAIN)
+        mercury_describe_variable(s, frame, index - fixed + 1, slot);
     return true;
 }

@@ -3,7 +3,7 @@
  * In none and reg grades every label is a C function. With assembler labels only entries have
  * symbols, and they lie inside a C function whose blocks the C compiler orders as it likes: a
  * procedure's code may come before its entry, or after another's. */
-#include "mercury.h"
+#include "code.h"
 
 #define ENTRY_PREFIX "_entry_"
 
@@ -71,6 +71,26 @@ bool mercury_symbol_at(vmg_session *s, vmg_word address, mercury_symbol *symbol)
     if (in_module && address != nearest.address)
         return claims_its_surroundings(s, nearest.address, &symbol->is_guess);
     return in_module || vmg_after(symbol->label, "mercury__");
+}
+
+bool mercury_symbol_in_module(vmg_session *s, const mercury_function *module, vmg_word address,
+                              mercury_symbol *symbol) {
+    vmg_symbol entry;
+    unsigned count = 0;
+    for (vmg_word below = module->end; vmg_symbol_at(s, below - 1, &entry) && is_entry(&entry) &&
+                                       entry.address > module->start && entry.address < below;
+         below = entry.address) {
+        if (count++ && symbol->address <= address)
+            break;
+        vmg_text label = VMG_TEXT(symbol->label);
+        symbol->is_cut = vmg_length(entry.name) + 1 >= sizeof entry.name;
+        symbol->address = entry.address;
+        vmg_print(&label, "%s%s", vmg_after(entry.name, ENTRY_PREFIX), symbol->is_cut ? "..." : "");
+        vmg_mark_cut(&label);
+    }
+    symbol->is_shared = count > 1;
+    symbol->is_guess = symbol->is_shared && address != symbol->address;
+    return count > 0;
 }
 
 /* MR_call_engine gives its callee a return address in one of these. */

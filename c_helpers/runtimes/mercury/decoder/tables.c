@@ -31,6 +31,8 @@ static vmg_word search_for_table(vmg_session *s) {
     vmg_word middle = vmg_constant(s, MERCURY_RUNTIME_DATA);
     vmg_word start = vmg_constant(s, MERCURY_DATA_START);
     vmg_word end = vmg_constant(s, MERCURY_DATA_END);
+    if (!(start <= middle && middle < end) && !vmg_section(s, ".data", middle, &start, &end))
+        start = 0;
     bool is_bounded = start && start <= middle && middle < end;
     vmg_word above = is_bounded ? end - middle : SEARCH_RADIUS;
     vmg_word below = is_bounded ? middle - start : SEARCH_RADIUS;

@@ -1,6 +1,6 @@
-/* Shows words. Mercury's carry no type, so a word is shown as what it points to, if anything, and
- * otherwise as a number. */
-#include "mercury.h"
+/* Shows words. Mercury's carry no type, so one that no layout describes is shown as what it points
+ * to, if anything, and otherwise as a number. */
+#include "terms.h"
 
 enum { SMALLEST_ADDRESS = 1 << 16, COUNTER_SIZE = 4 };
 
@@ -66,7 +66,9 @@ static void print_finished_calls(vmg_session *s, vmg_word counters, vmg_text *te
 }
 
 bool mercury_value(vmg_session *s, const vmg_slot *slot, vmg_text *text) {
-    if (slot->type == VMG_TYPE_DECODED + MERCURY_CALLEE)
+    if (slot->type == VMG_TYPE_DECODED + MERCURY_TERM)
+        mercury_print_term(s, slot, text);
+    else if (slot->type == VMG_TYPE_DECODED + MERCURY_CALLEE)
         print_callee(s, slot->word, text);
     else if (slot->type == VMG_TYPE_DECODED + MERCURY_FINISHED_CALLS)
         print_finished_calls(s, slot->where.at, text);
