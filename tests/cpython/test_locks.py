@@ -26,6 +26,9 @@ WAITS = {
     "loop": ("threading.RLock", "first", "ab", False),
     "simple": ("queue.SimpleQueue", "simple", None, False),
     "barrier": ("threading.Barrier", "barrier", None, False),
+    "printer": ("threading.Lock", "plain", None, False),
+    "second printer": ("io.BufferedWriter", "output", "printer", False),
+    "shared": ("multiprocessing.SemLock", None, None, False),
     "importer": ("join", None, "second importer", False),
     "second importer": ("import lock", None, "importer", False),
     "submitter": ("concurrent.futures.Future", None, "pool_0", False),
@@ -109,7 +112,14 @@ def test_each_wait_and_deadlock_in_gdb_in_a_dump_and_in_a_core(stuck, tmp_path):
 
 def test_a_program_that_cannot_exit_waits_for_its_thread(stuck):
     stuck.tell("exit")
-    stuck.settled({**WAITS, "MainThread": ("join", None, "event", False)})
+    expected = {**WAITS, "MainThread": ("join", None, "event", False)}
+    del expected["second printer"]  # its file is no longer sys.stdout
+    stuck.settled(expected)
+
+
+def test_a_thread_with_no_frames_waits_to_flush(stuck):
+    stuck.tell("flush")
+    stuck.settled({**WAITS, "MainThread": WAITS["second printer"]})
 
 
 def test_a_mutex_against_the_gil(stuck):

@@ -19,6 +19,8 @@ AWAITS = {
     "delegate": [("future", "future", "")],
     "condition": [("asyncio.Condition", "condition", "")],
     "semaphore": [("asyncio.Semaphore", "semaphore", "")],
+    "read": [("asyncio.StreamReader", "reader", "")],
+    "drain": [("drain", "protocol", "")],
     "sleep": [("timer", None, "timed")],
     "await": [("await", "sleep", "")],
     "gather": [("gather", "req-0", ""), ("gather", "req-1", ""), ("future", "future", "")],
@@ -139,6 +141,21 @@ def test_a_damaged_task_is_reported_and_the_rest_are_listed(gdb):
     poke(gdb, field, coroutine)
     assert len(document["tasks"]) == len(before) - 1
     assert "cannot read an asyncio task" in document["problems"][0]["message"]
+
+
+def test_a_coroutine_that_is_not_pythons_own_has_a_wait_and_no_frames(tmp_path):
+    with Python(tmp_path, PROGRAMS / "foreign_coroutine.py", preload=NOTHING) as gdb:
+        document = gdb.json("vm tasks")
+        assert "has no frames that can be selected" in gdb("vm task old")
+    _, new, old = document["tasks"]
+    assert [new["state"], old["state"], new["frames"], old["frames"]] == [
+        "pending",
+        "waiting",
+        [],
+        [],
+    ]
+    assert [wait["kind"] for wait in old["awaits"]] == ["future"]
+    assert document["notes"] == ["a task whose coroutine is not Python's own has no frames"]
 
 
 def test_a_healthy_loop_is_never_called_damaged_or_deadlocked(tmp_path):

@@ -13,6 +13,7 @@ import concurrent.futures  # noqa: E402
 import gc  # noqa: E402
 import json  # noqa: E402
 import signal  # noqa: E402
+import socket  # noqa: E402
 import threading  # noqa: E402
 
 tasks = {}
@@ -156,6 +157,12 @@ async def main():
     start("wait_for", asyncio.wait_for(sleep, 3600))
     start("wait", asyncio.wait([done, sleep, requests[0]], timeout=3600))
     start("shield", wait(asyncio.shield(sleep)))
+    near, objects["far end"] = socket.socketpair()
+    objects["reader"], writer = await asyncio.open_connection(sock=near)
+    objects["protocol"] = writer.transport.get_protocol()
+    writer.write(bytes(1 << 21))
+    start("read", objects["reader"].read(1))
+    start("drain", writer.drain())
     start("group", supervise())
     start("ring-1", await_task("ring-2"))
     start("ring-2", await_task("ring-3", lambda task: asyncio.gather(task, sleep)))

@@ -1,11 +1,16 @@
-"""Threads that are blocked in every way. It prints its objects' addresses. After the input "exit"
-it exits. After any other it holds the GIL and takes a C mutex, whose owner needs the GIL."""
+"""Threads that are blocked in every way. It prints its objects' addresses.
+
+After the input "exit" or "flush" it exits. After "hang" it holds the GIL and takes a C mutex, whose
+owner needs the GIL.
+"""
 
 import asyncio
 import concurrent.futures
 import ctypes
 import importlib.machinery
+import io
 import json
+import multiprocessing
 import queue
 import sys
 import threading
@@ -86,6 +91,15 @@ def serve_a_thread():
     future.result()
 
 
+class Sink(io.RawIOBase):
+    def writable(self):
+        return True
+
+    def write(self, _):
+        start("second printer", lambda: print("more", flush=True))
+        call_acquire(plain)
+
+
 def own_the_mutex():
     libc.pthread_mutex_lock(mutex)
     has_mutex.set()
@@ -108,17 +122,24 @@ start("plain", call_acquire, plain)
 start("event", lambda: event.wait(), daemon=False)
 start("queue", lambda: items.get())
 start("loop", lambda: asyncio.run(block_the_loop()))
+sys.stdout = text = io.TextIOWrapper(output := io.BufferedWriter(Sink()))
+start("printer", lambda: output.write(bytes(1 << 20)))
+shared = multiprocessing.get_context("fork").Semaphore(0)
+start("shared", lambda: shared.acquire())
 start("simple", lambda: simple.get())
 start("barrier", lambda: barrier.wait())
 sys.meta_path.insert(0, Loader())
 start("importer", __import__, "slow")
 start("submitter", take_the_result)
 start("client", serve_a_thread)
-names = "first second third fourth plain event items simple barrier".split()
+names = "first second third fourth plain event items simple barrier output".split()
 addresses = {hex(id(globals()[name])): name for name in names}
 addresses.update({hex(ctypes.addressof(mutex)): "mutex", hex(ctypes.addressof(gate)): "gate"})
-print(json.dumps(addresses), flush=True)
-if sys.stdin.readline() != "exit\n":
+print(json.dumps(addresses), file=sys.__stdout__, flush=True)
+command = sys.stdin.readline().strip()
+if command == "exit":
+    sys.stdout = sys.__stdout__  # or it would first wait to flush that
+elif command == "hang":
     holding = ctypes.PyDLL(None)
     sys.setswitchinterval(0.5)  # so that it is not asked for the GIL between the two
     holding.pthread_mutex_unlock(gate)

@@ -36,9 +36,8 @@ static const struct waiting_function {
 };
 
 static void add_wait(awaiting *at, const char *kind, vmg_word object, vmg_word owner) {
-    vmg_wait wait = {.flags = at->flags, .object = object, .owner = owner};
-    vmg_text text = VMG_TEXT(wait.kind);
-    vmg_append(&text, kind, vmg_length(kind));
+    vmg_wait wait = {.flags = at->flags, .owner = owner};
+    cpy_name_wait(&wait, kind, object);
     at->has_added = true;
     at->is_stopped = at->r->failed || !at->survey->add_wait(at->survey, &wait);
 }

@@ -1,5 +1,4 @@
-/* What a thread is blocked on. The kernel knows only an address, which must be that of the GIL, or
- * of a lock that the thread's newest frame has on its value stack. */
+/* What a thread is blocked on: the GIL, or a lock and what the library uses that one for. */
 #include "tasks.h"
 
 /* No header declares these. Only x86-64 says where a thread sleeps, so they are its offsets. */
@@ -7,8 +6,6 @@ enum {
     PARKED_ON_BEFORE = 8,   /* from 3.13: what a thread waits for, before its own semaphore */
     IDENT_BEFORE_EVENT = 25 /* in a thread's handle: its id, before the event of its end */
 };
-enum { LOCK_PRIMITIVE, LOCK_OWNER }; /* words after a lock's head */
-enum { LEAST_ADDRESS = 4096 };
 
 /* The callers of threading.Condition.wait that are better named themselves. */
 static const struct {
@@ -24,27 +21,6 @@ static const struct {
     {"concurrent.futures._base", "Future.exception", CPY_CONCURRENT_FUTURE},
 };
 
-/* The objects in C that a thread can sleep on. */
-enum { PLAIN_LOCK, RECURSIVE_LOCK, SIMPLE_QUEUE, PRIMITIVES };
-static const struct {
-    const char *type, *kind;
-} primitives[PRIMITIVES] = {{"_thread.lock", "threading.Lock"},
-                            {"_thread.RLock", "threading.RLock"},
-                            {"_queue.SimpleQueue", "queue.SimpleQueue"}};
-
-typedef struct sleeper {
-    vmg_word interpreter;
-    vmg_word frame;
-    vmg_word futex;
-    vmg_word parked_on;
-} sleeper;
-
-static void set_kind(vmg_wait *wait, const char *kind, vmg_word object) {
-    vmg_text text = VMG_TEXT(wait->kind);
-    vmg_print(&text, "%s", kind);
-    wait->object = object;
-}
-
 static vmg_word interpreter_of_selected(vmg_reader *r) {
     return cpy_get(r, vmg_selected_engine(r->session)->address, CPY_THREAD_INTERPRETER);
 }
@@ -56,7 +32,7 @@ const char *cpy_held_lock(vmg_session *s) {
                : NULL;
 }
 
-static bool sleeps_in_gil(vmg_reader *r, const sleeper *thread) {
+static bool sleeps_in_gil(vmg_reader *r, const cpy_sleeper *thread) {
     vmg_word gil = cpy_has(r, CPY_INTERPRETER_GIL)
                        ? cpy_get(r, thread->interpreter, CPY_INTERPRETER_GIL)
                        : cpy_number(r, CPY_RUNTIME) + cpy_number(r, CPY_RUNTIME_GIL);
@@ -64,45 +40,14 @@ static bool sleeps_in_gil(vmg_reader *r, const sleeper *thread) {
 }
 
 /* Its timeout only asks the holder to let go. */
-static bool find_gil(vmg_reader *r, const sleeper *thread, vmg_wait *wait) {
+static bool find_gil(vmg_reader *r, const cpy_sleeper *thread, vmg_wait *wait) {
     vmg_word holder = cpy_gil_holder(r, thread->interpreter);
     *wait = (vmg_wait){.kind = "the GIL", .flags = VMG_WAIT_IS_LOCK, .owner = holder};
     return holder && holder != vmg_selected_engine(r->session)->address;
 }
 
-static unsigned primitive_of(vmg_reader *r, vmg_word object) {
-    unsigned index = 0;
-    while (index < PRIMITIVES && !cpy_is_c_instance(r, object, primitives[index].type))
-        index++;
-    return index;
-}
-
-/* A lock points to a semaphore or to a PyMutex, or is one. */
-static bool sleeps_on(vmg_session *s, const sleeper *thread, vmg_word word, vmg_word *lock) {
-    vmg_reader r = vmg_probing(s);
-    *lock = cpy_receiver(&r, word);
-    if (primitive_of(&r, *lock) == PRIMITIVES)
-        return false;
-    vmg_word inside = cpy_body(&r, *lock, LOCK_PRIMITIVE);
-    vmg_word pointer = vmg_get_word(&r, inside);
-    bool is_pointer = pointer >= LEAST_ADDRESS; /* a PyMutex is a byte of flags */
-    return thread->parked_on == inside ||
-           (is_pointer && (pointer == thread->futex || pointer == thread->parked_on));
-}
-
-/* The depth of the stack is not recorded during a call into C, so words may be stale. */
-static vmg_word find_lock(vmg_reader *r, const sleeper *thread) {
-    const cpy_code *code = cpy_code_at(r, cpy_frame_code(r, thread->frame));
-    unsigned index = code ? code->variables : 0;
-    unsigned end = code ? index + code->stack_size : 0;
-    for (vmg_word lock; index < end && !r->failed; index++)
-        if (sleeps_on(r->session, thread, cpy_frame_word(r, thread->frame, index), &lock))
-            return lock;
-    return 0;
-}
-
 /* Before 3.13 a thread holds a lock for as long as it lives. */
-static vmg_word thread_with_lock(vmg_reader *r, const sleeper *thread, vmg_word lock) {
+static vmg_word thread_with_lock(vmg_reader *r, const cpy_sleeper *thread, vmg_word lock) {
     vmg_word active = cpy_active_threads(r->session, thread->interpreter);
     cpy_entry each;
     for (cpy_dict rest = active ? cpy_open_dict(r, active) : (cpy_dict){0};
@@ -120,7 +65,7 @@ static bool has_thread(vmg_reader *r, vmg_word interpreter, vmg_word handle) {
 }
 
 /* The handle of the thread whose end it waits for, or 0. */
-static vmg_word find_joined(vmg_reader *r, const sleeper *thread, vmg_word lock) {
+static vmg_word find_joined(vmg_reader *r, const cpy_sleeper *thread, vmg_word lock) {
     vmg_word frame = thread->frame;
     bool is_exiting = cpy_runs_library(r, frame, "threading", "_shutdown");
     if (!is_exiting && !cpy_runs_library(r, frame, "threading", "Thread.join") &&
@@ -150,12 +95,12 @@ static bool find_condition(vmg_reader *r, vmg_word frame, vmg_word lock, vmg_wai
         return false;
     vmg_wait found = {.flags = wait->flags};
     vmg_word caller = caller_of(r, frame);
-    set_kind(&found, "threading.Condition", cpy_local_named(r, frame, "self"));
+    cpy_name_wait(&found, "threading.Condition", cpy_local_named(r, frame, "self"));
     if (cpy_runs_library(r, caller, "threading", "Condition.wait_for"))
         caller = caller_of(r, caller);
     for (size_t i = 0; i < CPY_COUNT_OF(condition_users); i++)
         if (cpy_runs_library(r, caller, condition_users[i].module, condition_users[i].function))
-            set_kind(&found, condition_users[i].kind, cpy_local_named(r, caller, "self"));
+            cpy_name_wait(&found, condition_users[i].kind, cpy_local_named(r, caller, "self"));
     if (vmg_same(found.kind, CPY_CONCURRENT_FUTURE))
         found.owner = cpy_worker_for(r, found.object);
     if (!lock || cpy_local_named(r, frame, "waiter") != lock)
@@ -173,7 +118,7 @@ static bool find_import(vmg_reader *r, vmg_word frame, vmg_word lock, vmg_wait *
     vmg_word owner = cpy_unsigned_value(r, cpy_own_attribute(r, module_lock, "owner"));
     if (!lock || cpy_own_attribute(r, module_lock, "wakeup") != lock)
         return false;
-    set_kind(wait, "import lock", module_lock);
+    cpy_name_wait(wait, "import lock", module_lock);
     wait->flags |= VMG_WAIT_IS_LOCK;
     wait->owner_thread_handle = owner;
     return true;
@@ -181,38 +126,31 @@ static bool find_import(vmg_reader *r, vmg_word frame, vmg_word lock, vmg_wait *
 
 /* It reads as much of a thread that is not known to sleep, so that a dump's rehearsal, which has no
  * registers, finds the pages that its pause will need. */
-static bool find_in_frame(vmg_reader *r, const sleeper *thread, vmg_wait *wait) {
-    vmg_word lock = find_lock(r, thread);
-    wait->owner_thread_handle = find_joined(r, thread, lock);
-    if (wait->owner_thread_handle) {
-        set_kind(wait, "join", 0);
-        return true;
-    }
-    if (find_condition(r, thread->frame, lock, wait) || find_import(r, thread->frame, lock, wait))
-        return true;
-    unsigned primitive = primitive_of(r, lock);
-    if (primitive == PRIMITIVES)
-        return false;
-    set_kind(wait, primitives[primitive].kind, lock);
-    wait->flags |= primitive == SIMPLE_QUEUE ? 0 : VMG_WAIT_IS_LOCK;
-    if (primitive == RECURSIVE_LOCK)
-        wait->owner_thread_handle = cpy_body_word(r, lock, LOCK_OWNER);
+static bool find_in_frame(vmg_reader *r, const cpy_sleeper *thread, vmg_wait *wait) {
+    unsigned timing = wait->flags;
+    vmg_word lock = cpy_find_primitive(r, thread, wait) ? wait->object : 0;
+    vmg_wait purpose = {.flags = timing, .owner_thread_handle = find_joined(r, thread, lock)};
+    if (purpose.owner_thread_handle)
+        cpy_name_wait(&purpose, "join", 0);
+    else if (!find_condition(r, thread->frame, lock, &purpose) &&
+             !find_import(r, thread->frame, lock, &purpose))
+        return lock;
+    *wait = purpose;
     return true;
 }
 
 void cpy_engine_waits(vmg_session *s, vmg_survey *survey, const vmg_blocking *blocking) {
     vmg_reader r = vmg_reading(s, "what a thread waits for");
     vmg_word state = vmg_selected_engine(s)->address;
-    sleeper thread = {.interpreter = interpreter_of_selected(&r), .futex = blocking->futex};
+    cpy_sleeper thread = {.interpreter = interpreter_of_selected(&r), .futex = blocking->futex};
     vmg_wait wait = {.flags = blocking->is_timed ? VMG_WAIT_IS_TIMED : 0};
     if (thread.futex && cpy_minor_version(&r) >= 13 &&
         !vmg_read_word(s, thread.futex - PARKED_ON_BEFORE, &thread.parked_on))
         thread.parked_on = 0;
-    bool is_found = sleeps_in_gil(&r, &thread)
-                        ? find_gil(&r, &thread, &wait)
-                        : !cpy_is_attached(&r, state) &&
-                              vmg_register_word(s, "frame", &thread.frame) && thread.frame &&
-                              find_in_frame(&r, &thread, &wait);
+    bool is_found = sleeps_in_gil(&r, &thread) ? find_gil(&r, &thread, &wait)
+                                               : !cpy_is_attached(&r, state) &&
+                                                     vmg_register_word(s, "frame", &thread.frame) &&
+                                                     find_in_frame(&r, &thread, &wait);
     if (is_found && !r.failed)
         survey->add_wait(survey, &wait);
     else if (thread.futex && r.failed && !r.failed_at)

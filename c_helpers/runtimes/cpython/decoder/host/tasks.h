@@ -28,8 +28,6 @@ vmg_word cpy_local_named(vmg_reader *r, vmg_word frame, const char *name);
 vmg_word cpy_captured_by(vmg_reader *r, vmg_word object, const char *function, const char *name);
 /* Whether a frame runs the function of this qualified name in this module. */
 bool cpy_runs_library(vmg_reader *r, vmg_word frame, const char *module, const char *function);
-/* Whether it is an instance of the class in C that has this name. */
-bool cpy_is_c_instance(vmg_reader *r, vmg_word object, const char *name);
 /* Whether a class statement made it, under this name, in whatever module. */
 bool cpy_is_class_named(vmg_reader *r, vmg_word type, const char *name);
 /* What a method is bound to; any other object is itself. */
@@ -56,6 +54,23 @@ bool cpy_is_c_task(vmg_reader *r, vmg_word object);
 vmg_word cpy_chained_source(vmg_reader *r, vmg_word callback);
 /* Ends a reading: a fault is damage, unless a thread may be in the middle of a change. */
 void cpy_explain_tasks(const vmg_reader *r, vmg_word address);
+
+/* ---- primitives.c ---- */
+
+typedef struct cpy_sleeper {
+    vmg_word interpreter;
+    vmg_word frame;     /* or 0 */
+    vmg_word futex;     /* or 0 */
+    vmg_word parked_on; /* from 3.13, if the futex is the thread's own: what it stands for */
+} cpy_sleeper;
+
+bool cpy_find_primitive(vmg_reader *r, const cpy_sleeper *thread, vmg_wait *wait);
+
+static inline void cpy_name_wait(vmg_wait *wait, const char *kind, vmg_word object) {
+    vmg_text text = VMG_TEXT(wait->kind);
+    vmg_append(&text, kind, vmg_length(kind));
+    wait->object = object;
+}
 
 /* ---- workers.c ---- */
 

@@ -63,10 +63,6 @@ bool cpy_runs_library(vmg_reader *r, vmg_word frame, const char *module, const c
     return name && cpy_string_equals(r, name, module);
 }
 
-bool cpy_is_c_instance(vmg_reader *r, vmg_word object, const char *name) {
-    return cpy_is_object(r, object) && cpy_c_base(r, cpy_get(r, object, CPY_OBJECT_TYPE), name);
-}
-
 bool cpy_is_class_named(vmg_reader *r, vmg_word type, const char *name) {
     return !cpy_is_built_in(r, type) && cpy_get(r, type, CPY_TYPE_FLAGS) & CPY_IS_HEAP_TYPE &&
            cpy_string_equals(r, cpy_get(r, type, CPY_TYPE_QUALIFIED_NAME), name);
