@@ -1,13 +1,13 @@
 /* The queries of gdb_scripts/vmglass/control/plan.py, which are always in JSON.
  *
- * `word` is the plan's number, `real` a goal's, and `elements` the free debug registers. A goal is
+ * `word` is the plan's number, `real` a goal's, and `frame` the free debug registers. A goal is
  * given by `type`, `name` and `count`; a trap by `type`, `depth` (its address) and `real32`. */
 #include "stops/stops.h"
 
 static kept_plan *requested_plan(vmg_session *s) {
     kept_plan *p = vmg_plan_numbered(s->request->word);
     p->plan.has_process = !vmg_wants(s, VMG_NO_PROCESS);
-    p->plan.debug_registers = (unsigned)s->request->elements;
+    p->plan.debug_registers = (unsigned)s->request->frame;
     p->traps.count = p->writes.count = 0;
     FOR_EACH(each, p->goals)
         ((kept_goal *)*each)->is_reached = false;

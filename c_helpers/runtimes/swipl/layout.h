@@ -82,9 +82,11 @@ typedef struct sw_choice {
     X(CLAUSE_IS_GOAL, GOAL_CLAUSE, 8) \
     X(REFERENCE_CLAUSE, offsetof(struct clause_ref, value.clause), 16) \
     X(PREDICATE_MODULE, offsetof(struct definition, module), 8) \
+    X(PREDICATE_CODE, offsetof(struct definition, codes), 16) \
     X(PREDICATE_BODY, offsetof(struct definition, impl.any.defined), 32) \
     X(PREDICATE_FLAGS, offsetof(struct definition, flags), 72) \
     X(PREDICATE_IS_FOREIGN, P_FOREIGN, 0x20) \
+    X(PREDICATE_IS_DYNAMIC, P_DYNAMIC, 0x200) \
     X(PREDICATE_IS_PER_THREAD, P_THREAD_LOCAL, 0x400) \
     X(MODULE_PROCEDURES, offsetof(struct module, procedures), 24) \
     X(MODULE_OPERATORS, offsetof(struct module, operators), 40) \

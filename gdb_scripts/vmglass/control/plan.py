@@ -38,7 +38,7 @@ class Plan:
 
     def ask(self, query: str, **fields: Any) -> Document:
         own: Document = {"runtime": self.runtime, "engine": -1, "choice": -1, "word": self.id}
-        wanted = queries.request(query, **own, elements=self.free_registers, **fields)
+        wanted = queries.request(query, **own, frame=self.free_registers, **fields)
         found = queries.document(wanted, on_host=True, may_switch=state.in_command)
         self.follows, self.confirms = found["follows"], found["confirms"]
         for each in found["goals"]:
@@ -218,6 +218,8 @@ def prepare(has_new_code: bool) -> None:
     inferior = gdb.selected_inferior()
     if not (Goal.all or _plans) or not inferior.pid or native.is_core() or state.calling_target:
         return
+    if gdb.selected_thread() is None:
+        return  # A new thread has begun to run, and the traps are as they were.
     try:
         own = [goal for goal in Goal.all if goal.inferior == inferior.num and goal.is_wanted]
         own = [goal for goal in own if not is_left_to_hooks(goal)]

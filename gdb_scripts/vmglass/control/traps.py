@@ -47,6 +47,7 @@ def free_debug_registers() -> int:
     if not gdb.parameter("can-use-hw-watchpoints"):
         return 0
     watches = [p for p in gdb.breakpoints() if p.enabled and p.type in HARDWARE]
+    watches = [p for p in watches if not isinstance(p, Trap)]
     return max(0, DEBUG_REGISTERS - sum(getattr(p, "debug_registers", 1) for p in watches))
 
 

@@ -19,14 +19,15 @@ static sw_effect effect_of(vmg_reader *r, unsigned opcode) {
                    {"i_exitfact", SW_EXITS},        {"c_jmp", SW_JUMPS},
                    {"l_nolco", SW_JUMPS},           {"c_var_n", SW_CLEARS_SEVERAL},
                    {"i_fredo", SW_REDOES_FOREIGN},  {"s_nextclause", SW_TRIES_NEXT_CLAUSE},
-                   {"t_trie_gen2", SW_ENTERS_TRIE}, {"t_trie_gen3", SW_ENTERS_TRIE}};
+                   {"t_trie_gen2", SW_ENTERS_TRIE}, {"t_trie_gen3", SW_ENTERS_TRIE},
+                   {"s_virgin", SW_CHOOSES_CODE}};
     char name[24];
     vmg_text text = VMG_TEXT(name);
     sw_print_mnemonic(r, &text, opcode);
     for (size_t i = 0; i < sizeof special / sizeof *special; i++)
         if (vmg_same(name, special[i].name))
             return special[i].effect;
-    return SW_ORDINARY;
+    return vmg_after(name, "s_") || vmg_after(name, "i_fopen") ? SW_BEGINS_CALL : SW_ORDINARY;
 }
 
 static unsigned bucket_of(vmg_word encoded) {
@@ -55,6 +56,14 @@ static bool find_opcode(const sw_opcodes *table, vmg_word encoded, unsigned *opc
         if (table->encoded[ *opcode = table->index[at] - 1U] == encoded)
             return true;
     return false;
+}
+
+bool sw_begins_call(vmg_session *s, vmg_word routine) {
+    sw_opcodes *table = &sw_code_of(s)->opcodes;
+    unsigned opcode;
+    if (!table->is_loaded)
+        load_opcodes(s, table);
+    return find_opcode(table, routine, &opcode) && table->effect[opcode] == SW_BEGINS_CALL;
 }
 
 vmg_word sw_operand_words(vmg_reader *r, unsigned kind, vmg_word address) {

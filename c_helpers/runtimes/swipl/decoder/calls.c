@@ -55,10 +55,20 @@ static void place(vmg_reader *r, const sw_activation *a, vmg_word saved, vmg_fra
         frame->data[SW_SORT] = SW_UNPOSITIONED;
 }
 
-static void mark_unsettled(const sw_engine *engine, bool is_newest, vmg_frame *frame) {
+/* As it is at a breakpoint, where its arguments are complete. */
+static bool is_being_called(vmg_session *s, const vmg_frame *frame) {
+    vmg_native_frame newest;
+    return !frame->data[SW_ITS_CLAUSE] && vmg_native_frame_at(s, 0, &newest) &&
+           sw_begins_call(s, newest.pc);
+}
+
+static void mark_unsettled(vmg_session *s, bool is_newest, vmg_frame *frame) {
+    const sw_engine *engine = sw_selected_engine(s);
     if (engine->condition == SW_COLLECTED)
         frame->flags |= VMG_FRAME_IS_PARTIAL;
-    if (engine->condition == SW_RUNNING && is_newest) {
+    if (engine->condition == SW_RUNNING && is_newest && is_being_called(s, frame)) {
+        frame->note = "being called";
+    } else if (engine->condition == SW_RUNNING && is_newest) {
         frame->flags |= VMG_FRAME_IS_PARTIAL;
         frame->note = "running";
     }
@@ -134,7 +144,7 @@ vmg_step sw_step_calls(vmg_session *s, vmg_cursor *cursor, vmg_frame *frame) {
         .name = a.is_foreign ? "foreign frame" : "frame",
         .data = {pc && !is_first ? SW_CALLER : SW_POSITIONED, a.predicate, a.clause, address}};
     place(&r, &a, cursor->pointer[1], frame);
-    mark_unsettled(engine, is_first && !cursor->choice, frame);
+    mark_unsettled(s, is_first && !cursor->choice, frame);
     if (cursor->choice && is_first)
         frame->flags |= cursor->choice->flags & VMG_FRAME_IS_PARTIAL;
     cursor->pc = record.resume;

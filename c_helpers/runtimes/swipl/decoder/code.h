@@ -38,7 +38,9 @@ typedef enum sw_effect {
     SW_CLEARS_SEVERAL,
     SW_REDOES_FOREIGN,
     SW_TRIES_NEXT_CLAUSE,
-    SW_ENTERS_TRIE
+    SW_ENTERS_TRIE,
+    SW_CHOOSES_CODE,
+    SW_BEGINS_CALL
 } sw_effect;
 
 typedef struct sw_opcodes {
@@ -80,6 +82,8 @@ static inline sw_code_state *sw_code_of(vmg_session *s) {
 /* bytecode.c */
 /* False if no instruction is there. */
 bool sw_decode(vmg_reader *r, vmg_word address, sw_instruction *instruction);
+/* Whether this is the first machine instruction of what the interpreter begins a call with. */
+bool sw_begins_call(vmg_session *s, vmg_word routine);
 vmg_word sw_operand_words(vmg_reader *r, unsigned kind, vmg_word address);
 void sw_print_mnemonic(vmg_reader *r, vmg_text *text, unsigned opcode);
 /* The one that the interpreter was in the middle of when it saved `pc`; or 0. */
@@ -98,6 +102,10 @@ void sw_describe(vmg_reader *r, vmg_word predicate, vmg_word clause, const char 
                  vmg_site *site);
 
 /* labels.c */
+/* Each once, under the module that defines it, until `visit` returns false. */
+typedef bool sw_predicate_visitor(vmg_reader *r, vmg_word address, const sw_predicate *predicate,
+                                  void *context);
+void sw_each_predicate(vmg_reader *r, sw_predicate_visitor *visit, void *context);
 bool sw_label(vmg_session *s, vmg_word address, vmg_label *label);
 void sw_labels(vmg_session *s, const char *typed);
 

@@ -29,29 +29,34 @@ static vmg_word entry_of(vmg_reader *r, const sw_predicate *predicate) {
     return 0;
 }
 
-static bool offer_predicates(vmg_reader *r, vmg_word module) {
-    sw_table procedures = sw_table_at(r, vmg_get_word(r, module + SW_MODULE_PROCEDURES));
-    while (sw_next_entry(r, &procedures)) {
-        char name[256];
-        vmg_text text = VMG_TEXT(name);
-        vmg_word address = vmg_get_word(r, procedures.value);
-        sw_predicate predicate;
-        if (!sw_read_predicate(r, address, &predicate) || predicate.module != module)
-            continue;
-        vmg_word entry = entry_of(r, &predicate);
-        sw_print_predicate(r, &text, address);
-        if (entry && !vmg_offer_label(r->session, name, entry))
-            return false;
+void sw_each_predicate(vmg_reader *r, sw_predicate_visitor *visit, void *context) {
+    if (!sw_program_of(r->session)->has_started)
+        return;
+    sw_table modules = sw_table_at(r, sw_global_word(r, SW_MODULES));
+    while (sw_next_entry(r, &modules)) {
+        sw_table procedures = sw_table_at(r, vmg_get_word(r, modules.value + SW_MODULE_PROCEDURES));
+        while (sw_next_entry(r, &procedures)) {
+            vmg_word address = vmg_get_word(r, procedures.value);
+            sw_predicate predicate;
+            if (sw_read_predicate(r, address, &predicate) && predicate.module == modules.value &&
+                !visit(r, address, &predicate, context))
+                return;
+        }
     }
-    return true;
+}
+
+static bool offer_predicate(vmg_reader *r, vmg_word address, const sw_predicate *predicate,
+                            void *context) {
+    char name[256];
+    vmg_text text = VMG_TEXT(name);
+    vmg_word entry = entry_of(r, predicate);
+    (void)context;
+    sw_print_predicate(r, &text, address);
+    return !entry || vmg_offer_label(r->session, name, entry);
 }
 
 void sw_labels(vmg_session *s, const char *typed) {
     vmg_reader r = vmg_reading(s, "the table of predicates");
     (void)typed;
-    if (!sw_program_of(s)->has_started)
-        return;
-    sw_table modules = sw_table_at(&r, sw_global_word(&r, SW_MODULES));
-    while (sw_next_entry(&r, &modules) && offer_predicates(&r, modules.value))
-        continue;
+    sw_each_predicate(&r, offer_predicate, NULL);
 }
