@@ -24,6 +24,14 @@
 #define CHUNK(member)                                                                              \
     VMG_BYTES((intptr_t)offsetof(heap_chunk_head, member) - (intptr_t)sizeof(heap_chunk_head),     \
               sizeof(void *))
+
+#define IS_WORD(member, index) (offsetof(caml_domain_state, member) == (index) * sizeof(uint64_t))
+_Static_assert(IS_WORD(young_ptr, OCAML_STATE_YOUNG_PTR) &&
+                   IS_WORD(young_alloc_start, OCAML_STATE_MINOR_START) &&
+                   IS_WORD(young_alloc_end, OCAML_STATE_MINOR_START + 1) &&
+                   IS_WORD(ref_table, OCAML_STATE_REMEMBERED_SET) &&
+                   IS_WORD(local_roots, OCAML_STATE_LOCAL_ROOTS),
+               "the decoder's idea of Caml_state");
 #elif RELEASE == 503
 #define HAS_DOMAINS
 #include <caml/fiber.h>
@@ -137,6 +145,7 @@ static uintptr_t constants[OCAML_CONSTANT_COUNT] = {
     [OCAML_AT_ID] = offsetof(caml_domain_state, id),
     [OCAML_AT_MINOR_TABLES] = offsetof(caml_domain_state, minor_tables),
     [OCAML_AT_FINALISERS] = offsetof(caml_domain_state, final_info),
+    [OCAML_AT_EPHEMERONS] = offsetof(caml_domain_state, ephe_info),
 #endif
 };
 

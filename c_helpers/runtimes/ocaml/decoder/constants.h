@@ -70,7 +70,18 @@ enum {
     OCAML_AT_ID,
     OCAML_AT_MINOR_TABLES,
     OCAML_AT_FINALISERS,
+    OCAML_AT_EPHEMERONS,
     OCAML_CONSTANT_COUNT
 };
+
+/* What released descriptors do not tell of OCaml 4; the descriptor checks it against the headers.
+ * First words of Caml_state, and then offsets from the first word of a chunk. */
+enum {
+    OCAML_STATE_YOUNG_PTR = 1,
+    OCAML_STATE_MINOR_START = 6,
+    OCAML_STATE_REMEMBERED_SET = 13,
+    OCAML_STATE_LOCAL_ROOTS = 36
+};
+enum { OCAML_CHUNK_SIZE = -40, OCAML_CHUNK_NEXT = -32 };
 
 #endif

@@ -32,14 +32,21 @@ static bool is_running(vmg_reader *r, vmg_word fiber) {
     return false;
 }
 
-static bool show_continuation(vmg_reader *r, vmg_word block, const continuation_search *search) {
-    vmg_word fiber = ocaml_continuations_fiber(r, block);
-    if (!fiber || !is_suspended(r, block, fiber) || is_running(r, ocaml_field(r, block, 1) - 1))
-        return true;
-    vmg_engine engine = {.context = fiber, .context_copy = fiber, .is_suspended = true};
-    vmg_text name = VMG_TEXT(engine.name);
+bool ocaml_continuation_as_engine(vmg_reader *r, vmg_word continuation, vmg_engine *engine) {
+    vmg_word fiber = ocaml_continuations_fiber(r, continuation);
+    if (!fiber || !is_suspended(r, continuation, fiber) ||
+        is_running(r, ocaml_field(r, continuation, 1) - 1))
+        return false;
+    *engine = (vmg_engine){.context = fiber, .context_copy = fiber, .is_suspended = true};
+    vmg_text name = VMG_TEXT(engine->name);
     vmg_print(&name, "fiber %llu", ocaml_field(r, fiber, OCAML_FIBER_NUMBER));
-    return search->see(r->session, &engine, block);
+    return true;
+}
+
+static bool show_continuation(vmg_reader *r, vmg_word block, const continuation_search *search) {
+    vmg_engine engine;
+    return !ocaml_continuation_as_engine(r, block, &engine) ||
+           search->see(r->session, &engine, block);
 }
 
 /* `area` is a pool, or the minor heap as slots of one word. */

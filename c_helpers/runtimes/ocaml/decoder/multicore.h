@@ -95,6 +95,8 @@ static inline vmg_word ocaml_colour(vmg_reader *r, unsigned meaning) {
 
 /* The newest fiber of a continuation that can still be resumed; else 0. */
 vmg_word ocaml_continuations_fiber(vmg_reader *r, vmg_word continuation);
+/* False unless it is suspended. */
+bool ocaml_continuation_as_engine(vmg_reader *r, vmg_word continuation, vmg_engine *engine);
 void ocaml_each_continuation(vmg_session *s,
                              bool (*see)(vmg_session *, const vmg_engine *, vmg_word block));
 

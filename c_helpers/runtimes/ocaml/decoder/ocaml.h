@@ -264,6 +264,9 @@ typedef struct ocaml_block {
     bool is_damaged;     /* no correct program holds such a pointer */
 } ocaml_block;
 
+typedef enum ocaml_area { OCAML_OUTSIDE, OCAML_MINOR, OCAML_MAJOR, OCAML_STATIC } ocaml_area;
+
+ocaml_area ocaml_area_of(vmg_reader *r, vmg_word header);
 ocaml_block ocaml_block_at(vmg_reader *r, vmg_word pointer);
 
 /* An unboxed float, a compilation unit's block, and the scope that holds those. */
