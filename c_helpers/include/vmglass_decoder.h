@@ -400,6 +400,8 @@ VMG_API bool vmg_listing_engines(const vmg_session *s);
 VMG_API bool vmg_wants_suspended(const vmg_session *s);
 /* For the `engines` callback; returns false when no more are wanted. */
 VMG_API bool vmg_offer_engine(vmg_session *s, const vmg_engine *engine);
+/* The kernel's id of the selected engine's thread; 0 if it has none. */
+VMG_API vmg_word vmg_thread_id(vmg_session *s);
 /* Calls `look` with the native frames and machine registers of this engine's thread, if it has
  * one, in place of the selected engine's. Nothing else changes. */
 VMG_API void vmg_on_thread_of(vmg_session *s, const vmg_engine *engine,

@@ -182,7 +182,6 @@ bool vmg_runs_on(vmg_session *s, const vmg_engine *engine, long long thread);
 /* Sets the session's thread to the selected engine's. */
 void vmg_find_thread(vmg_session *s);
 /* Of the session's thread; 0 if unknown. */
-vmg_word vmg_thread_id(vmg_session *s);
 vmg_word vmg_thread_number(vmg_session *s);
 
 /* zones.c */

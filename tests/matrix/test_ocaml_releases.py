@@ -7,13 +7,11 @@ import subprocess
 
 import pytest
 from ocaml import compilers
+from ocaml.compilers import SMALL, SMALL_STACKS
 from ocaml.oracle import EFFECT, ENTRY, THREADS, UNKNOWN, callstacks, messages, procedures, rows
 from support import BUILD, LAUNCHER, run
 from support.debugger import Gdb
 
-# Address space that is only reserved would otherwise make a core of over 600 MB.
-SMALL = {"OCAMLRUNPARAM": "d=4", "MALLOC_ARENA_MAX": "1"}
-SMALL_STACKS = "set exec-wrapper prlimit --stack=524288"
 FIVE = ["5.3", "5.3+fp"]
 
 

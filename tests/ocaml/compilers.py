@@ -15,6 +15,9 @@ SPECS = {
     "5.3": "ocaml=5.3.0=h5095dda_0",
     "5.3+fp": "ocaml=5.3.0",
 }
+# Address space that is only reserved would otherwise make a core of over 600 MB.
+SMALL = {"OCAMLRUNPARAM": "d=4", "MALLOC_ARENA_MAX": "1"}
+SMALL_STACKS = "set exec-wrapper prlimit --stack=524288"
 
 
 def library(release):
@@ -50,16 +53,16 @@ def builder(release, tmp_path_factory):
     """`build("calls.ml", "-compact", name="dir/other.ml")` is the path of the executable."""
 
     @functools.cache
-    def build(source, *options, name=None, debug=True, prepared=True):
+    def build(source, *options, name=None, debug=True, prepared=True, more=()):
         folder = tmp_path_factory.mktemp("ocaml")
         name = name or source
         (folder / name).parent.mkdir(exist_ok=True)
         shutil.copy(PROGRAMS / source, folder / name)
-        for shared in ("probe.ml", "stubs.c"):
+        for shared in ("probe.ml", "stubs.c", *more):
             shutil.copy(PROGRAMS / shared, folder)
         command = ["ocamlopt", *["-g"] * debug, "-w", "-24", "-I", BUILD / "include", *options]
         linked = adapter(release, folder) if prepared else ["-ccopt", "-DUNPREPARED"]
-        sources = ("stubs.c", "probe.ml", name)
+        sources = ("stubs.c", "probe.ml", *more, name)
         run(*command, *sources, *linked, "-o", "program", cwd=folder, env=activated(release))
         return folder / "program"
 

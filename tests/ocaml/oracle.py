@@ -33,3 +33,8 @@ def values(frame):
 
 def messages(document):
     return " ".join(problem["message"] for problem in document["problems"])
+
+
+def printed_rows(printed, kind):
+    lines = [line.split("\t") for line in printed.splitlines()]
+    return [line[1:] for line in lines if line[0] == kind]

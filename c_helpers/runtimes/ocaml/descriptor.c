@@ -32,6 +32,11 @@ _Static_assert(IS_WORD(young_ptr, OCAML_STATE_YOUNG_PTR) &&
                    IS_WORD(ref_table, OCAML_STATE_REMEMBERED_SET) &&
                    IS_WORD(local_roots, OCAML_STATE_LOCAL_ROOTS),
                "the decoder's idea of Caml_state");
+_Static_assert(sizeof(void *) != 8 ||
+                   (sizeof(heap_chunk_head) == OCAML_CHUNK_HEADER_SIZE(OCAML_VERSION) &&
+                    offsetof(heap_chunk_head, size) == OCAML_CHUNK_SIZE &&
+                    offsetof(heap_chunk_head, next) == OCAML_CHUNK_NEXT),
+               "its idea of a chunk");
 #elif RELEASE == 503
 #define HAS_DOMAINS
 #include <caml/fiber.h>

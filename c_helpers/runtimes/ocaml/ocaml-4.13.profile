@@ -8,7 +8,7 @@ recognised-by-symbol "caml_start_program"
 recognised-by-symbol "caml_main"
 recognised-by-text "Fatal error: exception %s"
 decoder name="ocaml" steps=2
-constants offset=57
+constants offset=58
 zone name="minor" flags=1 steps=2
   part start base=?"Caml_state" offset=48 steps=1 size=8
   part size base=?"Caml_state" offset=80 steps=1 size=8 scale=8
@@ -87,3 +87,4 @@ constant 53 0
 constant 54 0
 constant 55 0
 constant 56 0
+constant 57 0

@@ -6,7 +6,7 @@ recognised-by-symbol "caml_start_program"
 recognised-by-symbol "caml_main"
 recognised-by-text "Fatal error: exception %s"
 decoder name="ocaml" steps=2
-constants offset=57
+constants offset=58
 zone name="minor" flags=1 steps=2
   part start origin=engine base=16 size=8
   part size origin=engine base=272 size=8 scale=8
@@ -81,3 +81,4 @@ constant 53 280
 constant 54 288
 constant 55 96
 constant 56 176
+constant 57 168

@@ -75,13 +75,14 @@ enum {
 };
 
 /* What released descriptors do not tell of OCaml 4; the descriptor checks it against the headers.
- * First words of Caml_state, and then offsets from the first word of a chunk. */
+ * First words of Caml_state, and then the header that lies before a chunk. */
 enum {
     OCAML_STATE_YOUNG_PTR = 1,
     OCAML_STATE_MINOR_START = 6,
     OCAML_STATE_REMEMBERED_SET = 13,
     OCAML_STATE_LOCAL_ROOTS = 36
 };
-enum { OCAML_CHUNK_SIZE = -40, OCAML_CHUNK_NEXT = -32 };
+enum { OCAML_CHUNK_SIZE = 16, OCAML_CHUNK_NEXT = 24 };
+#define OCAML_CHUNK_HEADER_SIZE(version) ((version) < 41400 ? 48 : 56)
 
 #endif

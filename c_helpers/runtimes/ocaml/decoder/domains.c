@@ -55,11 +55,14 @@ static bool is_table_of_threads(vmg_reader *probe, vmg_word variable) {
     return vmg_get_unsigned(probe, vmg_get_word(probe, variable) + THREAD_TABLE_IS_SET_UP, 4) == 1;
 }
 
-vmg_word ocaml_active_thread(vmg_reader *r, const ocaml_domain *domain) {
+vmg_word ocaml_threads_row(vmg_reader *r, const ocaml_domain *domain) {
     vmg_word variable = ocaml_static(r, OCAML_USES_THREADS, is_table_of_threads);
-    return variable
-               ? vmg_get_word(r, vmg_get_word(r, variable) + (domain->count - 1) * THREAD_TABLE_ROW)
-               : 0;
+    return variable ? vmg_get_word(r, variable) + (domain->count - 1) * THREAD_TABLE_ROW : 0;
+}
+
+vmg_word ocaml_active_thread(vmg_reader *r, const ocaml_domain *domain) {
+    vmg_word row = ocaml_threads_row(r, domain);
+    return row ? vmg_get_word(r, row) : 0;
 }
 
 bool ocaml_is_world_stopping(vmg_reader *r) {

@@ -32,7 +32,7 @@ static void tie_to_thread(vmg_reader *r, vmg_word record, vmg_engine *engine) {
     engine->thread_stack = in_use ? in_use : top;
 }
 
-static bool offer_thread(vmg_reader *r, vmg_word thread) {
+vmg_engine ocaml_thread_as_engine(vmg_reader *r, vmg_word thread) {
     /* Damage further round the ring must not hide the threads before it. */
     vmg_reader own = vmg_reading(r->session, r->what);
     bool is_owner = ocaml_owns_state(&own, thread);
@@ -41,7 +41,7 @@ static bool offer_thread(vmg_reader *r, vmg_word thread) {
     vmg_print(&state, "%s", is_owner ? "last to run OCaml" : "outside the runtime");
     tie_to_thread(r, is_owner ? 0 : thread, &engine);
     ocaml_name_thread(r->session, thread, &name);
-    return vmg_offer_engine(r->session, &engine);
+    return engine;
 }
 
 void ocaml_offer_threads(vmg_session *s) {
@@ -49,9 +49,11 @@ void ocaml_offer_threads(vmg_session *s) {
     /* New threads go in anywhere; the order only has to be the same for each query. */
     vmg_list ring = ocaml_threads_from(&r, ocaml_first_thread(&r));
     bool has_one = false;
-    for (; ocaml_next_thread(&ring); has_one = true)
-        if (!offer_thread(&r, ring.node))
+    for (; ocaml_next_thread(&ring); has_one = true) {
+        vmg_engine engine = ocaml_thread_as_engine(&r, ring.node);
+        if (!vmg_offer_engine(s, &engine))
             return;
+    }
     if (!has_one)
         vmg_offer_engine(s, &(vmg_engine){.state = "running"});
 }

@@ -67,7 +67,8 @@ static bool is_unallocated(vmg_session *s, vmg_word header) {
 static bool may_be_moving(vmg_reader *r, ocaml_area where, vmg_word header) {
     return ocaml_is_compacting(r) || ocaml_memo_of(r->session)->is_replacing_minor_heap ||
            (ocaml_is_in_minor_collection(r) &&
-            (where == OCAML_MAJOR || (where == OCAML_MINOR && !(header & ~(vmg_word)OCAML_COLOUR))));
+            (where == OCAML_MAJOR ||
+             (where == OCAML_MINOR && !(header & ~(vmg_word)OCAML_COLOUR))));
 }
 
 /* Young blocks are small and white, static ones are black, and in OCaml 4 none is grey. */
@@ -76,7 +77,7 @@ static bool suits_area(vmg_session *s, vmg_word header, ocaml_area where) {
     if (where == OCAML_STATIC)
         return colour == BLACK;
     return size && (where == OCAML_MINOR ? colour == WHITE && size <= LARGEST_YOUNG_BLOCK
-                                   : colour != GREY || ocaml_has_domains(s));
+                                         : colour != GREY || ocaml_has_domains(s));
 }
 
 /* The size in an infix header is the way back to the closure that holds it. */

@@ -28,6 +28,8 @@ typedef struct ocaml_domain {
 bool ocaml_next_domain(vmg_reader *r, ocaml_domain *domain);
 /* A domain's state outlives it. */
 bool ocaml_is_domain_state(vmg_reader *r, vmg_word address);
+/* Its row in the threads library's table; 0 without that library. */
+vmg_word ocaml_threads_row(vmg_reader *r, const ocaml_domain *domain);
 /* The record of the system thread that ran OCaml last in a domain; 0 if it has none. */
 vmg_word ocaml_active_thread(vmg_reader *r, const ocaml_domain *domain);
 /* Whether domains have been asked to stop together, as for any collection that moves blocks. */

@@ -213,6 +213,7 @@ bool ocaml_is_on_initial_stack(vmg_reader *r, vmg_word address);
 vmg_word ocaml_handle_of_stack(vmg_reader *r, vmg_word address);
 /* Appends "Thread.id N", if that can be known. */
 void ocaml_name_thread(vmg_session *s, vmg_word record, vmg_text *name);
+vmg_engine ocaml_thread_as_engine(vmg_reader *r, vmg_word thread);
 void ocaml_offer_threads(vmg_session *s);
 bool ocaml_is_compacting(vmg_reader *r);
 bool ocaml_is_in_minor_collection(vmg_reader *r);
@@ -316,6 +317,8 @@ typedef struct ocaml_memo {
     vmg_word statics[OCAML_USES_THREADS - OCAML_USES_DOMAINS + 1];
     unsigned sought_statics;
     bool knows_compaction, is_compacting;
+    bool knows_lock_holder;
+    vmg_word lock_holder;
     /* These belong to one engine, and are cleared when its registers are read. */
     bool has_newest;
     ocaml_newest newest;

@@ -74,7 +74,8 @@ static bool visit_class(vmg_reader *r, vmg_word first, unsigned size_class, bool
                         const pool_visit *v) {
     for (vmg_list pools = vmg_list_from(r, first, POOL_NEXT * OCAML_WORD); vmg_list_next(&pools);) {
         ocaml_pool pool = pool_of_class(pools.node, size_class);
-        bool is_of_class = vmg_get_unsigned(r, pools.node + POOL_CLASS * OCAML_WORD, 4) == size_class;
+        bool is_of_class =
+            vmg_get_unsigned(r, pools.node + POOL_CLASS * OCAML_WORD, 4) == size_class;
         if (pools.node % PAGE == 0 && is_owned &&
             (!ocaml_field(r, pools.node, POOL_OWNER) || (!is_of_class && pools.count == 1)))
             break;
@@ -90,7 +91,8 @@ static bool visit_class(vmg_reader *r, vmg_word first, unsigned size_class, bool
 static bool visit_set(vmg_reader *r, vmg_word at, const pool_set *set, const pool_visit *v) {
     for (unsigned list = 0; at && list < set->table_count * CLASS_COUNT; list++)
         if ((!v->size_class || list % CLASS_COUNT == v->size_class) &&
-            !visit_class(r, ocaml_field(r, at, set->tables + list), list % CLASS_COUNT, set == &domains_set, v))
+            !visit_class(r, ocaml_field(r, at, set->tables + list), list % CLASS_COUNT,
+                         set == &domains_set, v))
             return false;
     for (unsigned list = 0; at && !v->size_class && list < set->large_count; list++)
         for (vmg_list blocks =

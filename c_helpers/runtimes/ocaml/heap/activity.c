@@ -44,7 +44,7 @@ static bool find_minor_heaps(vmg_reader *r, ocaml_census *c) {
     return !r->failed;
 }
 
-static void take_in_hand(vmg_session *s, ocaml_census *c, unsigned calls) {
+static void take_in_hand(vmg_session *s, ocaml_census *c, ocaml_minor_heap *heap, unsigned calls) {
     vmg_reader probe = vmg_probing(s);
     vmg_word word;
     for (unsigned level = 0; level < calls && level < WORKING_CALLS; level++)
@@ -52,8 +52,11 @@ static void take_in_hand(vmg_session *s, ocaml_census *c, unsigned calls) {
             if (vmg_machine_register(s, level, number, &word))
                 ocaml_put(s, &c->in_hand, word, true);
     ocaml_local_roots each = ocaml_local_roots_of(&probe);
-    for (unsigned i = 0; i < MOST_ROOTS_IN_HAND && ocaml_next_local_root(&each); i++)
-        ocaml_put(s, &c->in_hand, vmg_get_word(&probe, each.address), true);
+    for (unsigned i = 0; i < MOST_ROOTS_IN_HAND && ocaml_next_local_root(&each); i++) {
+        word = vmg_get_word(&probe, each.address);
+        ocaml_put(s, &c->in_hand, word, true);
+        heap->newest_is_local_root |= word == heap->young_ptr + OCAML_WORD;
+    }
 }
 
 /* Compiled code fills in all that it has allocated before it makes a call. */
@@ -80,7 +83,7 @@ static void survey_owner(vmg_session *s, ocaml_census *c, ocaml_minor_heap *heap
     if (c->is_moving && c->minor_heap_count == 1)
         heap->may_be_allocating = false;
     if (calls.count)
-        take_in_hand(s, c, calls.count);
+        take_in_hand(s, c, heap, calls.count);
 }
 
 static void survey_engine(vmg_session *s, ocaml_census *c, vmg_word *states_in_use) {
@@ -139,16 +142,24 @@ bool ocaml_survey_threads(vmg_session *s, ocaml_census *c) {
     return !(c->work & OCAML_COMPACTS);
 }
 
+void ocaml_note_as_stored(ocaml_census *c, vmg_word address) {
+    for (size_t i = 0; ocaml_is_young(c, address) && i < c->minor_heap_count; i++)
+        c->minor_heaps[i].newest_is_stored |= address == c->minor_heaps[i].young_ptr + OCAML_WORD;
+}
+
 /* C gets a block from caml_alloc_small or caml_alloc_shr before its fields are set. */
 bool ocaml_is_changing(vmg_session *s, const vmg_object *object) {
     const ocaml_census *c = ocaml_census_of(s);
-    if (c->work & OCAML_MARKS_OR_SWEEPS && c->minor_heap_count == 1 && !c->is_moving)
+    if (object->type == OCAML_DAMAGED_TYPE ||
+        (c->work & OCAML_MARKS_OR_SWEEPS && c->minor_heap_count == 1 && !c->is_moving))
         return false;
     if (!(object->flags & OCAML_IS_YOUNG))
-        return ocaml_get(&c->in_hand, object->address) && !ocaml_get(&c->originals, object->address);
-    for (size_t i = 0; i < c->minor_heap_count && !c->is_moving; i++)
-        if (c->minor_heaps[i].may_be_filling &&
-            c->minor_heaps[i].young_ptr + OCAML_WORD == object->address)
-            return true;
+        return ocaml_get(&c->in_hand, object->address) &&
+               !ocaml_get(&c->originals, object->address);
+    for (size_t i = 0; i < c->minor_heap_count && !c->is_moving; i++) {
+        const ocaml_minor_heap *heap = &c->minor_heaps[i];
+        if (heap->may_be_filling && heap->young_ptr + OCAML_WORD == object->address)
+            return heap->newest_is_local_root || heap->may_be_allocating || !heap->newest_is_stored;
+    }
     return false;
 }

@@ -14,9 +14,11 @@ static void add_blocks(vmg_session *s) {
 }
 
 static vmg_word follow_value(vmg_session *s, const vmg_slot *slot, unsigned *how) {
-    return slot->type == VMG_TYPE_VALUE
-               ? ocaml_object_meant_by(s, ocaml_census_of(s), slot->word, how)
-               : 0;
+    ocaml_census *c = ocaml_census_of(s);
+    if (slot->type != VMG_TYPE_VALUE)
+        return 0;
+    ocaml_note_as_stored(c, slot->word);
+    return ocaml_object_meant_by(s, c, slot->word, how);
 }
 
 static void value_of_block(vmg_session *s, const vmg_object *object, vmg_slot *slot) {

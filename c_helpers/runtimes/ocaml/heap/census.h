@@ -45,7 +45,8 @@ typedef struct ocaml_minor_heap {
     vmg_word start, young_ptr, end;
     bool may_be_allocating; /* so the newest headers and fields may not be written yet */
     bool may_be_filling;    /* C may not have set the newest block's fields */
-    bool may_lag;           /* the true young_ptr may be lower */
+    bool newest_is_local_root, newest_is_stored;
+    bool may_lag; /* the true young_ptr may be lower */
 } ocaml_minor_heap;
 
 typedef struct ocaml_census {
@@ -53,8 +54,8 @@ typedef struct ocaml_census {
     size_t minor_heap_count;
     ocaml_range young; /* covers them all */
     long long engine_count;
-    unsigned work;       /* of ocaml_c_calls, in any thread that may run OCaml */
-    bool is_moving;      /* in a minor collection, or a pause of all domains */
+    unsigned work;  /* of ocaml_c_calls, in any thread that may run OCaml */
+    bool is_moving; /* in a minor collection, or a pause of all domains */
     bool knows_every_young_block;
     bool may_lack_large_blocks;
     ocaml_map in_hand;   /* words that C code is working with */
@@ -67,6 +68,8 @@ typedef struct ocaml_census {
     ocaml_ranges large_blocks;
     ocaml_map code_kinds;
     ocaml_map list_verdicts;
+    ocaml_map units;
+    bool knows_units;
     vmg_word finalisers[2], sought_root; /* for the tests that ocaml_static_in() is given */
     bool has_noted_outsider;
 } ocaml_census;
@@ -92,6 +95,8 @@ static inline vmg_reader ocaml_heap_reader(vmg_session *s, const char *what) {
 
 /* Finds the minor heaps, and what each thread is doing. False if nothing can be read. */
 bool ocaml_survey_threads(vmg_session *s, ocaml_census *c);
+/* A block that a field or an OCaml frame refers to is taken for finished. */
+void ocaml_note_as_stored(ocaml_census *c, vmg_word address);
 bool ocaml_is_changing(vmg_session *s, const vmg_object *object);
 
 /* ---- types.c ---- */

@@ -12,7 +12,8 @@ static void add_ephemerons(vmg_reader *r, ocaml_census *c, vmg_word first) {
 }
 
 void ocaml_find_ephemerons(vmg_session *s, ocaml_census *c) {
-    vmg_reader r = vmg_reading(s, c->work & OCAML_RUNS_RUNTIME || !ocaml_is_settled(c) ? NULL : "the list of ephemerons");
+    vmg_reader r = vmg_reading(
+        s, c->work & OCAML_RUNS_RUNTIME || !ocaml_is_settled(c) ? NULL : "the list of ephemerons");
     vmg_word head = ocaml_has_domains(s) ? 0 : ocaml_symbol_address(s, "caml_ephe_list_head");
     if (head)
         add_ephemerons(&r, c, vmg_get_word(&r, head));

@@ -3,6 +3,7 @@
 
 enum { WHITE = 0, GREY = 0x100, BLUE = 0x200, BLACK = 0x300 };
 enum { CLEAN_PHASE = 1, SWEEP_PHASE = 2 };
+enum { EPHEMERON_PHASE = 2 }; /* the last of OCaml 5 */
 enum { LARGEST_SLOT = 128 };
 
 typedef struct chunk_walk {
@@ -67,7 +68,8 @@ static void add_chunks(vmg_reader *r, ocaml_census *c) {
     vmg_segment first;
     vmg_word phase_at = vmg_constant(s, OCAML_COLLECTOR_PHASE);
     vmg_word sweeper_at = ocaml_symbol_address(s, "caml_gc_sweep_hp");
-    vmg_word phase = vmg_get_unsigned(r, phase_at ? phase_at : ocaml_symbol_address(s, "caml_gc_phase"), 4);
+    vmg_word phase =
+        vmg_get_unsigned(r, phase_at ? phase_at : ocaml_symbol_address(s, "caml_gc_phase"), 4);
     chunk_walk w = {r, c, phase == CLEAN_PHASE ? 0 : ~0ULL, false};
     if (phase == SWEEP_PHASE && sweeper_at) {
         w.doomed_from = vmg_get_word(r, sweeper_at);
@@ -77,8 +79,10 @@ static void add_chunks(vmg_reader *r, ocaml_census *c) {
         vmg_problem(s, 0, "the major heap is missing");
         return;
     }
-    for (vmg_list chunks = vmg_list_from(r, first.record, OCAML_CHUNK_NEXT); vmg_list_next(&chunks);) {
-        vmg_word size = vmg_get_word(r, chunks.node + (vmg_word)OCAML_CHUNK_SIZE);
+    long long header = -OCAML_CHUNK_HEADER_SIZE(vmg_constant(s, OCAML_HEADER_VERSION));
+    for (vmg_list chunks = vmg_list_from(r, first.record, header + OCAML_CHUNK_NEXT);
+         vmg_list_next(&chunks);) {
+        vmg_word size = vmg_get_word(r, chunks.node + (vmg_word)(header + OCAML_CHUNK_SIZE));
         if (!add_chunk(&w, chunks.node, chunks.node + size))
             return;
     }
@@ -86,7 +90,7 @@ static void add_chunks(vmg_reader *r, ocaml_census *c) {
 
 typedef struct pool_walk {
     ocaml_census *c;
-    vmg_word garbage;
+    vmg_word garbage, unmarked; /* the second is doomed too once marking has ended */
     vmg_word count;
 } pool_walk;
 
@@ -116,8 +120,9 @@ static bool add_pool(vmg_reader *r, const ocaml_pool *pool, void *context) {
             continue;
         }
         vmg_object object = ocaml_object_at(s, w->c, at + OCAML_WORD, header);
+        vmg_word colour = header & OCAML_COLOUR;
         object.flags = VMG_OBJECT_MAY_DANGLE |
-                       ((header & OCAML_COLOUR) == w->garbage ? VMG_OBJECT_IS_DOOMED : 0);
+                       (colour == w->garbage || colour == w->unmarked ? VMG_OBJECT_IS_DOOMED : 0);
         if (is_large)
             ocaml_add_range(s, &w->c->large_blocks, at, pool->end);
         if (!vmg_heap_add(s, &object))
@@ -127,7 +132,10 @@ static bool add_pool(vmg_reader *r, const ocaml_pool *pool, void *context) {
 }
 
 static void add_pools(vmg_reader *r, ocaml_census *c) {
-    pool_walk w = {c, ocaml_colour(r, OCAML_GARBAGE), 0};
+    bool has_marked =
+        vmg_get_unsigned(r, vmg_constant(r->session, OCAML_COLLECTOR_PHASE), 4) == EPHEMERON_PHASE;
+    pool_walk w = {c, ocaml_colour(r, OCAML_GARBAGE),
+                   ocaml_colour(r, has_marked ? OCAML_UNMARKED : OCAML_GARBAGE), 0};
     bool is_whole = ocaml_each_pool(r, OCAML_ANY_SIZE, add_pool, &w);
     c->may_lack_large_blocks = !is_whole || w.count != ocaml_counted_pools(r);
     if (c->may_lack_large_blocks && is_whole)

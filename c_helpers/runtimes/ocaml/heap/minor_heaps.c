@@ -60,7 +60,8 @@ static bool is_sound(const ocaml_minor_heap *heap) {
 /* Leftovers that look like a block may hide real ones, so near young_ptr a pointer is believed. */
 static vmg_word distrust_newest(vmg_session *s, ocaml_census *c, const ocaml_minor_heap *heap,
                                 vmg_word from) {
-    vmg_word end = from + 2 * LARGEST_ALLOCATION < heap->end ? from + 2 * LARGEST_ALLOCATION : heap->end;
+    vmg_word end =
+        from + 2 * LARGEST_ALLOCATION < heap->end ? from + 2 * LARGEST_ALLOCATION : heap->end;
     if (!heap->may_be_allocating)
         return from;
     if (heap->may_lag)

@@ -59,8 +59,10 @@ static void note_outsider(vmg_session *s, ocaml_census *c, vmg_word pointer) {
         vmg_read_unsigned(s, pointer, 1, &ignored))
         return;
     c->has_noted_outsider = true;
-    vmg_note(s, "a value is 0x%llx, where there is no memory. OCaml 4 allows any pointer outside "
-                "the heap, so none was judged", pointer);
+    vmg_note(s,
+             "a value is 0x%llx, where there is no memory. OCaml 4 allows any pointer outside "
+             "the heap, so none was judged",
+             pointer);
 }
 
 static vmg_word judge_unlisted(vmg_session *s, ocaml_census *c, vmg_word pointer, unsigned *how) {
@@ -93,8 +95,9 @@ vmg_word ocaml_object_meant_by(vmg_session *s, ocaml_census *c, vmg_word value, 
     vmg_word pointer = start_of_closure(s, c, value), copy = ocaml_get(&c->copies, pointer);
     if (copy)
         return copy;
-    return *how & UNJUDGED || vmg_heap_find(s, pointer, &found) ? pointer
-                                                                : judge_unlisted(s, c, pointer, how);
+    return *how & UNJUDGED || vmg_heap_find(s, pointer, &found)
+               ? pointer
+               : judge_unlisted(s, c, pointer, how);
 }
 
 bool ocaml_refer(vmg_session *s, ocaml_census *c, vmg_word value, unsigned how) {

@@ -13,7 +13,8 @@ static bool is_pair_at(vmg_session *s, vmg_word value) {
         return false;
     if (vmg_heap_find(s, value, &found))
         return found.type == PAIR_TYPE;
-    return (vmg_get_word(&probe, value - OCAML_WORD) & ~(vmg_word)OCAML_COLOUR) == 2 << OCAML_SIZE_SHIFT;
+    return (vmg_get_word(&probe, value - OCAML_WORD) & ~(vmg_word)OCAML_COLOUR) ==
+           2 << OCAML_SIZE_SHIFT;
 }
 
 /* As `vm print` decides it. Verdicts are kept for a sample of the cells, or to name each cell of a
@@ -57,6 +58,7 @@ static unsigned strength_of(const vmg_object *object, vmg_word index, bool is_co
 static void refer_from_field(vmg_session *s, ocaml_census *c, const vmg_object *object,
                              vmg_word index, vmg_word value, unsigned how) {
     vmg_word target = ocaml_object_meant_by(s, c, value, &how);
+    ocaml_note_as_stored(c, target);
     bool is_old = !(object->flags & (OCAML_IS_YOUNG | VMG_OBJECT_IS_STATIC));
     if (c->knows_remembered && is_old && !how && ocaml_is_young(c, target) &&
         !ocaml_get(&c->remembered, object->address + index * OCAML_WORD)) {
@@ -96,7 +98,8 @@ static void refer_from_closure(vmg_reader *r, ocaml_census *c, const vmg_object 
     if (info & 1 && first >= 2 && first < closure->bytes / OCAML_WORD)
         refer_from_fields(r, c, closure, original, first);
     else if (ocaml_is_settled(c) && !r->failed)
-        vmg_heap_fault(r->session, "has 0x%llx where it should say where its variables start", info);
+        vmg_heap_fault(r->session, "has 0x%llx where it should say where its variables start",
+                       info);
 }
 
 /* The stack of one that the collector has given up holds what has been freed. */

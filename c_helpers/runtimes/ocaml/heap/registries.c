@@ -13,8 +13,8 @@ enum { FIRST_SET = 0, LAST_SET = 5, FIRST_BATCH = 10 };
 static bool is_named_value(vmg_session *s, vmg_word table, vmg_word root) {
     vmg_reader probe = vmg_probing(s);
     for (unsigned bucket = 0; bucket < NAMED_BUCKETS; bucket++)
-        for (vmg_list each = vmg_list_from(&probe, ocaml_field(&probe, table, bucket),
-                                           NAMED_NEXT * OCAML_WORD);
+        for (vmg_list each =
+                 vmg_list_from(&probe, ocaml_field(&probe, table, bucket), NAMED_NEXT * OCAML_WORD);
              vmg_list_next(&each);)
             if (each.node == root)
                 return true;
@@ -40,10 +40,12 @@ static void name_global_root(vmg_session *s, vmg_word root) {
         vmg_heap_explain(s, "the global root at 0x%llx", root);
 }
 
-static void refer_from_global_roots(vmg_session *s, ocaml_census *c, const char *list, bool are_old) {
+static void refer_from_global_roots(vmg_session *s, ocaml_census *c, const char *list,
+                                    bool are_old) {
     vmg_reader r = ocaml_heap_reader(s, "a list of global roots");
     vmg_word head = ocaml_symbol_address(s, list);
-    for (vmg_list cells = vmg_list_from(&r, head ? vmg_get_word(&r, head) : 0, CELL_NEXT * OCAML_WORD);
+    for (vmg_list cells =
+             vmg_list_from(&r, head ? vmg_get_word(&r, head) : 0, CELL_NEXT * OCAML_WORD);
          vmg_list_next(&cells);) {
         unsigned how = 0;
         vmg_word root = ocaml_field(&r, cells.node, CELL_KEY), value = vmg_get_word(&r, root);
@@ -69,12 +71,14 @@ static void refer_from_finalisers(vmg_reader *r, ocaml_census *c, vmg_word table
             vmg_heap_explain(s, "a function given to Gc.finalise");
         if (ocaml_refer(s, c, words[FINALISER_VALUE],
                         are_due ? VMG_REFERENCE_IS_INTERNAL : VMG_REFERENCE_IS_WEAK))
-            vmg_heap_explain(s, are_due ? "a value whose finaliser is due" : "a value with a finaliser");
+            vmg_heap_explain(s, are_due ? "a value whose finaliser is due"
+                                        : "a value with a finaliser");
     }
 }
 
 static void refer_from_set(vmg_reader *r, ocaml_census *c, vmg_word set) {
-    refer_from_finalisers(r, c, ocaml_field(r, set, SET_TABLE), ocaml_field(r, set, SET_COUNT), false);
+    refer_from_finalisers(r, c, ocaml_field(r, set, SET_TABLE), ocaml_field(r, set, SET_COUNT),
+                          false);
 }
 
 static void refer_from_batches(vmg_reader *r, ocaml_census *c, vmg_word first) {
@@ -85,7 +89,8 @@ static void refer_from_batches(vmg_reader *r, ocaml_census *c, vmg_word first) {
 
 static bool is_outside_known_sets(vmg_reader *probe, vmg_word address) {
     const vmg_word *sets = ocaml_census_of(probe->session)->finalisers;
-    return address - sets[0] >= SET_WORDS * OCAML_WORD && address - sets[1] >= SET_WORDS * OCAML_WORD;
+    return address - sets[0] >= SET_WORDS * OCAML_WORD &&
+           address - sets[1] >= SET_WORDS * OCAML_WORD;
 }
 
 /* All three are static. caml_final_empty_young begins by loading each set's count. */

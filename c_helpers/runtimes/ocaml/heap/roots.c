@@ -1,18 +1,29 @@
 /* The roots that modules and threads hold. */
 #include "census.h"
 
-enum { MOST_WORDS_GUESSED = 4096, RED_ZONE = 128 };
+enum { MOST_WORDS_GUESSED = 4096, RED_ZONE = 128, LARGEST_STACK = 1 << 20 };
 /* Words of struct caml_thread_struct. */
 enum { LAST_EXCEPTION_IN_4 = 12, LAST_EXCEPTION_IN_5 = 9 };
 
-static void name_global(vmg_session *s, vmg_word block, vmg_word index) {
-    vmg_symbol symbol;
-    const char *unit = vmg_symbol_at(s, block, &symbol) && symbol.address == block
-                           ? vmg_after(symbol.name, "caml")
-                           : NULL;
-    if (unit) {
-        vmg_heap_name(s, "%s[%llu]", unit, index);
-        vmg_heap_explain(s, "a global of module %s", unit);
+/* A block's symbol has no size, so it is found only by its name. The table has the place in the
+ * list of units from which the next is the block's. */
+static bool find_unit(vmg_session *s, ocaml_census *c, vmg_word block, vmg_child *unit) {
+    vmg_children each = {0};
+    for (vmg_word place = 0; !c->knows_units && ocaml_next_unit(s, &each, unit);
+         place = each.data[0]) {
+        ocaml_put(s, &c->units, unit->value.word, place + 1);
+        unit->value.word = 0;
+    }
+    c->knows_units = true;
+    each.data[0] = ocaml_get(&c->units, block);
+    return each.data[0]-- && ocaml_next_unit(s, &each, unit);
+}
+
+static void name_global(vmg_session *s, ocaml_census *c, vmg_word block, vmg_word index) {
+    vmg_child unit = {0};
+    if (find_unit(s, c, block, &unit)) {
+        vmg_heap_name(s, "%s[%llu]", unit.value.name, index);
+        vmg_heap_explain(s, "a global of module %s", unit.value.name);
     } else {
         vmg_heap_explain(s, "field %llu of the module at 0x%llx", index, block);
     }
@@ -30,7 +41,7 @@ static void refer_from_unit(vmg_reader *r, ocaml_census *c, vmg_word table) {
         for (unsigned i = 0; i < size && !r->failed; i++) {
             vmg_word value = ocaml_field(r, block, i);
             if (!r->failed && ocaml_refer(r->session, c, value, 0))
-                name_global(r->session, block, i);
+                name_global(r->session, c, block, i);
         }
     }
 }
@@ -50,7 +61,8 @@ static void refer_from_modules(vmg_session *s, ocaml_census *c) {
                        "without the runtime's symbols, globals and finalisers cannot be found");
         return;
     }
-    for (unsigned i = 0; (table = ocaml_field(&r, units, i)) && ocaml_may_be_unit(&r, OCAML_DATA_SEGMENTS, i); i++)
+    for (unsigned i = 0;
+         (table = ocaml_field(&r, units, i)) && ocaml_may_be_unit(&r, OCAML_DATA_SEGMENTS, i); i++)
         refer_from_unit(&r, c, table);
     const char *registrar =
         ocaml_has_domains(s) ? "caml_register_dyn_globals" : "caml_register_dyn_global";
@@ -80,24 +92,35 @@ static void guess_at_newest_frame(vmg_session *s, ocaml_census *c, long long num
             vmg_heap_explain(s, "a register");
             explain_engine(s, c, number);
         }
-    for (unsigned i = 0; !newest->descriptor.address && i < newest->size / OCAML_WORD && i < MOST_WORDS_GUESSED; i++)
+    for (unsigned i = 0;
+         !newest->descriptor.address && i < newest->size / OCAML_WORD && i < MOST_WORDS_GUESSED;
+         i++)
         if (ocaml_refer(s, c, ocaml_field(&r, newest->sp, i), VMG_REFERENCE_IS_GUESS)) {
             vmg_heap_explain(s, "the word at sp+%llu in frame 0", i * OCAML_WORD);
             explain_engine(s, c, number);
         }
 }
 
-/* CAMLparam links a block of roots before it fills that in, so those of a C function that has been
- * interrupted may be rubbish. The result is the end of its frame, or 0. */
-static vmg_word end_of_unfinished_roots(vmg_session *s, vmg_word newest_block) {
+/* The frame of the C function that was interrupted, with what a leaf may use below it. If OCaml
+ * code was, it is empty, and at the end of the C stack. */
+static ocaml_range interrupted_c_frame(vmg_reader *r) {
+    vmg_session *s = r->session;
     vmg_native_frame frame, caller;
     unsigned calls = ocaml_calls_in_c(s).count;
-    for (unsigned level = 0; level < calls && vmg_native_frame_at(s, level, &frame) &&
-                             vmg_native_frame_at(s, level + 1, &caller);
-         level++)
-        if (frame.interrupted && newest_block >= frame.sp - RED_ZONE && newest_block < caller.sp)
-            return caller.sp;
-    return 0;
+    ocaml_range found = {0, 0};
+    for (unsigned level = 0; level <= calls && vmg_native_frame_at(s, level, &frame); level++) {
+        if (!frame.interrupted)
+            continue;
+        if (level == calls && ocaml_has_domains(s))
+            frame.sp =
+                vmg_get_word(r, ocaml_engine_variable(r, vmg_selected_engine(s), OCAML_AT_C_STACK));
+        found = (ocaml_range){frame.sp, frame.sp};
+        if (level < calls && ocaml_function_at(s, frame.pc) != frame.pc)
+            found =
+                (ocaml_range){frame.sp - RED_ZONE,
+                              vmg_native_frame_at(s, level + 1, &caller) ? caller.sp : frame.sp};
+    }
+    return found;
 }
 
 static void explain_local_root(vmg_session *s, vmg_word address) {
@@ -107,10 +130,20 @@ static void explain_local_root(vmg_session *s, vmg_word address) {
         vmg_heap_explain(s, ", of the C function %s", function.name);
 }
 
+/* CAMLparam links a block of roots before it fills that in. */
 static void refer_from_local_roots(vmg_session *s, ocaml_census *c, long long number) {
     vmg_reader r = ocaml_heap_reader(s, "the list of local roots");
     ocaml_local_roots each = ocaml_local_roots_of(&r);
-    vmg_word unfinished = end_of_unfinished_roots(s, each.blocks.first);
+    ocaml_range frame = interrupted_c_frame(&r);
+    vmg_word newest = each.blocks.first,
+             unfinished = newest >= frame.start && newest < frame.end ? frame.end : 0;
+    if (newest && newest < frame.start && frame.start - newest < LARGEST_STACK &&
+        ocaml_newest_frame(s)->finding == OCAML_FOUND) {
+        vmg_problem(s, newest,
+                    "the newest local roots lie beyond the end of the C stack: a function has "
+                    "returned without CAMLreturn");
+        return;
+    }
     r.what = unfinished ? NULL : r.what;
     while (ocaml_next_local_root(&each)) {
         vmg_word value = vmg_get_word(&r, each.address);
@@ -161,7 +194,8 @@ void ocaml_refer_from_roots(vmg_session *s) {
     if (!c->minor_heap_count || c->work & OCAML_COMPACTS)
         return;
     refer_from_modules(s, c);
-    for (long long number = 0; number < c->engine_count && vmg_heap_select_engine(s, number); number++)
+    for (long long number = 0; number < c->engine_count && vmg_heap_select_engine(s, number);
+         number++)
         refer_from_thread(s, c, number);
     ocaml_refer_from_registries(s, c);
     if (!ocaml_has_domains(s))

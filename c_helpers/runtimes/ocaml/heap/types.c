@@ -128,9 +128,11 @@ void ocaml_check_contents(vmg_session *s, const vmg_object *object) {
     else if ((tag == OCAML_DOUBLE_TAG || tag == OCAML_FORWARD_TAG) && size != 1)
         vmg_heap_fault(s, "has a bad header: its tag does not suit its size of %llu words", size);
     else if (tag == OCAML_CUSTOM_TAG && !read_identifier(s, object->type, &text))
-        vmg_heap_fault(s, "has no table of operations, but 0x%llx", vmg_get_word(&r, object->address));
+        vmg_heap_fault(s, "has no table of operations, but 0x%llx",
+                       vmg_get_word(&r, object->address));
     /* The stand-in for a recursive definition has () for its code. */
     else if (object->type == OCAML_CLOSURE_TAG && vmg_get_word(&r, object->address) != 1 &&
-             kind_of_code(s, ocaml_census_of(s), vmg_get_word(&r, object->address)) != CURRYING_CODE)
+             kind_of_code(s, ocaml_census_of(s), vmg_get_word(&r, object->address)) !=
+                 CURRYING_CODE)
         vmg_heap_fault(s, "has no code, but 0x%llx", vmg_get_word(&r, object->address));
 }

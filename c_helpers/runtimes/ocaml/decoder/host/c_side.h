@@ -3,16 +3,17 @@
 #define VMGLASS_OCAML_C_SIDE_H
 
 #include "../multicore.h"
+#include "vmglass_tasks.h"
 
 /* ---- c_calls.c ---- */
 
 enum {
     OCAML_RUNS_C = 1,
-    OCAML_RUNS_RUNTIME = 2,      /* it was stopped in what may be a function of the runtime */
-    OCAML_RESHAPES_HEAP = 4,     /* headers and lists of blocks may be half written */
+    OCAML_RUNS_RUNTIME = 2,  /* it was stopped in what may be a function of the runtime */
+    OCAML_RESHAPES_HEAP = 4, /* headers and lists of blocks may be half written */
     OCAML_COMPACTS = 8,
     OCAML_MARKS_OR_SWEEPS = 16,
-    OCAML_IS_IN_BARRIER = 32,    /* a store may not yet be in the remembered set */
+    OCAML_IS_IN_BARRIER = 32, /* a store may not yet be in the remembered set */
     OCAML_TAKES_RUNTIME_LOCK = 64
 };
 
@@ -40,5 +41,10 @@ typedef struct ocaml_local_roots {
 
 ocaml_local_roots ocaml_local_roots_of(vmg_reader *r);
 bool ocaml_next_local_root(ocaml_local_roots *roots);
+
+/* ---- runtime_lock.c: for the selected engine ---- */
+
+const char *ocaml_held_lock(vmg_session *s);
+bool ocaml_waits_for_runtime(vmg_reader *r, vmg_word futex, vmg_wait *wait);
 
 #endif

@@ -19,7 +19,8 @@ static vmg_word newest_block(vmg_reader *r) {
 }
 
 ocaml_local_roots ocaml_local_roots_of(vmg_reader *r) {
-    return (ocaml_local_roots){.blocks = vmg_list_from(r, newest_block(r), NEXT_BLOCK * OCAML_WORD)};
+    return (ocaml_local_roots){.blocks =
+                                   vmg_list_from(r, newest_block(r), NEXT_BLOCK * OCAML_WORD)};
 }
 
 static bool enter_block(ocaml_local_roots *roots) {
