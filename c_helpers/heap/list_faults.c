@@ -31,15 +31,18 @@ static bool is_changing(heap *h, node_id id) {
     return found;
 }
 
-static void announce(vmg_session *s, vmg_word address, const char *message, bool may_be_passing) {
-    if (may_be_passing)
+/* `how` has the flags of the reference at fault. */
+static void announce(vmg_session *s, vmg_word address, const char *message, unsigned how) {
+    if (how & VMG_REFERENCE_MAY_BE_MEANT)
+        vmg_note(s, "%s", message);
+    else if (how & VMG_REFERENCE_MAY_BE_HALF_WRITTEN)
         vmg_note(s, "unless a thread is halfway through a change, %s", message);
     else
         vmg_problem(s, address, "%s", message);
 }
 
 /* `step` is the reference at fault, if one is. */
-static void report(heap *h, node_id id, const char *step, const char *fault, bool may_be_passing) {
+static void report(heap *h, node_id id, const char *step, const char *fault, unsigned how) {
     char message[sizeof h->s->found.problems->message];
     vmg_text text = VMG_TEXT(message);
     if (step)
@@ -47,15 +50,15 @@ static void report(heap *h, node_id id, const char *step, const char *fault, boo
     vmg_print_node(h, &text, id);
     vmg_print(&text, " %s; that is ", fault);
     vmg_print_path(h, &text, id);
-    announce(h->s, h->nodes[id].address, message, may_be_passing);
+    announce(h->s, h->nodes[id].address, message, how);
 }
 
-static void report_root(vmg_session *s, const reference *r, bool may_be_passing) {
+static void report_root(vmg_session *s, const reference *r) {
     char message[sizeof s->found.problems->message];
     vmg_text text = VMG_TEXT(message);
     vmg_print(&text, *r->name ? "%s, %s, %s" : "%s%s %s", r->name, r->explanation, r->fault);
     vmg_mark_cut(&text);
-    announce(s, r->address, message, may_be_passing);
+    announce(s, r->address, message, r->how);
 }
 
 static void report_references(heap *h, node_id holder) {
@@ -63,11 +66,11 @@ static void report_references(heap *h, node_id holder) {
     bool may_be_passing = holder != FROM_ROOT && is_changing(h, holder);
     vmg_listen(h, holder, &(listener){is_faulty, keep_fault, &faults});
     FOR_EACH(r, faults.found) {
-        bool is_unsure = may_be_passing || r->how & VMG_REFERENCE_MAY_BE_HALF_WRITTEN;
+        r->how |= may_be_passing ? VMG_REFERENCE_MAY_BE_HALF_WRITTEN : 0;
         if (holder == FROM_ROOT)
-            report_root(h->s, r, is_unsure);
+            report_root(h->s, r);
         else
-            report(h, holder, r->is_of_object ? NULL : r->name, r->fault, is_unsure);
+            report(h, holder, r->is_of_object ? NULL : r->name, r->fault, r->how);
         if (may_be_passing)
             break;
     }
@@ -106,12 +109,13 @@ static void report_object(heap *h, node_id id) {
     if (h->nodes[id].marks & HAS_FAULT)
         report_references(h, id);
     if (is_left_unmarked(h, id))
-        report(h, id, NULL, "is reachable, but was left unmarked, and will be freed", false);
+        report(h, id, NULL, "is reachable, but was left unmarked, and will be freed", 0);
     if (!is_undercounted(h, id))
         return;
     vmg_print(&text, "has a reference count that is %lld below the references found",
               -(long long)h->nodes[id].surplus);
-    report(h, id, NULL, fault, is_changing(h, id) || has_changing_holder(h, id));
+    bool may_be_passing = is_changing(h, id) || has_changing_holder(h, id);
+    report(h, id, NULL, fault, may_be_passing ? VMG_REFERENCE_MAY_BE_HALF_WRITTEN : 0);
 }
 
 static bool is_suspect(const heap *h, node_id id) {

@@ -64,7 +64,8 @@ enum {
     /* To a table of the holder's fields: `.__dict__` and then `["x"]` are shown as `.x`. */
     VMG_REFERENCE_IS_TO_FIELDS = 32,
     VMG_REFERENCE_IS_TO_BOX = 64, /* such as a variable's cell: a path leaves out the step after */
-    VMG_REFERENCE_MAY_BE_HALF_WRITTEN = 128 /* so a fault in it is only a note */
+    VMG_REFERENCE_MAY_BE_HALF_WRITTEN = 128, /* so a fault in it is only a note */
+    VMG_REFERENCE_MAY_BE_MEANT = 256         /* its fault is odd but allowed, and so a note too */
 };
 
 /* In `references` it gives one of the object's, and in `roots` a root. Address 0 is none. One that

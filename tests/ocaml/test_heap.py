@@ -1,11 +1,12 @@
-"""OCaml's heap, against Gc.stat and Obj.reachable_words. tests/matrix runs these on each release."""
+"""OCaml's heap, against Gc.stat and Obj.reachable_words. tests/matrix runs later releases."""
 
 import json
 import re
+import shutil
 
 import pytest
 from heap.helpers import address_of, by_type, checked_while_stepping, found_after
-from ocaml.compilers import SMALL, SMALL_STACKS, stripped_copy
+from ocaml.compilers import PROGRAMS, SMALL, SMALL_STACKS, activated, stripped_copy
 from ocaml.oracle import THREADS, messages, printed_rows
 from support import LAUNCHER, run
 from support.debugger import Gdb
@@ -78,7 +79,7 @@ def test_each_kind_of_root_is_named(counted):
     assert ", of the C function heap_count_and_stop" in why["local"]["root"]
     assert why["shared"]["expression"] == "Holders[9][5]"
     assert why["label"]["expression"] == "Holders[3][5000][0][1]"
-    assert '= "5000"' in counted("vm print Holders[3][5000][0][1]")
+    assert counted("vm print Holders[3][5000][0][1]") == '"5000"\n'
     held = counted.json(f"vm referrers {addresses['frame']}")["objects"]
     assert {each["step"] for each in held if each["strength"] == "weak"} == {"<key 0>", "<key 5>"}
 
@@ -117,7 +118,7 @@ def test_a_stubs_mistake_is_found(faults, mistake, said):
     assert re.search(said, messages(faults.json("vm check -heap")))
     if mistake == "header":
         census = faults.json("vm heap")
-        assert not census["complete"] and census["problems"] and census["count"] > 20000
+        assert not census["complete"] and census["count"] > 20000
 
 
 def test_seeded_faults(faults, build):
@@ -128,8 +129,11 @@ def test_seeded_faults(faults, build):
     assert "its tag does not suit its size" in found_after(faults, ("char", pair - 8, 253))
     assert "has no code" in found_after(faults, ("char", pair - 8, 247), ("long", pair, 64))
     assert "has no table of operations" in found_after(faults, ("char", pair - 8, 255))
-    wild = found_after(faults, ("long", cells, 4096))
-    assert ("which is not allocated" in wild) if build.release >= "5" else wild == ""
+    faults(f"set *(long *) {cells} = 4096")
+    wild = faults.json("vm check -heap")
+    said = messages(wild) if build.release >= "5" else " ".join(wild["notes"])
+    assert re.search(r"\[0\] of .* points to 0x1000, .* that is Faults\[2\],", said)
+    assert len(wild["problems"] + wild["notes"]) == 1
 
 
 def test_a_wild_young_pointer_is_found_during_the_collection_that_will_follow_it(faults):
@@ -169,3 +173,15 @@ def test_no_false_alarm_while_it_collects(build, functions, stops, stride, note)
         found = checked_while_stepping(gdb, stops, stride)
         notes = " ".join(found["notes"] + gdb.json("vm check -heap")["notes"])
     assert found["alarms"] == [] and note in notes
+
+
+def test_the_globals_of_a_plugin_are_roots(build, tmp_path):
+    shutil.copy(PROGRAMS / "plugin.ml", tmp_path)
+    options = {"cwd": tmp_path, "env": activated(build.release)}
+    run("ocamlopt", "-g", "-shared", "plugin.ml", "-o", "plugin.cmxs", **options)
+    with Gdb(build("host.ml", "-I", "+dynlink", "dynlink.cmxa", prepared=False), env=SMALL) as gdb:
+        assert "SIGSEGV" in gdb(f"run {tmp_path / 'plugin.cmxs'}")
+        assert gdb.json("vm check -heap")["problems"] == []
+        strings = gdb.json("vm heap -all string")["objects"]
+        (kept,) = [each["address"] for each in strings if each["value"] == '"kkkkk"']
+        assert gdb.json(f"vm why {kept}")["expression"] == "Plugin[0]"

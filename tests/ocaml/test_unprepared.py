@@ -228,3 +228,13 @@ def test_bytecode_is_refused_by_name(tmp_path):
 def test_another_compilation_of_the_runtime_is_refused_without_symbols(build, stripped, tmp_path):
     program = stripped(build("calls.ml", *STATIC, "-runtime-variant", "d", prepared=False))
     assert "stripped of the runtime's symbols" in refusal(program, tmp_path)
+
+
+def test_without_symbols_blocks_are_counted_and_garbage_is_not_claimed(build, stripped):
+    program = build("faults.ml", "-ccopt", "-static", prepared=False, more=("heap_stubs.c",))
+    with Gdb(stripped(program)) as gdb:
+        address = run("nm", program).stdout.split(" T stopped")[0].split()[-1]
+        gdb(f"break *0x{address}", "run none")
+        census = gdb.json("vm heap")
+    assert census["count"] > 20000 and not census["garbage_is_certain"]
+    assert census["problems"] == [] and "without the runtime's symbols" in " ".join(census["notes"])

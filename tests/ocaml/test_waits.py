@@ -40,7 +40,7 @@ def test_waits_owners_and_a_deadlock_live_and_in_a_core(build, tmp_path):
         assert "Deadlock, in a cycle of 2" in gdb("vm tasks")
         core = gdb.core(tmp_path / "core")
         # The main thread lets go, and stays the last to have run OCaml.
-        gdb("set scheduler-locking on", "tbreak caml_enter_blocking_section", "continue", "finish")
-        assert summary(gdb.json("vm engines"), printed)[1] == []
+        gdb("continue")
+        assert summary(gdb.json("vm engines"), printed) == (blocked, [], 1)
     dumped = json.loads(run(LAUNCHER, "dump", "--json", program, core, check=False).stdout)
     assert summary(dumped["runtimes"][0], printed) == expected

@@ -4,6 +4,7 @@
 #include <caml/alloc.h>
 #include <caml/memory.h>
 #include <caml/mlvalues.h>
+#include <caml/signals.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
@@ -16,6 +17,7 @@ value heap_show(value name, value block);
 value heap_count_and_stop(value unit);
 value heap_pause(value unit);
 value heap_sleep_and_stop(value unit);
+value heap_stop_outside(value unit);
 value heap_hide(value block);
 value heap_unhide(value unit);
 value heap_pair_without_roots(value text);
@@ -61,6 +63,13 @@ value heap_pause(value unit) {
 value heap_sleep_and_stop(value unit) {
     nanosleep(&(struct timespec){.tv_nsec = 300000000}, NULL);
     stopped();
+    return unit;
+}
+
+value heap_stop_outside(value unit) {
+    caml_enter_blocking_section();
+    stopped();
+    caml_leave_blocking_section();
     return unit;
 }
 

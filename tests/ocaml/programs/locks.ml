@@ -1,8 +1,9 @@
 (* Threads that wait in each way, two of them for each other. It prints each one's Thread.id, and
-   stops in a thread that holds the runtime lock while another wants it. *)
+   stops in a thread that holds the runtime lock while another wants it, and then when none has it. *)
 
 external show : string -> 'a -> unit = "heap_show"
 external hold_and_stop : unit -> unit = "heap_sleep_and_stop"
+external stop_outside : unit -> unit = "heap_stop_outside"
 
 let first = Mutex.create ()
 let second = Mutex.create ()
@@ -30,7 +31,7 @@ let () =
   ignore (start "behind" (arrive (fun () -> Mutex.lock first)));
   ignore (start "sleeper" (arrive (fun () -> Mutex.lock guard; Condition.wait never guard)));
   ignore (start "joiner" (arrive (fun () -> Thread.join left)));
-  ignore (start "spinner" (arrive (fun () -> while true do Thread.yield () done)));
+  let spinner = start "spinner" (arrive (fun () -> while !ready > 0 do Thread.yield () done)) in
   while !ready < 6 do Thread.delay 0.01 done;
   for _ = 1 to 20 do Thread.delay 0.01 done;
   Gc.minor ();
@@ -38,4 +39,6 @@ let () =
   show "second" second;
   show "never" never;
   hold_and_stop ();
-  Thread.delay 1.
+  ready := 0;
+  Thread.join spinner;
+  stop_outside ()

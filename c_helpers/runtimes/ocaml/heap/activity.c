@@ -147,11 +147,14 @@ void ocaml_note_as_stored(ocaml_census *c, vmg_word address) {
         c->minor_heaps[i].newest_is_stored |= address == c->minor_heaps[i].young_ptr + OCAML_WORD;
 }
 
-/* C gets a block from caml_alloc_small or caml_alloc_shr before its fields are set. */
+/* C gets a block from caml_alloc_small or caml_alloc_shr before its fields are set, and may
+ * run the collector before it fills one that has no values. */
 bool ocaml_is_changing(vmg_session *s, const vmg_object *object) {
     const ocaml_census *c = ocaml_census_of(s);
+    bool only_collector_runs =
+        c->work & OCAML_MARKS_OR_SWEEPS && c->minor_heap_count == 1 && !c->is_moving;
     if (object->type == OCAML_DAMAGED_TYPE ||
-        (c->work & OCAML_MARKS_OR_SWEEPS && c->minor_heap_count == 1 && !c->is_moving))
+        (only_collector_runs && ocaml_tag_in(object->type) < OCAML_ABSTRACT_TAG))
         return false;
     if (!(object->flags & OCAML_IS_YOUNG))
         return ocaml_get(&c->in_hand, object->address) &&

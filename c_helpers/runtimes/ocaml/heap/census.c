@@ -37,6 +37,7 @@ static const vmg_heap_decoder heap_decoder = {
     .type_name = ocaml_name_type,
     .value = value_of_block,
     .is_changing = ocaml_is_changing,
+    .leaves_out = "stacks, and what blocks own outside the heap, such as a bigarray's data",
 };
 
 VMG_HEAP_DECODER("ocaml", heap_decoder);

@@ -70,8 +70,9 @@ typedef struct ocaml_census {
     ocaml_map list_verdicts;
     ocaml_map units;
     bool knows_units;
-    vmg_word finalisers[2], sought_root; /* for the tests that ocaml_static_in() is given */
-    bool has_noted_outsider;
+    vmg_word finalisers[2], sought_root,
+        passed_over; /* for the tests that ocaml_static_in() is given */
+    ocaml_map wild_fields;
 } ocaml_census;
 
 static inline ocaml_census *ocaml_census_of(vmg_session *s) {
@@ -123,6 +124,8 @@ void ocaml_add_old_blocks(vmg_session *s, ocaml_census *c);
 
 /* The object that a value refers to, for vmg_heap_refer(). */
 vmg_word ocaml_object_meant_by(vmg_session *s, ocaml_census *c, vmg_word value, unsigned *how);
+/* In OCaml 4: whether it leads to no memory at all. */
+bool ocaml_is_wild(vmg_session *s, vmg_word value);
 bool ocaml_refer(vmg_session *s, ocaml_census *c, vmg_word value, unsigned how);
 bool ocaml_discover(vmg_session *s, vmg_word address, vmg_object *object);
 void ocaml_refer_from_block(vmg_session *s, const vmg_object *object);

@@ -52,17 +52,9 @@ static vmg_word judge_young(vmg_session *s, ocaml_census *c, vmg_word pointer, u
     return 0;
 }
 
-/* OCaml 4 lets a value be any C pointer, so one that has lost its chunk cannot be called wrong. */
-static void note_outsider(vmg_session *s, ocaml_census *c, vmg_word pointer) {
+bool ocaml_is_wild(vmg_session *s, vmg_word value) {
     vmg_word ignored;
-    if (!pointer || c->has_noted_outsider || !vmg_heap_is_checking(s) || !ocaml_is_settled(c) ||
-        vmg_read_unsigned(s, pointer, 1, &ignored))
-        return;
-    c->has_noted_outsider = true;
-    vmg_note(s,
-             "a value is 0x%llx, where there is no memory. OCaml 4 allows any pointer outside "
-             "the heap, so none was judged",
-             pointer);
+    return value && !ocaml_has_domains(s) && !vmg_read_unsigned(s, value, 1, &ignored);
 }
 
 static vmg_word judge_unlisted(vmg_session *s, ocaml_census *c, vmg_word pointer, unsigned *how) {
@@ -70,10 +62,8 @@ static vmg_word judge_unlisted(vmg_session *s, ocaml_census *c, vmg_word pointer
     if (ocaml_is_young(c, pointer))
         return judge_young(s, c, pointer, how);
     ocaml_area area = ocaml_area_of(&r, pointer - OCAML_WORD);
-    if (area == OCAML_OUTSIDE && !ocaml_has_domains(s)) {
-        note_outsider(s, c, pointer);
-        return 0;
-    }
+    if (area == OCAML_OUTSIDE && !ocaml_has_domains(s))
+        return 0; /* OCaml 4 lets a value be any C pointer */
     if (!ocaml_is_settled(c) || !ocaml_has_domains(s))
         return pointer;
     const char *trouble = area == OCAML_MAJOR ? ocaml_block_at(&r, pointer).trouble : NULL;

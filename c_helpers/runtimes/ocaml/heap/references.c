@@ -1,7 +1,7 @@
 /* The references in a block, named as `vm print` numbers its fields. */
 #include "census.h"
 
-enum { WORDS_AT_ONCE = 256 };
+enum { WORDS_AT_ONCE = 256, MOST_WILD_MENTIONS = 4 };
 enum { EPHEMERON_DATA = 1, FIRST_KEY };
 enum { IS_LIST = 1, IS_NO_LIST };
 #define PAIR_TYPE ((vmg_word)2 << 8)
@@ -55,13 +55,26 @@ static unsigned strength_of(const vmg_object *object, vmg_word index, bool is_co
     return is_copy && !index ? VMG_REFERENCE_IS_GUESS : 0;
 }
 
+/* It may be a pointer whose chunk has gone, or a library's handle, of which there may be many. */
+static unsigned mention_if_wild(vmg_session *s, ocaml_census *c, vmg_word field, vmg_word value) {
+    ocaml_map *mentioned = &c->wild_fields;
+    if (!vmg_heap_is_checking(s) || !ocaml_is_settled(c) ||
+        (mentioned->count == MOST_WILD_MENTIONS && !ocaml_get(mentioned, field)) ||
+        !ocaml_is_wild(s, value))
+        return 0;
+    ocaml_put(s, mentioned, field, true);
+    vmg_heap_suspect(s, "points to 0x%llx, where there is no memory, as OCaml 4 allows", value);
+    return VMG_REFERENCE_MAY_BE_MEANT;
+}
+
 static void refer_from_field(vmg_session *s, ocaml_census *c, const vmg_object *object,
                              vmg_word index, vmg_word value, unsigned how) {
     vmg_word target = ocaml_object_meant_by(s, c, value, &how);
+    vmg_word field = object->address + index * OCAML_WORD;
     ocaml_note_as_stored(c, target);
     bool is_old = !(object->flags & (OCAML_IS_YOUNG | VMG_OBJECT_IS_STATIC));
     if (c->knows_remembered && is_old && !how && ocaml_is_young(c, target) &&
-        !ocaml_get(&c->remembered, object->address + index * OCAML_WORD)) {
+        !ocaml_get(&c->remembered, field)) {
         vmg_heap_suspect(s,
                          "points from old to young, to 0x%llx, and is not in the remembered set: "
                          "it was written without caml_modify or caml_initialize",
@@ -69,6 +82,8 @@ static void refer_from_field(vmg_session *s, ocaml_census *c, const vmg_object *
         if (c->work & (OCAML_IS_IN_BARRIER | OCAML_MARKS_OR_SWEEPS))
             how |= VMG_REFERENCE_MAY_BE_HALF_WRITTEN;
     }
+    if (!target && !how)
+        how = mention_if_wild(s, c, field, value);
     if (vmg_heap_refer(s, target, how))
         name_field(s, c, object, index, value);
 }

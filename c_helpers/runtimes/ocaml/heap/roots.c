@@ -46,11 +46,18 @@ static void refer_from_unit(vmg_reader *r, ocaml_census *c, vmg_word table) {
     }
 }
 
-/* Registering takes a lock, whose address comes first. */
-static bool is_list_of_units(vmg_reader *probe, vmg_word variable) {
-    vmg_word table = vmg_get_word(probe, vmg_get_word(probe, variable));
-    vmg_word header = vmg_get_word(probe, vmg_get_word(probe, table) - OCAML_WORD);
-    return (header & OCAML_COLOUR) == OCAML_COLOUR;
+static bool is_not_passed_over(vmg_reader *probe, vmg_word address) {
+    return address != ocaml_census_of(probe->session)->passed_over;
+}
+
+/* The static list of what Dynlink has loaded. OCaml 5 takes a lock before it adds to that. */
+static vmg_word first_loaded_unit(vmg_reader *r, ocaml_census *c) {
+    bool has_lock = ocaml_has_domains(r->session);
+    vmg_word registrar = ocaml_symbol_address(r->session, has_lock ? "caml_register_dyn_globals"
+                                                                   : "caml_register_dyn_global");
+    c->passed_over = has_lock ? ocaml_static_in(r, registrar, NULL) : 0;
+    vmg_word list = ocaml_static_in(r, registrar, is_not_passed_over);
+    return list ? vmg_get_word(r, list) : 0;
 }
 
 static void refer_from_modules(vmg_session *s, ocaml_census *c) {
@@ -64,10 +71,7 @@ static void refer_from_modules(vmg_session *s, ocaml_census *c) {
     for (unsigned i = 0;
          (table = ocaml_field(&r, units, i)) && ocaml_may_be_unit(&r, OCAML_DATA_SEGMENTS, i); i++)
         refer_from_unit(&r, c, table);
-    const char *registrar =
-        ocaml_has_domains(s) ? "caml_register_dyn_globals" : "caml_register_dyn_global";
-    vmg_word loaded = ocaml_static_in(&r, ocaml_symbol_address(s, registrar), is_list_of_units);
-    for (vmg_list each = vmg_list_from(&r, loaded ? vmg_get_word(&r, loaded) : 0, OCAML_WORD);
+    for (vmg_list each = vmg_list_from(&r, first_loaded_unit(&r, c), OCAML_WORD);
          vmg_list_next(&each);)
         refer_from_unit(&r, c, vmg_get_word(&r, each.node));
 }
