@@ -4,11 +4,17 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from bench_gprolog import CHECK, LATER_CALLS, READ, RUNS, peak_megabytes, seconds, spread
+from bench_gprolog import CHECK, LATER_CALLS, READ, RUNS, peak_megabytes, spread
 from swipl.session import SWIPL, started
 
 DEPTH = 1_000_000
 SHAPES = ("frames", "choices", "branches", "exited", "catches")
+
+
+def seconds(gdb, statement):
+    """Of GDB's processor time, which includes the kernel's reading."""
+    timed = f"timeit.timeit(lambda: {statement}, number=1, timer=time.process_time)"
+    return float(gdb(f"python import time, timeit; print({timed})"))
 
 
 def used(gdb):

@@ -15,14 +15,21 @@ SWIPL = Path(os.environ.get("VMGLASS_SWIPL", "/usr/bin/swipl"))
 IN_A_QUERY_OF_ITS_OWN = "cleanup"
 
 
+def includes(swipl):
+    """Installed, or in a build folder."""
+    home = re.search(r'PLBASE="(.*)"', run(swipl, "--dump-runtime-variables").stdout)[1]
+    return [f"-I{home}/include", f"-I{home}/../../src", f"-I{home}/../../src/os"]
+
+
+def library_of(swipl):
+    return Path(re.search(r"libswipl\S* => (\S+)", run("ldd", swipl.resolve()).stdout)[1])
+
+
 def environment(swipl, folder):
     library = folder / "foreign.so"
     if not library.exists():
-        home = re.search(r'PLBASE="(.*)"', run(swipl, "--dump-runtime-variables").stdout)[1]
-        includes = [f"-I{home}/include", f"-I{home}/../../src", f"-I{home}/../../src/os"]
-        run(
-            "gcc", "-O1", "-g", "-shared", "-fPIC", *includes, PROGRAMS / "foreign.c", "-o", library
-        )
+        options = ["-O1", "-g", "-shared", "-fPIC", *includes(swipl)]
+        run("gcc", *options, PROGRAMS / "foreign.c", "-o", library)
     return {"FOREIGN": str(library), "ACCOUNTS": str(folder / "accounts"), "LC_ALL": "C.UTF-8"}
 
 

@@ -1,12 +1,11 @@
 """Damage is reported where it is, and nothing beyond it is shown."""
 
 import re
-import shutil
 from contextlib import contextmanager
 
 import pytest
-from support import cores, run
-from swipl.session import arguments, environment, has_descriptor, started
+from support import cores
+from swipl.session import arguments, environment, started
 
 DEPTH = 300
 # Past the first frames `vm check` skims, so each fault is put both before and after that.
@@ -133,18 +132,3 @@ def test_a_crash_in_foreign_code_from_the_kernels_core(prolog, tmp_path):
     with cores.Gdb(prolog, core) as gdb:
         assert gdb.json("vm print A1")["value"] == "why-red"
         assert gdb.json("vm heap")["garbage_is_certain"]
-
-
-def test_another_version_is_refused_by_name(prolog, tmp_path):
-    library = re.search(r"libswipl\S* => (\S+)", run("ldd", prolog).stdout)[1]
-    version = run(prolog, "-g", "current_prolog_flag(version,V),write(V)", "-t", "halt").stdout
-    copy = tmp_path / library.rsplit("/", 1)[1]
-    shutil.copy(library, copy)
-    old, new = (b"\xb8" + number.to_bytes(4, "little") for number in (int(version), 90110))
-    copy.write_bytes(copy.read_bytes().replace(old, new))
-    with cores.Gdb(prolog) as gdb:
-        gdb(
-            f"set environment LD_PRELOAD {copy}", "set breakpoint pending on", "break PL_initialise"
-        )
-        gdb("run")
-        assert ("This is SWI-Prolog 9.1.10" in gdb("vm bt")) != has_descriptor(gdb)

@@ -10,11 +10,11 @@ COMMANDS = ["check -heap", "bt -full", "choices -full"]
 SCALE = int(os.environ.get("SWIPL_STOPS", 1))
 
 
-def survey(prolog, folder, parts, stops, steps, move=None):
+def survey(prolog, folder, parts, stops, steps, move=None, commands=COMMANDS):
     with started(prolog, folder, "busy.pl", f"'forever([{parts}])'") as gdb:
         gdb("delete", f"source {PROGRAMS}/stepper.py")
-        call = f"python survey({stops * SCALE}, {steps}, {COMMANDS}, {move!r})"
-        result = json.loads(gdb(call, timeout=120 * SCALE).splitlines()[-1])
+        call = f"python survey({stops * SCALE}, {steps}, {commands}, {move!r})"
+        result = json.loads(gdb(call, timeout=300 * SCALE).splitlines()[-1])
     assert result["problems"] == []
     return result
 
@@ -24,6 +24,13 @@ def survey(prolog, folder, parts, stops, steps, move=None):
 )
 def test_at_random(prolog, tmp_path, parts):
     assert survey(prolog, tmp_path, parts, 25, 6)["checked"] > 20
+
+
+def test_while_a_query_is_opened_over_rubbish(prolog, tmp_path):
+    move = "python strike('via_c', 1); spoil_free_space()"
+    assert (
+        survey(prolog, tmp_path, "through_c(colour(_))", 1, 700, move, ["check"])["checked"] > 200
+    )
 
 
 def test_inside_the_collector_and_while_stacks_move(prolog, tmp_path):

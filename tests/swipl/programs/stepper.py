@@ -27,6 +27,13 @@ def interrupt_after(seconds):
         gdb.execute("continue", to_string=True)
 
 
+def spoil_free_space():
+    """In a loop, what was left on a stack is often what is about to be written there."""
+    for zone in json.loads(gdb.execute("vm zones -json", to_string=True))["zones"]:
+        top = int(zone["start"], 16) + 8 * zone["used"]
+        gdb.selected_inferior().write_memory(top, b"A" * (int(zone["end"], 16) - top))
+
+
 def strike(function, farthest):
     gdb.Breakpoint(function, internal=True, temporary=True).silent = True
     gdb.execute("continue", to_string=True)

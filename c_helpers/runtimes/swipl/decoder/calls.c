@@ -87,8 +87,10 @@ static bool leave_query(vmg_reader *r, vmg_cursor *cursor, vmg_frame *frame) {
     frame->data[SW_SORT] = SW_UNPOSITIONED;
     frame->low = query;
     cursor->pointer[0] = vmg_get_word(r, query + SW_QUERY_OUTER_FRAME);
-    cursor->pointer[1] =
-        saved_position(r, vmg_get_word(r, query + SW_QUERY_PARENT), cursor->pointer[0]);
+    /* A new query's frame is published before the query is linked to the older one. */
+    vmg_word older =
+        query > engine->query ? engine->query : vmg_get_word(r, query + SW_QUERY_PARENT);
+    cursor->pointer[1] = saved_position(r, older, cursor->pointer[0]);
     sw_leave_query(r->session, cursor, query);
     return true;
 }

@@ -121,9 +121,9 @@ static sw_condition read_condition(vmg_reader *r, sw_engine *e) {
         return SW_AT_REST;
     bool has_saved = vmg_get_word(r, e->query + SW_QUERY_SAVED_FRAME) == e->frame;
     e->saved_pc = has_saved ? vmg_get_word(r, e->query + SW_QUERY_SAVED_PC) : 0;
-    return collects                                                     ? SW_COLLECTED
-           : has_saved || vmg_get_word(r, e->query + SW_QUERY_RETURNED) ? SW_AT_REST
-                                                                        : SW_RUNNING;
+    bool is_in_interpreter = !has_saved && !vmg_get_word(r, e->query + SW_QUERY_RETURNED) &&
+                             vmg_get_word(r, e->address + sw_number(s, SW_THROW_TARGET));
+    return collects ? SW_COLLECTED : is_in_interpreter ? SW_RUNNING : SW_AT_REST;
 }
 
 void sw_read_engine(vmg_session *s, vmg_word address, sw_engine *e) {
