@@ -505,6 +505,9 @@ typedef struct vmg_unwind {
         vmg_word value;
     } saved[8];
 } vmg_unwind;
+/* Optional, as `saved_count` when a frame is left to GDB: so is every frame with that pc, and GDB
+ * need not ask again until the program has run. */
+#define VMG_LEFT_AT_ANY_SP (~0U)
 
 /* The walker's own, from the descriptor. */
 VMG_API bool vmg_described_instruction(vmg_session *s, vmg_code *code,

@@ -166,9 +166,34 @@ static void json_frame(vmg_session *s, const vmg_frame *frame, const named_site 
     vmg_json_bool(s, "on_c_stack", frame->flags & VMG_FRAME_ON_C_STACK);
 }
 
+static void json_outline(vmg_session *s, const vmg_frame *frame, vmg_word index) {
+    const vmg_site *site = &vmg_site_of(s, frame)->site;
+    vmg_json_open(s, NULL, "{");
+    vmg_json_count(s, "index", index);
+    vmg_json_string(s, "procedure", site->procedure);
+    if (!*site->procedure)
+        vmg_json_string(s, "layout", frame->name);
+    vmg_json_string(s, "file", site->file);
+    vmg_json_optional(s, "line", site->line != 0, site->line);
+    vmg_json_address(s, "pc", frame->pc);
+    vmg_json_address(s, "anchor", frame->anchor);
+    vmg_json_bool(s, "on_c_stack", frame->flags & VMG_FRAME_ON_C_STACK);
+    vmg_json_bool(s, "guess", frame->flags & VMG_FRAME_IS_GUESS);
+    if (frame->flags & VMG_FRAME_LAGS) {
+        vmg_json_bool(s, "lags", true);
+        vmg_json_string(s, "note", frame->note);
+    }
+    vmg_json_arguments(s, frame);
+    vmg_json_close(s, "}");
+}
+
 void vmg_list_mixed_frame(vmg_session *s, const vmg_frame *frame, const vmg_cursor *cursor,
                           vmg_word index, vmg_word number, columns *widths, detail level) {
     cells c;
+    if (vmg_wants(s, VMG_OUTLINE)) {
+        json_outline(s, frame, index);
+        return;
+    }
     fill_cells(s, frame, &c);
     if (c.named->gdb_number)
         number = c.named->gdb_number - 1;

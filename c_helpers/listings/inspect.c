@@ -211,8 +211,10 @@ void vmg_list_unwinding(vmg_session *s) {
     vmg_unwind frame = {.pc = s->request->word, .sp = s->request->real};
     s->thread = -1;
     vmg_begin_document(s);
-    if (!s->machine->decoder.unwind || !s->machine->decoder.unwind(s, &frame))
+    if (!s->machine->decoder.unwind || !s->machine->decoder.unwind(s, &frame)) {
+        vmg_json_bool(s, "at_any_sp", frame.saved_count == VMG_LEFT_AT_ANY_SP);
         return;
+    }
     vmg_json_word(s, "pc", frame.pc);
     vmg_json_word(s, "sp", frame.sp);
     vmg_begin_list(s, "saved");

@@ -66,6 +66,8 @@ typedef enum detail { BRIEF, INLINE_SLOTS, EVERY_SLOT } detail;
 void vmg_show_slot_value(vmg_session *s, const vmg_slot *slot);
 void vmg_print_place(vmg_session *s, vmg_text *text, const vmg_slot *slot);
 void vmg_json_slot(vmg_session *s, const vmg_slot *slot);
+/* Only their names and values. */
+void vmg_json_arguments(vmg_session *s, const vmg_frame *frame);
 /* Its variables, and if `saved`, its bookkeeping: in lines, or as the two JSON arrays. */
 void vmg_list_slots(vmg_session *s, const vmg_frame *frame, bool saved, size_t indent,
                     detail level);

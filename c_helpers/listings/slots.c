@@ -126,6 +126,25 @@ static void json_slot_object(vmg_session *s, const vmg_slot *slot, const char *v
     vmg_json_close(s, "}");
 }
 
+void vmg_json_arguments(vmg_session *s, const vmg_frame *frame) {
+    vmg_slot slot;
+    vmg_begin_list(s, "slots");
+    for (unsigned i = 0; vmg_slot_at(s, frame, i, &slot); i++) {
+        if (slot.role != VMG_ARGUMENT)
+            continue;
+        source_name variable = vmg_source_name(s, frame, &slot);
+        vmg_text value = vmg_value_text(s);
+        vmg_print_slot(s, &value, &slot);
+        vmg_json_open(s, NULL, "{");
+        vmg_json_string(s, "name", *variable.text ? variable.text : slot.name);
+        vmg_json_text(s, "value", value.data, value.length);
+        vmg_json_string(s, "role", "argument");
+        vmg_json_bool(s, "guess", slot.flags & VMG_SLOT_IS_GUESS);
+        vmg_json_close(s, "}");
+    }
+    vmg_end_list(s);
+}
+
 static void list_group(vmg_session *s, const vmg_frame *frame, bool variables, size_t indent,
                        slot_lister *show) {
     vmg_slot slot;

@@ -86,7 +86,7 @@ static void list_the_rest(vmg_session *s, listing *l, vmg_word index) {
 static void list_frames(vmg_session *s, listing *l) {
     const vmg_frame *frame;
     vmg_word index = 0;
-    vmg_word resume = 0;
+    vmg_word resume = vmg_wants(s, VMG_FROM_FRAME) ? (vmg_word)s->request->frame : 0;
     vmg_word vm_frames = 0;
     for (; (frame = next_frame(s, l)); index++) {
         vm_frames += frame->layout != NATIVE_LAYOUT;

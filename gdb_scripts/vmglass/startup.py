@@ -12,8 +12,13 @@ if TYPE_CHECKING:
     from typing import Any
 
 
+_imported: dict[str, object] = {}
+
+
 def late(module: str, function: str) -> Any:
-    return getattr(__import__(f"vmglass.{module}", fromlist=[function]), function)
+    if module not in _imported:
+        _imported[module] = __import__(f"vmglass.{module}", fromlist=[function])
+    return getattr(_imported[module], function)
 
 
 def has_descriptors() -> bool:

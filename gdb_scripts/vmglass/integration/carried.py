@@ -1,13 +1,17 @@
 """Text that travels through GDB inside a value, for where GDB insists on one."""
 
-from typing import Optional
+from typing import Literal, Optional
 
 import gdb
 
 from ..session.state import untyped_gdb
 
-TEXT = b"\xffvmglass\xff"
-NODE = b"\xffvmglass\xfe"
+TEXT = b"\xffvmglas\xfd"
+NODE = b"\xffvmglas\xfe"
+ORDERS: dict[tuple[int, bytes], Literal["little", "big"]] = {
+    **{(int.from_bytes(mark, "little"), mark): "little" for mark in (TEXT, NODE)},
+    **{(int.from_bytes(mark, "big"), mark): "big" for mark in (TEXT, NODE)},
+}
 
 
 class TextPrinter:
@@ -19,22 +23,26 @@ class TextPrinter:
 
 
 def pack(text: str, mark: bytes) -> gdb.Value:
+    """As 64-bit words, since GDB gives Python an array only an element at a time."""
     data = mark + text.encode()
-    byte = gdb.selected_inferior().architecture().integer_type(8, False)
-    value: gdb.Value = untyped_gdb.Value(data, byte.array(len(data) - 1))
+    words = -(-len(data) // 8)
+    kind = gdb.selected_inferior().architecture().integer_type(64, False).array(words - 1)
+    value: gdb.Value = untyped_gdb.Value(data.ljust(8 * words, b"\xff"), kind)
     return value
 
 
 def unpack(value: gdb.Value, mark: bytes) -> Optional[str]:
     # Asking for the address of such an array would make GDB allocate a copy in the target.
-    if value.type.code != gdb.TYPE_CODE_ARRAY or value.is_lazy:
+    kind = value.type
+    if kind.code != gdb.TYPE_CODE_ARRAY or value.is_lazy or kind.sizeof < len(mark):
         return None
-    if value.type.sizeof < len(mark) or value.type.target().sizeof != 1:
+    if kind.target().sizeof != 8 or kind.target().code != gdb.TYPE_CODE_INT:
         return None
-    if any(int(value[index]) != byte for index, byte in enumerate(mark)):
+    order = ORDERS.get((int(value[0]), mark))
+    if not order:
         return None
-    data = bytes(int(value[index]) & 0xFF for index in range(len(mark), value.type.sizeof))
-    return data.decode(errors="backslashreplace")
+    data = b"".join([int(value[i]).to_bytes(8, order) for i in range(1, kind.sizeof // 8)])
+    return data.rstrip(b"\xff").decode(errors="backslashreplace")
 
 
 def text_value(text: str) -> gdb.Value:

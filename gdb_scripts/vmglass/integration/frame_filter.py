@@ -1,21 +1,22 @@
 """Puts VM frames into `backtrace`, MI and DAP, by the rule of c_helpers/stacks/mixing.c."""
 
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any, Iterable, Iterator, Optional
 
 import gdb
-from gdb.FrameDecorator import FrameDecorator  # type: ignore[import]
 
 from .. import Error, Refusal
 from ..session import native, queries, settings, terminal
 from ..session.queries import Document
 from ..wire.protocol import Flag
-from . import expanding
+from . import c_frames, expanding
 from .carried import text_value
 from .expanding import shown
 
-FIRST_BATCH = 64
+FIRST_BATCH, GROWTH = 6, 6
 MOST_FROM_TARGET = 1024
+shown_again = lru_cache(4096)(shown)
 
 
 class Name(str):
@@ -35,29 +36,32 @@ class Variable:
         self.frame, self.slot = frame, slot
 
     def symbol(self) -> Name:
-        return Name(shown(self.slot.get("variable") or self.slot["name"] or "?"))
+        return Name(shown_again(self.slot.get("variable") or self.slot["name"] or "?"))
 
     def value(self) -> gdb.Value:
         frame = self.frame
         if not terminal.is_dap():
             return text_value(expanding.text_of(self.slot))
-        scope = expanding.Node(frame["runtime"], frame["engine"], frame=frame["index"])
+        scope = expanding.Node(frame["batch"].runtime, frame["batch"].engine, frame=frame["index"])
         return expanding.value_of(scope, self.slot["name"] or "", self.slot)
 
 
-class VmFrame(FrameDecorator):  # type: ignore[misc]
+class VmFrame:
     """Borrows the C frame that runs it, which is what GDB selects for it."""
 
-    def __init__(self, base: Any, frame: Document) -> None:
-        super().__init__(base)
-        self.frame = frame
+    def __init__(self, borrowed: gdb.Frame, frame: Document) -> None:
+        self.borrowed, self.frame = borrowed, frame
+
+    def inferior_frame(self) -> gdb.Frame:
+        return self.borrowed
 
     def function(self) -> str:
         frame = self.frame
         name = frame["procedure"] or (f"<{frame['layout']}>" if frame["layout"] else "??")
-        marks = " [guess]" * bool(frame["guess"])
-        marks += f" [{frame['note']}]" if frame.get("lags") else ""
-        return shown(f"[vm] {name}" + marks)
+        if frame["guess"] or frame.get("lags"):
+            name += " [guess]" * bool(frame["guess"])
+            name += f" [{frame['note']}]" if frame.get("lags") else ""
+        return shown_again("[vm] " + name)
 
     def address(self) -> Optional[int]:
         # DAP insists on an address; in a backtrace, that of a bytecode would only be noise.
@@ -65,7 +69,7 @@ class VmFrame(FrameDecorator):  # type: ignore[misc]
         return int(self.frame["pc"] or "0", 16) if wanted else None
 
     def filename(self) -> Optional[str]:
-        return shown(self.frame["file"]) if self.frame["file"] else None
+        return shown_again(self.frame["file"]) if self.frame["file"] else None
 
     def line(self) -> Optional[int]:
         line: Optional[int] = self.frame["line"]
@@ -77,49 +81,62 @@ class VmFrame(FrameDecorator):  # type: ignore[misc]
         ]
 
     def frame_locals(self) -> list[Variable]:
-        return [
-            Variable(self.frame, slot) for slot in self.frame["slots"] if slot["role"] != "argument"
-        ]
+        batch = self.frame["batch"]
+        slots = batch.slots_of(self.frame) if batch else []
+        return [Variable(self.frame, slot) for slot in slots if slot["role"] != "argument"]
 
     def elided(self) -> None:
         return None
 
 
-class NativeFrame(FrameDecorator):  # type: ignore[misc]
-    """GDB's own decorator loses the name of a function whose last instruction is a call."""
+class Batch:
+    """Frames `first` to `end` of an engine. Most backtraces need only their outlines."""
 
-    def function(self) -> Any:
-        name = super().function()
-        return (self.inferior_frame().name() or "??") if isinstance(name, int) else name
+    def __init__(self, runtime: int, engine: int, first: int, end: int, on_host: bool) -> None:
+        self.runtime, self.engine, self.first, self.end = runtime, engine, first, end
+        self.on_host = on_host
+        self.is_outline = on_host and not terminal.is_dap()
 
+    def fetch(self, flags: int) -> Document:
+        flags |= Flag.FULL | Flag.NO_COUNTING | Flag.OWN_THREAD | Flag.FROM_FRAME
+        fields = {"runtime": self.runtime, "engine": self.engine, "frame": self.first}
+        wanted = queries.request("bt", flags, choice=-1, limit=self.end, **fields)
+        return queries.document(queries.without_source(wanted), self.on_host, may_switch=False)
 
-def batch_of(runtime: int, engine: int, count: int, on_host: bool) -> Document:
-    flags = Flag.FULL | Flag.NO_COUNTING | Flag.OWN_THREAD
-    wanted = queries.request("bt", flags, runtime=runtime, engine=engine, choice=-1, limit=count)
-    return queries.document(wanted, on_host, may_switch=False)
+    @cached_property
+    def in_full(self) -> dict[int, Any]:
+        try:
+            return {frame["index"]: frame["slots"] for frame in self.fetch(0)["frames"]}
+        except (Error, gdb.error):
+            return {}
+
+    def slots_of(self, frame: Document) -> Any:
+        return self.in_full.get(frame["index"], []) if self.is_outline else frame["slots"]
 
 
 def vm_frames(runtime: int, engine: int, on_host: bool) -> Iterator[Document]:
     """Fetched in growing batches, since `bt 5` on a runaway recursion must be quick. The target is
     called for only one, which is before GDB has begun to print frames."""
-    given, batch, anchor = 0, FIRST_BATCH if on_host else MOST_FROM_TARGET, 0
+    batch = Batch(runtime, engine, 0, FIRST_BATCH if on_host else MOST_FROM_TARGET, on_host)
+    anchor = 0
     while True:
         try:
-            found = batch_of(runtime, engine, batch, on_host)
+            found = batch.fetch(Flag.OUTLINE * batch.is_outline)
         except Refusal:
             return
         except (Error, gdb.error):
             if on_host:
                 return
             raise
-        for frame in found["frames"][given:]:
-            anchor = int(frame["anchor"] or "0", 16) or anchor
-            yield {**frame, "anchor": anchor, "runtime": runtime, "engine": engine}
+        for frame in found["frames"]:
+            frame["anchor"] = anchor = int(frame["anchor"] or "0", 16) or anchor
+            frame["batch"] = batch
+            yield frame
         if not found["omitted"] or not on_host:
             break
-        given, batch = batch, batch * 4
+        batch = Batch(runtime, engine, batch.end, batch.end * GROWTH, on_host)
     if found["omitted"]:
-        yield notice(f"frames past the newest {batch} are left out; use `vm bt`", anchor)
+        yield notice(f"frames past the newest {batch.end} are left out; use `vm bt`", anchor)
     for problem in found["problems"][:1]:
         yield notice(problem["message"], anchor)
 
@@ -156,19 +173,8 @@ class Pending:
             self.next = next(self.frames, None)
 
 
-def extent(frame: gdb.Frame) -> Optional[tuple[int, Optional[int]]]:
-    """The C stack that a real frame, or the real frame under an inlined one, occupies."""
-    try:
-        older = frame.older()
-        low = native.unsigned(frame.read_register("sp"))
-        high = native.unsigned(older.read_register("sp")) if older else None
-    except gdb.error:
-        return None
-    return None if frame.type() in (gdb.SIGTRAMP_FRAME, *native.IN_A_REAL_FRAME) else (low, high)
-
-
 def notice(message: str, anchor: int = 0) -> Document:
-    blank = dict.fromkeys(("pc", "file", "line", "guess", "on_c_stack", "layout"))
+    blank = dict.fromkeys(("pc", "file", "line", "guess", "on_c_stack", "layout", "batch"))
     return {**blank, "procedure": f"<{message}>", "anchor": anchor, "slots": []}
 
 
@@ -203,31 +209,33 @@ def every_pending() -> tuple[list[Pending], list[Document]]:
 def with_vm_frames(frames: Iterable[Any]) -> Iterator[Any]:
     """GDB numbers only the first entry that borrows a C frame, and only numbered frames can be
     selected. So VM frames borrow the frame before them, unless they stand in for this one."""
+    shown_again.cache_clear()
     try:
         engines, notices = every_pending()
     except (Error, gdb.error):
         engines, notices = [], []
+    places, extents = c_frames.Places(), c_frames.Extents()
     previous, floor = None, None
-    for decorated in frames:
-        real = decorated.inferior_frame()
-        bounds = extent(real) if engines else None
+    for decorated, frame, kind, place in c_frames.with_places(frames):
+        bounds = extents.of(frame, kind) if engines else None
         if bounds and floor is None:
-            floor = bounds[0] if previous or not real.newer() else 0
-        elif real.type() == gdb.SIGTRAMP_FRAME:
+            floor = bounds[0] if previous is not None or not frame.newer() else 0
+        elif kind == gdb.SIGTRAMP_FRAME:
             floor = None
         replaced = False
-        for frame in (
-            f for pending in engines if bounds for f in pending.take(floor or 0, *bounds)
-        ):
-            replaced |= bool(frame["on_c_stack"])
-            yield VmFrame(decorated if replaced or not previous else previous, frame)
+        for pending in engines:
+            for found in pending.take(floor or 0, *bounds) if bounds else ():
+                replaced |= bool(found["on_c_stack"])
+                yield VmFrame(frame if replaced or previous is None else previous, found)
+            if not pending.next:
+                engines = [each for each in engines if each.next]
         if not replaced:
-            yield NativeFrame(decorated)
+            yield places.decorate(decorated, frame, place)
         while notices:
-            yield VmFrame(decorated, notices.pop(0))
-        previous = decorated
+            yield VmFrame(frame, notices.pop(0))
+        previous = frame
     for pending in engines:
-        if previous and pending.next and not pending.next["anchor"]:
+        if previous is not None and pending.next and not pending.next["anchor"]:
             unplaced = notice("where these lie among the C frames is not known")
-            for frame in chain([unplaced, pending.next], pending.frames):
-                yield VmFrame(previous, frame)
+            for found in chain([unplaced, pending.next], pending.frames):
+                yield VmFrame(previous, found)

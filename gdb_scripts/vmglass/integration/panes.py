@@ -30,7 +30,7 @@ def message(title: str, text: str, width: int) -> Pane:
 
 
 def ask(query: str, flags: int = 0, **fields: Any) -> Document:
-    wanted = source_text.without_source(queries.request(query, flags, **fields))
+    wanted = queries.without_source(queries.request(query, flags, **fields))
     return queries.document(wanted, on_host=True)
 
 

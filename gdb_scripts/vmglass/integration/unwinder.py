@@ -6,9 +6,9 @@ import gdb
 
 from .. import Error
 from ..session import native, queries
+from ..session.state import state
 from ..wire.protocol import Request
 
-REAL_NAMES = {"pc": ("rip", "eip", "pc"), "sp": ("rsp", "esp", "sp", "r1")}
 _unwinding: list[object] = []
 
 
@@ -17,13 +17,37 @@ class FrameId(NamedTuple):
     pc: gdb.Value
 
 
-def caller_of(pc: int, sp: int) -> queries.Document:
+class Declined:
+    """The pcs that every runtime leaves to GDB, whatever the stack holds, at this stop."""
+
+    def __init__(self) -> None:
+        self.stop = state.stops
+        self.pcs: set[int] = set()
+        self.is_all = all(
+            each["readable"] and not each["unwinds"] for each in queries.all_runtimes()
+        )
+        registers = gdb.selected_inferior().architecture().registers()
+        self.register = next(filter(None, map(registers.find, native.REAL_NAMES["pc"])), "pc")
+
+
+def declined() -> Declined:
+    known = state.loaded("declined", lambda: [Declined()])
+    if known[0].stop != state.stops:
+        known[0] = Declined()
+    return known[0]
+
+
+def caller_of(pc: int, sp: int, known: Declined) -> queries.Document:
+    at_any_sp = True
     for runtime in queries.runtimes():
         if runtime["unwinds"]:
             wanted = Request("unwind", runtime=runtime["index"], word=pc, real=sp)
             found = queries.document(wanted, on_host=True, may_switch=False)
             if "pc" in found:
                 return found
+            at_any_sp &= found.get("at_any_sp", False)
+    if at_any_sp:
+        known.pcs.add(pc)
     return {}
 
 
@@ -46,7 +70,9 @@ def describe_caller(pending: Any, caller: queries.Document) -> Any:
         if name:
             info.add_saved_register(name, like(pending.read_register(name), word))
     for generic, model in (("pc", pc), ("sp", sp)):
-        real = next(name for name in REAL_NAMES[generic] if architecture.registers().find(name))
+        real = next(
+            name for name in native.REAL_NAMES[generic] if architecture.registers().find(name)
+        )
         info.add_saved_register(real, like(model, caller[generic]))
     return info
 
@@ -56,10 +82,10 @@ def unwind(pending: Any) -> Any:
         return None
     _unwinding.append(pending)
     try:
-        if not any(runtime["unwinds"] for runtime in queries.runtimes()):
+        known = declined()
+        if known.is_all or (pc := int(pending.read_register(known.register))) in known.pcs:
             return None
-        pc, sp = (native.unsigned(pending.read_register(name)) for name in ("pc", "sp"))
-        caller = caller_of(pc, sp)
+        caller = caller_of(pc, native.unsigned(pending.read_register("sp")), known)
         return describe_caller(pending, caller) if caller else None
     except (Error, gdb.error):
         return None

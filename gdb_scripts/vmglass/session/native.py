@@ -16,6 +16,7 @@ REGISTER_NAMES = {
     "aarch64": [f"x{n}" for n in range(31)] + ["sp"] + [""] * 32 + [f"d{n}" for n in range(32)],
     "powerpc": [f"{bank}{n}" for bank in "rf" for n in range(32)],
 }
+REAL_NAMES = {"pc": ("rip", "eip", "pc"), "sp": ("rsp", "esp", "sp", "r1")}
 IN_A_REAL_FRAME = (gdb.INLINE_FRAME, gdb.TAILCALL_FRAME)
 
 

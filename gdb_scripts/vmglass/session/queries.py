@@ -46,6 +46,10 @@ def request(query: str, flags: int = 0, **fields: Any) -> Request:
     return Request(query, int(flags), **{**defaults, **fields})
 
 
+def without_source(wanted: Request) -> Request:
+    return wanted._replace(flags=wanted.flags & ~Flag.WITH_SOURCE.value)
+
+
 def helpers_entry() -> tuple[int, int]:
     if native.is_core():
         raise Error(
@@ -117,8 +121,7 @@ def ask(query: str, flags: int = 0, **fields: Any) -> Document:
 def quietly(query: str, flags: int = 0, **fields: Any) -> Document:
     """Never runs the program's code. It is empty if there is no answer."""
     try:
-        wanted = request(query, flags, **fields)
-        return document(wanted._replace(flags=wanted.flags & ~Flag.WITH_SOURCE.value), True)
+        return document(without_source(request(query, flags, **fields)), on_host=True)
     except (Error, gdb.error):
         return {}
 

@@ -82,14 +82,10 @@ def read(position: Position) -> Source:
 
 def frame_at(index: int, on_host: bool) -> Document:
     wanted = queries.request("frame", Flag.NO_SLOTS, frame=index)
-    found = queries.document(without_source(wanted), on_host, may_switch=state.in_command)
+    found = queries.document(queries.without_source(wanted), on_host, may_switch=state.in_command)
     if not found.get("frames"):
         raise Error("; ".join(problem["message"] for problem in found["problems"]) + ".")
     return found
-
-
-def without_source(wanted: protocol.Request) -> protocol.Request:
-    return wanted._replace(flags=wanted.flags & ~Flag.WITH_SOURCE.value)
 
 
 def position_of(frame: Document, notes: list[str]) -> Position:

@@ -33,6 +33,8 @@ class Flag(IntFlag):
     OWN_THREAD = 1 << 16
     SINCE_MARK = 1 << 17
     BASENAMES = 1 << 18
+    FROM_FRAME = 1 << 28
+    OUTLINE = 1 << 29
     OWN_NUMBERS = 1 << 30
     CHILDREN = 1 << 20
     TAKEN_AS_C = 1 << 21

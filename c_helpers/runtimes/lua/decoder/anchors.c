@@ -16,7 +16,8 @@ static vmg_word outermost_handler(vmg_reader *r, vmg_word state) {
 static vmg_word next_interpreter(vmg_session *s, vmg_word *data) {
     vmg_native_frame native;
     vmg_symbol symbol;
-    while (vmg_native_frame_at(s, (unsigned)data[NATIVE_LEVEL], &native) && native.sp < data[END]) {
+    while (data[END] && vmg_native_frame_at(s, (unsigned)data[NATIVE_LEVEL], &native) &&
+           native.sp < data[END]) {
         data[NATIVE_LEVEL]++;
         if (native.sp > data[LAST_ANCHOR] &&
             vmg_symbol_at(s, native.pc - !native.interrupted, &symbol) &&
@@ -34,6 +35,11 @@ vmg_word vlua_anchor(vmg_reader *r, vmg_cursor *cursor, vmg_word status) {
         data[HANDLER] = outermost_handler(r, state);
         /* A yield drops a coroutine's C frames, so it may have fewer than its calls need. */
         data[END] = data[HANDLER] && vlua_resumer(s, state) ? data[HANDLER] : ~0ULL;
+        /* Unwinding is slow, and in a stripped program would find nothing. */
+        vmg_symbol interpreter;
+        if (!vmg_symbol_named(s, "luaV_execute", &interpreter.address) &&
+            !vmg_symbol_search(s, "luaV_execute", 0, &interpreter))
+            data[END] = 0;
         data[LAST_ANCHOR] = outermost_handler(r, vlua_resumed_by(s, state));
     }
     if (!data[IS_SHARED])

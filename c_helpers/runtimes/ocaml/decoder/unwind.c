@@ -60,20 +60,23 @@ static bool is_a_word_out(vmg_session *s, const raise_code *raise, unsigned symb
 /* Calls to the collector and to the bounds error come after a function's body, where its unwind
  * table leaves out any `try` that is open. GDB is right about the rest, and must be left to it:
  * `next` goes astray if two unwinders name one frame differently. */
-static vmg_word size_if_miscounted(vmg_reader *r, const vmg_unwind *frame) {
+static vmg_word size_if_miscounted(vmg_reader *r, vmg_unwind *frame) {
     vmg_session *s = r->session;
     ocaml_descriptor descriptor;
     if (is_a_word_out(s, &raise_from_ocaml, OCAML_RAISE_EXN, frame->pc) ||
         is_a_word_out(s, &raise_from_c, OCAML_RAISE_EXCEPTION, frame->pc))
         return OCAML_WORD;
-    if (!ocaml_find_descriptor(r, frame->pc, &descriptor) ||
-        !may_have_handler(r, frame->sp, descriptor.size))
+    frame->saved_count = VMG_LEFT_AT_ANY_SP;
+    if (!ocaml_find_descriptor(r, frame->pc, &descriptor))
         return 0;
     /* The address after a bounds error may also be the entry of the next function. */
     bool is_bound_error =
         ocaml_call_before(r, frame->pc).callee == vmg_constant(s, OCAML_BOUND_ERROR) &&
         ocaml_function_at(s, frame->pc) != frame->pc;
-    return descriptor.is_allocation || is_bound_error ? descriptor.size : 0;
+    if (!descriptor.is_allocation && !is_bound_error)
+        return 0;
+    frame->saved_count = 0;
+    return may_have_handler(r, frame->sp, descriptor.size) ? descriptor.size : 0;
 }
 
 bool ocaml_unwind(vmg_session *s, vmg_unwind *frame) {
