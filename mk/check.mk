@@ -19,13 +19,14 @@ FUZZ_SECONDS ?= 60
 # A second make, because which adapters can be built depends on what was just installed.
 define with_packages
 @if LIST_PACKAGES=$(LIST_PACKAGES) tools/need-packages $(sort $(1)); \
-	then $(MAKE) --no-print-directory run-$@; else [ $$? = 3 ]; fi
+	then $(MAKE) --no-print-directory $(2) run-$@; else [ $$? = 3 ]; fi
 endef
 
 .PHONY: demo test test-matrix fuzz bench lint format
 .PHONY: run-test run-test-matrix run-fuzz run-bench run-lint
 demo:
-	+$(call with_packages,$(BASE_PACKAGES) gprolog)
+	@[ -e $(BUILD)/bin/vmglass ] || [ -n "$(LIST_PACKAGES)" ] || echo 'Building vmglass first.' >&2
+	+$(call with_packages,$(BASE_PACKAGES) gprolog,-s)
 test fuzz:
 	+$(call with_packages,$(TEST_PACKAGES))
 test-matrix:

@@ -1,10 +1,14 @@
 /* vmglass flags. */
 #define _GNU_SOURCE
 #include <dirent.h>
+#include <limits.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
+
+#include <libiberty/hashtab.h>
 
 static bool has_flags(const char *runtimes, const char *name) {
     char *path = concat(runtimes, "/", name, "/flags", NULL);
@@ -24,10 +28,43 @@ static void list_runtimes(const char *runtimes, vmg_text *names) {
     free(entries);
 }
 
-static void print_filled(const char *template, const char *folder) {
-    const char *const places[][2] = {{"@DIR@", folder},
-                                     {"@LIB@", vmg_installed("lib")},
-                                     {"@INCLUDE@", vmg_installed("include")}};
+/* A shell, LD_PRELOAD or -Wl would split or expand a path with one of these. */
+static bool needs_quoting(const char *path) {
+    return strpbrk(path, " \t\n:,;&|<>()*?[$`\\\"'") != NULL;
+}
+
+/* `$(vmglass flags)` has no way to quote, so such a prefix is reached through a link in the user's
+ * cache. Null if that cannot be made. */
+static char *plain_prefix(void) {
+    char *prefix = vmg_installed("");
+    const char *cache = getenv("XDG_CACHE_HOME");
+    const char *home = getenv("HOME");
+    if (!needs_quoting(prefix))
+        return prefix;
+    char *base =
+        cache && *cache == '/' ? xstrdup(cache) : concat(home ? home : "", "/.cache", NULL);
+    char *folder = concat(base, "/vmglass", NULL);
+    char *link = xasprintf("%s/prefix-%08x", folder, htab_hash_string(prefix));
+    char target[PATH_MAX] = "";
+    if (!needs_quoting(link)) {
+        mkdir(base, 0700);
+        mkdir(folder, 0700);
+        if (symlink(prefix, link) == 0 ||
+            (readlink(link, target, sizeof target - 1) > 0 && vmg_same(target, prefix)))
+            return concat(link, "/", NULL);
+    }
+    vmg_say_error(
+        "'%s' cannot be passed unquoted, and neither can a link to it be made and used at '%s'. "
+        "Set XDG_CACHE_HOME to a writable folder with a plain name",
+        prefix, link);
+    return NULL;
+}
+
+static void print_filled(const char *template, const char *prefix, const char *runtime) {
+    const char *const places[][2] = {
+        {"@DIR@", concat(prefix, "lib/vmglass/runtimes/", runtime, NULL)},
+        {"@LIB@", concat(prefix, "lib", NULL)},
+        {"@INCLUDE@", concat(prefix, "include", NULL)}};
     while (*template) {
         size_t i = 0;
         while (i < LENGTH(places) && !vmg_after(template, places[i][0]))
@@ -63,8 +100,9 @@ int vmg_flags_command(int count, char **arguments) {
     if (!file)
         return vmg_say_error("the %s adapter has no hooks", name);
     char line[4096];
-    while (fgets(line, sizeof line, file))
-        print_filled(line, folder);
+    const char *prefix = plain_prefix();
+    while (prefix && fgets(line, sizeof line, file))
+        print_filled(line, prefix, name);
     fclose(file);
-    return vmg_finish_output(EXIT_SUCCESS);
+    return prefix ? vmg_finish_output(EXIT_SUCCESS) : EXIT_NO_REPORT;
 }

@@ -153,6 +153,8 @@ extern VMG_HIDDEN_ vmg_recorder vmg_recorder_;
 extern VMG_HIDDEN_ VMG_TLS_MODEL_ __thread uint64_t vmg_calls_;
 /* Until the thread has its own, a record with no ring and no rows. */
 extern VMG_HIDDEN_ VMG_TLS_MODEL_ __thread vmg_thread_record *vmg_thread_;
+/* That record's `ring_mask`, in bytes. */
+extern VMG_HIDDEN_ VMG_TLS_MODEL_ __thread uint64_t vmg_ring_mask_;
 
 VMG_HIDDEN_ void vmg_event_slowly_(unsigned kind, uintptr_t procedure, uintptr_t a, uintptr_t b,
                                    uintptr_t c);
@@ -166,8 +168,8 @@ VMG_HIDDEN_ uint64_t vmg_clock_(void);
 #define VMG_PORTABLE_
 #endif
 #endif
-#if defined(__x86_64__) && defined(__GCC_ASM_FLAG_OUTPUTS__) && !defined(__SANITIZE_THREAD__) &&   \
-    !defined(VMG_PORTABLE_)
+#if defined(__x86_64__) && defined(__LP64__) && defined(__GCC_ASM_FLAG_OUTPUTS__) &&               \
+    !defined(__SANITIZE_THREAD__) && !defined(VMG_PORTABLE_)
 /* A relaxed atomic load, less the instruction that compilers spend on loading it. */
 #define VMG_TEST_(word, bits)                                                                      \
     __extension__({                                                                                \
@@ -175,8 +177,20 @@ VMG_HIDDEN_ uint64_t vmg_clock_(void);
         __asm__ volatile("testl %2, %1" : "=@ccnz"(vmg_set_) : "m"(word), "ir"((unsigned)(bits))); \
         vmg_set_;                                                                                  \
     })
+#define VMG_ASSEMBLY_
+#define VMG_ROW_DIFFERS_(thread, offset, key)                                                      \
+    __extension__({                                                                                \
+        unsigned char vmg_differs_;                                                                \
+        __asm__("cmpq %1, %c4(%2,%3)"                                                              \
+                : "=@ccnz"(vmg_differs_)                                                           \
+                : "r"(key), "r"(thread), "r"(offset),                                              \
+                  "i"(offsetof(vmg_thread_record, allocators)), "m"((thread)->allocators));        \
+        vmg_differs_;                                                                              \
+    })
 static inline uint64_t vmg_bucket_(uint64_t value) {
     uint64_t highest = ~(uint64_t)0;
+    if (__builtin_constant_p(value))
+        return value ? 64 - (uint64_t)__builtin_clzll(value) : 0;
     __asm__("bsrq %1, %0" : "+r"(highest) : "r"(value) : "cc");
     return highest + 1;
 }
@@ -212,20 +226,49 @@ static inline vmg_event *vmg_claim_(vmg_thread_record *thread, uint64_t *commit)
     return (vmg_event *)(uintptr_t)thread->ring + (sequence & thread->ring_mask);
 }
 
+/* The same, or false if the thread has no ring: then both its sequence and its ring are 0. */
+static inline __attribute__((always_inline)) int vmg_try_claim_(vmg_event **event,
+                                                                uint64_t *commit) {
+    vmg_thread_record *thread = vmg_thread_;
+#ifdef VMG_ASSEMBLY_
+    uint64_t slot;
+    unsigned char lacks_ring;
+    __asm__("imulq %2, %3, %0; andq %4, %0; addq %5, %0"
+            : "=&r"(slot), "=@ccz"(lacks_ring)
+            : "i"(sizeof(vmg_event)), "m"(thread->next_sequence), "m"(vmg_ring_mask_),
+              "m"(thread->ring));
+    if (__builtin_expect(lacks_ring, 0))
+        return 0;
+    __asm__ volatile("incq %1; movq %1, %0" : "=r"(*commit), "+m"(thread->next_sequence) : : "cc");
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    *event = (vmg_event *)(uintptr_t)slot;
+#else
+    if (!thread->ring)
+        return 0;
+    *event = vmg_claim_(thread, commit);
+#endif
+    return 1;
+}
+
+/* No reader looks at the `b` of the other kinds, or at the `c` of any but a choice. */
+#define VMG_KINDS_WITH_B_                                                                          \
+    (VMG_EVENT_BIT(CHOICE) | VMG_EVENT_BIT(REDO) | VMG_EVENT_BIT(CUT) | VMG_EVENT_BIT(PUSH))
+
 static inline __attribute__((always_inline)) void
 vmg_event_(unsigned kind, uintptr_t procedure, uintptr_t a, uintptr_t b, uintptr_t c) {
-    vmg_thread_record *thread = vmg_thread_;
+    vmg_event *event;
     uint64_t commit;
-    if (kind == VMG_EVENT_HEAP || VMG_TEST_(vmg_recorder_.slow, 1U << kind) || !thread->ring) {
+    if (kind == VMG_EVENT_HEAP || VMG_TEST_(vmg_recorder_.slow, 1U << kind) ||
+        !vmg_try_claim_(&event, &commit)) {
         vmg_event_slowly_(kind, procedure, a, b, c);
         return;
     }
-    vmg_event *event = vmg_claim_(thread, &commit);
     event->kind = kind;
     event->call = vmg_calls_;
     event->procedure = procedure;
     event->a = a;
-    event->b = b;
+    if (VMG_KINDS_WITH_B_ >> kind & 1)
+        event->b = b;
     if (kind == VMG_EVENT_CHOICE)
         event->c = c;
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
@@ -243,6 +286,23 @@ static inline uint32_t vmg_allocator_index_(uint64_t key) {
 static inline __attribute__((always_inline)) void vmg_allocation_(unsigned kind, uint64_t bytes,
                                                                   uintptr_t procedure) {
     vmg_thread_record *thread = vmg_thread_;
+#ifdef VMG_ASSEMBLY_
+    /* Compilers spend an instruction on copying the procedure, and one on the row's address. */
+    uint64_t key = (uint64_t)procedure * 32;
+    if (!__builtin_constant_p(procedure))
+        __asm__("imulq $32, %1, %0" : "=r"(key) : "r"((uint64_t)procedure) : "cc");
+    key += vmg_allocator_key_(kind, 0);
+    uint64_t offset = vmg_allocator_index_(key) * sizeof(vmg_allocator_row);
+    if (__builtin_expect(kind >= VMG_ALLOCATION_KINDS || VMG_ROW_DIFFERS_(thread, offset, key),
+                         0)) {
+        vmg_allocation_slowly_(kind, bytes, procedure, 0);
+        return;
+    }
+    __asm__("incq %c3+8(%1,%2); addq %4, %c3+16(%1,%2)"
+            : "+m"(thread->allocators)
+            : "r"(thread), "r"(offset), "i"(offsetof(vmg_thread_record, allocators)), "er"(bytes)
+            : "cc");
+#else
     uint64_t key = vmg_allocator_key_(kind, procedure);
     vmg_allocator_row *row = thread->allocators + vmg_allocator_index_(key);
     if (__builtin_expect(kind >= VMG_ALLOCATION_KINDS || row->key != key, 0)) {
@@ -250,10 +310,9 @@ static inline __attribute__((always_inline)) void vmg_allocation_(unsigned kind,
         return;
     }
     row->count++;
-    thread->allocations[kind].sizes[vmg_bucket_(bytes)]++;
-    /* Apart from the count, or compilers spend more on making the two additions one. */
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
     row->bytes += bytes;
+#endif
+    thread->allocations[kind].sizes[vmg_bucket_(bytes)]++;
 }
 
 #ifdef __cplusplus

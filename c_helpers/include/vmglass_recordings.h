@@ -62,7 +62,7 @@ typedef struct vmg_event {
     uint64_t kind;
     uint64_t call;
     uint64_t procedure;
-    uint64_t a, b, c, d; /* the hook's other arguments, in order */
+    uint64_t a, b, c, d; /* the hook's other arguments, in order; any beyond them may be stale */
 } vmg_event;
 
 /* Beside an event, in a ring of the same length, when there is more to say. */

@@ -6,6 +6,7 @@ typedef struct listing {
     const stack *chain; /* for ONE_STACK */
     const char *noun;
     detail level;
+    vmg_word notes; /* that there were before the walk */
     mixed_walk frames;
     visited seen;
     fold_plan plan;
@@ -105,10 +106,11 @@ static void list_frames(vmg_session *s, listing *l) {
                                  l->level);
     }
     if (!index && !vmg_json(s) && !l->frames.vm.damaged && !vmg_met_damage(s))
-        vmg_line(s, "No %ss.", l->noun);
+        vmg_line(s, "No %ss%s.", l->noun, s->found.notes_made > l->notes ? " could be read" : "");
 }
 
 static void list(vmg_session *s, listing *l, const char *key) {
+    l->notes = s->found.notes_made;
     if (!restart(s, l))
         return;
     plan_listing(s, l);

@@ -14,6 +14,7 @@ enum { RECORDS_KEPT = 32 };
 static vmg_thread_record unattached;
 VMG_TLS_MODEL_ __thread uint64_t vmg_calls_;
 VMG_TLS_MODEL_ __thread vmg_thread_record *vmg_thread_ = &unattached;
+VMG_TLS_MODEL_ __thread uint64_t vmg_ring_mask_;
 VMG_TLS_MODEL_ __thread local *vmg_local;
 static VMG_TLS_MODEL_ __thread bool unable;
 static pthread_key_t exit_key;
@@ -106,6 +107,8 @@ local *vmg_attach(void) {
         __atomic_add_fetch(SHARED_WORD(store->thread_count), 1, __ATOMIC_RELAXED);
     self->record->calls_address = (uintptr_t)&vmg_calls_;
     pthread_setspecific(exit_key, self);
+    vmg_ring_mask_ = self->record->ring_mask * sizeof(vmg_event);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
     vmg_thread_ = self->record;
     unable = false;
     return vmg_local = self;

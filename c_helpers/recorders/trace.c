@@ -26,6 +26,7 @@ static bool is_selected(local *self, const vmg_event *event) {
 static bool has_ring(vmg_thread_record *thread) {
     if (!thread->ring) {
         thread->ring_mask = vmg_configuration.ring_events - 1;
+        vmg_ring_mask_ = thread->ring_mask * sizeof(vmg_event);
         thread->ring = (uintptr_t)vmg_take_store(vmg_configuration.ring_events * sizeof(vmg_event));
     }
     return thread->ring != 0;

@@ -46,6 +46,7 @@ bool vmg_note(vmg_session *s, const char *format, ...) {
     va_start(arguments, format);
     compose(found.message, sizeof found.message, format, arguments);
     va_end(arguments);
+    f->notes_made++;
     if (is_among(f->notes, f->notes_seen < MAX_NOTES ? f->notes_seen : MAX_NOTES, &found))
         return false;
     if (f->notes_seen < MAX_NOTES)

@@ -45,6 +45,7 @@ typedef struct findings {
     unsigned problem_count;
     unsigned caveat_count; /* the first problems, which are about the files */
     vmg_word notes_seen;
+    vmg_word notes_made; /* repeated ones too */
     problem problems[MAX_PROBLEMS];
     problem notes[MAX_NOTES];
     char refusal[2048];

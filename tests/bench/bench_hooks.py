@@ -8,7 +8,7 @@ from support import LAUNCHER, run
 from support.examples import compiled, example, twostack, workspace
 
 COSTS = Path(__file__).parent / "programs" / "hook_costs.c"
-NOTHING, CALL, REDO, ALLOCATION, PRINT = range(5)
+NOTHING, CALL, REDO, ALLOCATION, PRINT, EXIT, FIXED_ALLOCATION = range(7)
 COUNT = 100_000
 
 
@@ -35,9 +35,11 @@ def hook_costs():
     print(f"  compiled out          {each(CALL, '-UVMG_HOOKS'):5}  (goal 0)")
     print(f"  disabled call         {each(CALL):5}  (goal 3)")
     print(f"  disabled redo         {each(REDO):5}  (goal 3)")
-    print(f"  recorded call         {recorded:5}  (goal 30)")
+    print(f"  recorded call         {recorded:5}  (goal 15)")
+    print(f"  recorded exit         {each(EXIT, recorders='trace'):5}  (goal 15)")
     print(f"  fprintf of the same   {printed:5}  = {printed / recorded:.0f} times (goal 60)")
-    print(f"  untimed allocation    {each(ALLOCATION, recorders='allocs'):5}  (goal 20)")
+    print(f"  untimed allocation    {each(ALLOCATION, recorders='allocs'):5}  (goal 12)")
+    print(f"  one of a fixed size   {each(FIXED_ALLOCATION, recorders='allocs'):5}  (goal 12)")
 
 
 def edge_costs():

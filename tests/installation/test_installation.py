@@ -1,5 +1,7 @@
 """Installed from the tarball or a git URL, with the sources gone, vmglass does its main job."""
 
+import os
+import shlex
 import shutil
 
 import pytest
@@ -28,8 +30,14 @@ def files_under(folder):
 
 
 @pytest.mark.parametrize("obtain", [from_tarball, from_git])
-def test_the_main_job_without_the_checkout(obtain, tmp_path):
-    checkout, prefix = obtain(tmp_path), tmp_path / "prefix"
+def test_the_main_job_without_the_checkout(obtain, tmp_path, monkeypatch):
+    spaces = " with spaces" * (obtain is from_git)
+    checkout, prefix = obtain(tmp_path), tmp_path / f"prefix{spaces}"
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    if spaces:
+        checkout = checkout.rename(tmp_path / "a checkout")
+        shown = run("make", "-j2", "demo", cwd=checkout, env=PLAIN_MAKE).stdout
+        assert "(gdb) vm choices\n#0" in shown and "-o " not in shown and "make" not in shown
     run("make", "-s", "-j2", "install", f"PREFIX={prefix}", cwd=checkout, env=PLAIN_MAKE)
     shutil.rmtree(checkout)
     launcher = prefix / "bin" / "vmglass"
@@ -43,13 +51,37 @@ def test_the_main_job_without_the_checkout(obtain, tmp_path):
     assert "retry at sel/3+" in printed and "A2 = [1,2,3,4,5,6,7,8]" in printed
 
     searching = {"PKG_CONFIG_PATH": str(prefix / "lib/pkgconfig")}
-    options = run("pkg-config", "--cflags", "--libs", "vmglass", env=searching).stdout.split()
+    options = shlex.split(run("pkg-config", "--cflags", "--libs", "vmglass", env=searching).stdout)
     script = run("pkg-config", "--variable=script", "vmglass", env=searching).stdout.strip()
+    script = script.replace("\\ ", " ")
     run("gcc", "-g", *sources("tutorial"), *options, "-o", tmp_path / "tiny")
     with stopped(
         tmp_path / "tiny", "", "set vm helpers target", at="divides", script=script
     ) as gdb:
         assert procedures(gdb) == ["check/1", "solve/0"]
+
+
+def test_flags_of_a_prefix_with_spaces_can_be_used_unquoted(tmp_path):
+    prefix = tmp_path / "my tools, v2"
+    where = ["-C", ROOT, f"BUILD={BUILD.relative_to(ROOT)}", f"PREFIX={prefix}"]
+    run("make", "-s", "install", *where, env={"MAKEFLAGS": ""})
+    found = {
+        "PATH": f"{prefix}/bin:/usr/bin:{os.environ['PATH']}",
+        "XDG_CACHE_HOME": f"{tmp_path}/cache",
+    }
+    script = f"""set -e
+        gplc --no-top-level {shlex.quote(str(QUEENS))} $(vmglass flags gprolog --hooks) -o queens
+        VMGLASS=profile VMGLASS_REPORT=counts.json ./queens </dev/null
+        vmglass export callgrind counts.json
+        LD_PRELOAD=$(vmglass flags cpython) python3.11 -c 'print(*open("/proc/self/maps"))'
+        vmglass -nx -batch -ex 'vm info' queens"""
+    printed = run("sh", "-c", script, env=found, cwd=tmp_path).stdout
+    assert "sel/3" in printed and "Hooks: yes" in printed
+    assert f"{prefix}/lib/vmglass/runtimes/cpython/libvmglass-cpython.so" in printed
+    refused = run(
+        "vmglass", "flags", "gprolog", env={**found, "XDG_CACHE_HOME": str(prefix)}, check=False
+    )
+    assert refused.returncode and not refused.stdout and "Set XDG_CACHE_HOME" in refused.stderr
 
 
 def test_destdir_and_uninstall(tmp_path):

@@ -68,43 +68,33 @@ class Places:
         return self.classes[place](frame)
 
 
-def with_places(frames: Iterable[Any]) -> Iterator[tuple[Any, gdb.Frame, int, object]]:
-    """Each with its frame, its type, and a key that is equal only for the same place in the code.
+class Survey:
+    """Gives each decorated frame with its own frame, its type, its place and its extent.
 
-    Inlined frames share a pc, and that of a frame which was interrupted is no return address."""
-    newer: object = "newest"
-    for decorated in frames:
-        frame = decorated.inferior_frame()
-        kind = frame.type()
-        try:
-            place: object = (frame.pc(), kind, newer)
-        except gdb.error:
-            place = object()
-        yield decorated, frame, kind, place
-        newer = None if kind == gdb.NORMAL_FRAME else place
+    Places are equal only at the same point of the code: inlined frames share a pc, and that of a
+    frame which was interrupted is no return address. An extent is the C stack that a real frame
+    occupies; it ends where the next begins, so each frame is given one frame late."""
 
+    def __init__(self, frames: Iterable[Any], needs_extents: bool) -> None:
+        self.frames, self.needs_extents = frames, needs_extents
 
-class Extents:
-    """The C stack that each real frame occupies. One frame's end is the next one's start."""
-
-    def __init__(self) -> None:
-        architecture = gdb.selected_inferior().architecture()
-        found = (architecture.registers().find(name) for name in native.REAL_NAMES["sp"])
-        self.register: Any = next(filter(None, found), "sp")
-        self.mask = (1 << 8 * native.word_size()) - 1
-        self.older: Optional[gdb.Frame] = None
-        self.high = 0
-
-    def of(self, frame: gdb.Frame, kind: int) -> Optional[Extent]:
-        if kind in NO_EXTENT:
-            return None
-        try:
-            is_next = self.older is not None and frame == self.older
-            low = self.high if is_next else int(frame.read_register(self.register)) & self.mask
-            self.older, older = None, frame.older()
-            if older is None:
-                return low, None
-            self.older, self.high = older, int(older.read_register(self.register)) & self.mask
-        except gdb.error:
-            return None
-        return low, self.high
+    def __iter__(self) -> Iterator[tuple[Any, gdb.Frame, int, object, Optional[Extent]]]:
+        registers = gdb.selected_inferior().architecture().registers()
+        sp: Any = next(filter(None, map(registers.find, native.REAL_NAMES["sp"])), "sp")
+        newer: object = "newest"
+        held: Any = None
+        low = None
+        for decorated in self.frames:
+            frame = decorated.inferior_frame()
+            kind = frame.type()
+            try:
+                place: object = (frame.pc(), kind, newer)
+                high = int(frame.read_register(sp)) if self.needs_extents else None
+            except gdb.error:
+                place, high = object(), None
+            if held:
+                yield *held, None if low is None or high is None else (low, high)
+            held, low = (decorated, frame, kind, place), None if kind in NO_EXTENT else high
+            newer = None if kind == gdb.NORMAL_FRAME else place
+        if held:
+            yield *held, None if low is None else (low, None)

@@ -160,6 +160,9 @@ class Pending:
         self.frames = vm_frames(runtime, engine, on_host)
         self.next = next(self.frames, None)
 
+    def may_be_below(self, high: Optional[int]) -> bool:
+        return self.next is not None and (high is None or self.next["anchor"] < high)
+
     def take(self, floor: int, low: int, high: Optional[int]) -> Iterator[Document]:
         """Those in a C frame's extent. Any below it were in frames that were not asked for, unless
         they are below `floor`, and so on another stack."""
@@ -214,21 +217,24 @@ def with_vm_frames(frames: Iterable[Any]) -> Iterator[Any]:
         engines, notices = every_pending()
     except (Error, gdb.error):
         engines, notices = [], []
-    places, extents = c_frames.Places(), c_frames.Extents()
+    engines = [each for each in engines if each.next]
+    places, survey = c_frames.Places(), c_frames.Survey(frames, bool(engines))
     previous, floor = None, None
-    for decorated, frame, kind, place in c_frames.with_places(frames):
-        bounds = extents.of(frame, kind) if engines else None
+    for decorated, frame, kind, place, bounds in survey:
         if bounds and floor is None:
             floor = bounds[0] if previous is not None or not frame.newer() else 0
         elif kind == gdb.SIGTRAMP_FRAME:
             floor = None
         replaced = False
         for pending in engines:
-            for found in pending.take(floor or 0, *bounds) if bounds else ():
+            if not bounds or not pending.may_be_below(bounds[1]):
+                continue
+            for found in pending.take(floor or 0, *bounds):
                 replaced |= bool(found["on_c_stack"])
                 yield VmFrame(frame if replaced or previous is None else previous, found)
             if not pending.next:
                 engines = [each for each in engines if each.next]
+                survey.needs_extents = bool(engines)
         if not replaced:
             yield places.decorate(decorated, frame, place)
         while notices:

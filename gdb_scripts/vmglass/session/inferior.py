@@ -10,10 +10,11 @@ import gdb
 from ..wire import library
 from ..wire.program import Listed
 from ..wire.protocol import Answer, Ask, Question, from_bytes
-from . import loaded, native, sources
+from . import loaded, native, replay, sources
 from .state import raw, state, untyped_gdb
 
 INTERRUPTED, SIGNAL = 1, 2
+CAVEAT_IS_NOTE = 1
 PROGRESS_AFTER = 1.0
 ADDRESS_AND_SYMBOL = re.compile(r"<(.+?)(?:\+(\d+))?>$")
 
@@ -29,6 +30,8 @@ class Inferior:
         self.progress = progress
         self.next_report = time.monotonic() + PROGRESS_AFTER
         self.bytes_read = 0
+        self.lacked_a_register = False
+        self.replay_caveat: Optional[int] = None
         self.work = "Walking:"
 
     def __enter__(self) -> "Inferior":
@@ -64,7 +67,12 @@ class Inferior:
     def ask_caveat(self, question: Question) -> Optional[Answer]:
         if question.a < len(self.own_caveats):
             return Answer(text=self.own_caveats[question.a])
-        return self.program.answer(question._replace(a=question.a - len(self.own_caveats)))
+        index = question.a - len(self.own_caveats)
+        if self.lacked_a_register and self.replay_caveat in (None, index):
+            if not self.program.answer(question._replace(a=index)):
+                self.replay_caveat = index
+                return Answer(CAVEAT_IS_NOTE, text=replay.REGISTERS_ARE_STALE)
+        return self.program.answer(question._replace(a=index))
 
     def ask_progress(self, question: Question) -> None:
         self.work = f"{question.text}: {question.a} objects,"
@@ -95,10 +103,17 @@ class Inferior:
         file = from_bytes(raw(lambda: position.symtab.filename)) if position.symtab else ""
         return Answer(position.line or 0, frame.level() + 1, text=f"{frame.name() or ''}\n{file}")
 
+    @cached_property
+    def stale_registers(self) -> set[str]:
+        return replay.stale_registers()
+
     def ask_register(self, question: Question) -> Optional[Answer]:
         frame = self.threads.frame(question.thread, question.a)
         name = frame and native.register_name(frame.architecture(), question.b)
         if frame is None or not name:
+            return None
+        if name in replay.UNRESTORED and name in self.stale_registers:
+            self.lacked_a_register = True
             return None
         value = frame.read_register(name)
         return None if value.is_optimized_out else Answer(native.unsigned(value))

@@ -25,14 +25,17 @@ LOOP(nothing, (void)0)
 LOOP(calls, VMG_HOOK_CALL(procedure, word))
 LOOP(redos, VMG_HOOK_REDO(procedure, word, word))
 LOOP(allocations, VMG_HOOK_ALLOCATION(0, word, procedure))
+LOOP(exits, VMG_HOOK_PROCEED(procedure))
+LOOP(fixed_allocations, VMG_HOOK_ALLOCATION(0, 48, procedure))
 LOOP(prints, fprintf(sink, "%7ld %9ld  call %s from %s+%lu\n", i, i, "place/4", "queens/2",
                      (unsigned long)word))
 
 int main(int argc, char **argv) {
-    static void (*const loops[])(long) = {nothing, calls, redos, allocations, prints};
+    static void (*const loops[])(long) = {
+        nothing, calls, redos, allocations, prints, exits, fixed_allocations};
     sink = fopen("/dev/null", "w");
     if (argc != 3 || !sink)
         return 2;
-    loops[strtoul(argv[1], NULL, 10) % 5](strtol(argv[2], NULL, 10));
+    loops[strtoul(argv[1], NULL, 10) % 7](strtol(argv[2], NULL, 10));
     return fclose(sink);
 }

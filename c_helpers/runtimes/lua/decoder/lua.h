@@ -60,6 +60,7 @@ typedef struct vlua_states {
     unsigned capacity;
     bool has_searched_data;
     vmg_sighting first, last; /* of the C stack that is being searched */
+    vmg_word no_states[128];  /* words that were tried: a deep stack repeats them */
     vlua_state few[VLUA_FEW_STATES];
 } vlua_states;
 /* Reads through a probe. */

@@ -16,7 +16,7 @@ vmg_word vlua_peek(vmg_reader *r, vmg_word address, unsigned size) {
 vmg_word vlua_universe_of(vmg_session *s, vmg_word address) {
     vmg_reader r = vmg_probing(s);
     unsigned size = vmg_word_size(s);
-    if (address < 4096 || address % size ||
+    if (address < 4096 || address % size || address >> 48 & 0xff ||
         vlua_peek(&r, LUA_AT(&r, address, string, kind), 1) != LUA_THREAD)
         return 0;
     vmg_word shared = vlua_peek(&r, LUA_AT(&r, address, thread, universe), size);
@@ -87,9 +87,12 @@ static bool see_word(vmg_session *s, const vmg_sighting *seen, void *context) {
         leave_stack(found);
     found->first = found->first.at ? found->first : *seen;
     found->last = *seen;
-    vmg_word shared = vlua_universe_of(s, seen->word);
-    if (!shared)
+    vmg_word *tried = &found->no_states[seen->word * 0x9e3779b97f4a7c15ULL >> 57];
+    vmg_word shared = *tried == seen->word ? 0 : vlua_universe_of(s, seen->word);
+    if (!shared) {
+        *tried = seen->word;
         return true;
+    }
     vmg_reader r = vmg_reading(s, "a Lua state");
     return add_state(s, found, seen->word, shared, seen) &&
            add_state(s, found, vlua_main_thread(&r, shared), shared, seen);
