@@ -115,6 +115,10 @@ void vmg_switch_on(unsigned switches);
 void vmg_switch_off(unsigned switches);
 /* Whether a hook for any of these event bits or switches would do anything. */
 #define VMG_HOOK_WANTED(bits) VMG_WANTS_(bits)
+/* For hooks that take themselves out of the runtime while nothing is wanted, and so have
+ * VMG_MAY_SLEEP among their events. Whatever changes a setting, GDB too, then stores `value` in
+ * `*word` if that is 0, which must make the runtime put them back. */
+void vmg_wake_by(uintptr_t *word, uintptr_t value);
 /* Which VMG_EVENT_BITs are traced; all, at first. */
 void vmg_trace_kinds(unsigned kinds);
 /* Traces only some calls: "100-200,5000-", "NAME:N" for the N calls after each entry to a

@@ -27,6 +27,8 @@ enum {
 };
 #define VMG_EVENT_BIT(kind) (1U << VMG_EVENT_##kind)
 #define VMG_ALL_EVENTS ((1U << VMG_EVENT_KINDS) - 1)
+/* Beside the events that hooks report: they report none while nothing is wanted. */
+#define VMG_MAY_SLEEP (1U << 30)
 
 /* What can be switched on. They lie above the event bits, so that one word holds both. */
 enum {
@@ -191,6 +193,9 @@ typedef struct vmg_recorder {
     vmg_break breaks[VMG_BREAKS];
     char selection[512];
     char kind_names[VMG_ALLOCATION_KINDS][32];
+    /* Only with VMG_MAY_SLEEP. After a change, write the value to this word if it holds 0. */
+    uint64_t bell;
+    uint64_t bell_value;
 } vmg_recorder;
 
 /* A planned flow graph: this header, then its blocks, then its edges. */

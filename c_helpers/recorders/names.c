@@ -3,9 +3,12 @@
 
 #include "recorders/recorder.h"
 
-/* Finds a name by its text. It is the recorder's own, so readers know nothing of it. */
+enum { BRANCHES = 4 };
+
+/* Finds a name by its text, in a tree that the digits of its hash lead through. It is the
+ * recorder's own, so readers know nothing of it. */
 typedef struct spelling {
-    uint64_t next;
+    uint64_t branches[BRANCHES];
     vmg_name name;
     char text[];
 } spelling;
@@ -31,33 +34,37 @@ static bool spells(const spelling *known, const vmg_site *site) {
            strcmp(known->text + 2 * length, site->file) == 0;
 }
 
+/* FNV-1a. Its low bits mix poorly, and are the first to be used. */
+static uint64_t hash_text(uint64_t hash, const char *text) {
+    for (hash ^= 0xcbf29ce484222325; *text; text++)
+        hash = (hash ^ (unsigned char)*text) * 0x100000001b3;
+    return hash ^ hash >> 32;
+}
+
 uintptr_t vmg_procedure(const char *name, const char *file, unsigned line) {
     vmg_store *store = vmg_the_store();
     vmg_site site = {.line = line};
     spelling *made = NULL;
-    uint32_t hash = line;
     if (!store)
         return 0;
     COPY(site.procedure, name ? name : "");
     COPY(site.file, file ? file : "");
-    for (const char *c = site.procedure; *c; c++)
-        hash = hash * 31 + (unsigned char)*c;
-    uint64_t *head = &store->spellings[hash % VMG_NAME_CHAINS];
-    for (uintptr_t first = LOAD(*head);;) {
-        for (const spelling *known = (const spelling *)first; known;
-             known = (const spelling *)(uintptr_t)known->next)
-            if (spells(known, &site))
-                return (uintptr_t)known;
-        if (!made) {
+    uint64_t hash = hash_text(hash_text(line, site.procedure), site.file);
+    uint64_t *link = &store->spellings[hash % VMG_NAME_CHAINS];
+    for (hash /= VMG_NAME_CHAINS;; hash /= BRANCHES) {
+        uintptr_t known = LOAD(*link);
+        if (!known && !made) {
             if (!(made = spell(site.procedure, &site)))
                 return 0;
             made->name.entry = made->name.address = (uintptr_t)made;
             vmg_push(chain_of(store, made->name.address), &made->name.next, &made->name);
         }
-        made->next = first;
-        if (__atomic_compare_exchange_n(SHARED_WORD(*head), &first, (uintptr_t)made, false,
-                                        __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+        if (!known && __atomic_compare_exchange_n(SHARED_WORD(*link), &known, (uintptr_t)made,
+                                                  false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
             return (uintptr_t)made;
+        if (spells((const spelling *)known, &site))
+            return known;
+        link = &((spelling *)known)->branches[hash % BRANCHES];
     }
 }
 

@@ -83,11 +83,27 @@ void vmg_refresh(local *self) {
              __atomic_load_n(SHARED_WORD(vmg_recorder_.generation), __ATOMIC_SEQ_CST));
 }
 
+static void ring_bell(void) {
+    uintptr_t *word = (uintptr_t *)LOAD(vmg_recorder_.bell);
+    uintptr_t silent = 0;
+    if (word)
+        __atomic_compare_exchange_n(word, &silent, (uintptr_t)vmg_recorder_.bell_value, false,
+                                    __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+}
+
+void vmg_wake_by(uintptr_t *word, uintptr_t value) {
+    vmg_recorder_.bell_value = value;
+    __atomic_store_n(SHARED_WORD(vmg_recorder_.bell), (uintptr_t)word, __ATOMIC_SEQ_CST);
+    if (__atomic_load_n(&vmg_recorder_.wanted, __ATOMIC_SEQ_CST))
+        ring_bell();
+}
+
 static void announce_change(void) {
     __atomic_fetch_add(SHARED_WORD(vmg_recorder_.generation), 1, __ATOMIC_SEQ_CST);
     __atomic_store_n(&vmg_recorder_.slow, VMG_ALL_EVENTS, __ATOMIC_SEQ_CST);
     __atomic_store_n(&vmg_recorder_.wanted, VMG_ALL_EVENTS | (unsigned)LOAD(vmg_recorder_.switches),
                      __ATOMIC_SEQ_CST);
+    ring_bell();
 }
 
 void vmg_switch_on(unsigned switches) {

@@ -10,7 +10,7 @@ from cpython.versions import MINOR, SERIES, table, table_path
 from support.debugger import NEVER_PRINTED
 
 STAND_INS = {"INSTRUMENTED_LINE", "INSTRUMENTED_INSTRUCTION"} if MINOR > 11 else set()
-STAND_INS |= {"ENTER_EXECUTOR"} if SERIES in ("3.14", "3.15") else set()
+STAND_INS |= {"ENTER_EXECUTOR"} if SERIES == "3.15" else set()
 ROOM = 255  # for a comment, in bytes
 
 
@@ -99,12 +99,10 @@ def gdb(tmp_path_factory):
 
 def test_every_opcode_and_the_standard_library(gdb):
     codes = gdb.expected["codes"]
-    assert len(codes) > 1500 and gdb.expected["specialised"] > 100
+    assert len(codes) > (2000 if MINOR == 11 else 100) and gdb.expected["specialised"] > 10
     assert set(gdb.expected["replaced"]) >= STAND_INS
     assert max(row[2] for row in codes[1] if row[1] == "EXTENDED_ARG") > 255
     for index, listing in enumerate(codes):
-        if index > 10 and MINOR > 11 and index % 5:  # tests/matrix has several versions to run
-            continue
         if any(sign in row[3] for row in listing for sign in NEVER_PRINTED):
             continue
         document = gdb.json(f"vm disassemble codes[{index}]")

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from cpython.harness import NO_DEBUG_INFO, PYTHON
+from cpython.versions import SERIES, adapter
 from support import flags, run
 from support.debugger import Gdb
 
@@ -12,7 +13,7 @@ REPEATABLE = {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONHASHSEED": "0"}
 
 
 def library():
-    (path,) = flags("cpython", "--hooks")
+    (path,) = flags(adapter(SERIES), "--hooks")
     return path
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from cpython import harness
 from cpython_hooks.harness import PROGRAMS, hooked, library, python
+from cpython.versions import MINOR
 from support import run
 
 EVERYTHING = {
@@ -25,7 +26,7 @@ def test_only_the_parent_of_other_programs_reports(tmp_path):
     assert (result.stdout, result.stderr.count("depth  procedure")) == ("child\n", 1)
 
 
-@pytest.mark.parametrize("version", ["2.7.18", "3.1.5", "3.12.0rc1", "3.110.0"])
+@pytest.mark.parametrize("version", ["2.7.18", "3.1.5", "3.10.0rc1", "3.110.0"])
 def test_another_version_is_left_alone(tmp_path, version):
     other = tmp_path / "other"
     source = harness.PROGRAMS / "other_version.c"
@@ -41,8 +42,10 @@ def test_loading_late_says_that_nothing_is_recorded():
 
 
 def test_another_tools_slot_in_code_objects_is_left_alone(tmp_path):
-    assert python(tmp_path, PROGRAMS / "neighbours.py", "slots").stdout == "[]\n"
+    assert python(tmp_path, PROGRAMS / "neighbours.py", "slots", VMGLASS="trace").stdout == "[]\n"
 
 
+@pytest.mark.skipif(MINOR > 11, reason="its calls use no C stack")
 def test_recursion_with_no_memory_for_a_stack_raises(tmp_path):
-    assert python(tmp_path, PROGRAMS / "neighbours.py", "memory").stdout == "MemoryError\n"
+    result = python(tmp_path, PROGRAMS / "neighbours.py", "memory", VMGLASS="trace")
+    assert result.stdout == "MemoryError\n"

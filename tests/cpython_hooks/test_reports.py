@@ -7,6 +7,7 @@ import pytest
 
 from cpython.harness import PYTHON
 from cpython_hooks.harness import PROGRAMS, calls, hooked, oracle, python, report, rows
+from cpython.versions import HEAD, MINOR
 from support import run
 
 
@@ -27,13 +28,14 @@ def test_every_thread_is_counted(tmp_path):
 def test_the_programs_own_profiler_and_the_hooks_both_work(tmp_path):
     expected = oracle(tmp_path, "variety.py", "counts")
     arguments = (PROGRAMS / "variety.py", "counts")
-    assert json.loads(python(tmp_path, *arguments).stdout) == expected
+    assert json.loads(python(tmp_path, *arguments, VMGLASS="trace").stdout) == expected
     assert expected["calls"].items() <= calls(report(tmp_path, "profile", *arguments)).items()
 
 
 def test_a_subinterpreter_is_counted(tmp_path):
     inner = f"exec(compile(open({str(PROGRAMS / 'steps.py')!r}).read(), '{PROGRAMS}/s', 'exec'))"
-    program = f"import _xxsubinterpreters as s; i = s.create(); s.run_string(i, {inner!r})"
+    module = "_interpreters" if MINOR >= 13 else "_xxsubinterpreters"
+    program = f"import {module} as s; i = s.create(); s.run_string(i, {inner!r}); s.destroy(i)"
     assert calls(report(tmp_path, "profile", "-c", program))["factorial"] == 6
 
 
@@ -52,7 +54,7 @@ def test_deep_recursion_runs_as_it_does_without_hooks(tmp_path):
     arguments = (PROGRAMS / "deep.py", 300000)
     printed = run(PYTHON, *arguments).stdout
     assert printed.startswith("300000 True\n300000\n")
-    assert python(tmp_path, *arguments).stdout == printed
+    assert python(tmp_path, *arguments, VMGLASS="trace").stdout == printed
     counted = {row["procedure"]: row for row in rows(report(tmp_path, "profile", *arguments))}
     assert (counted["descend"]["calls"], counted["descend"]["depth"]) == (600002, 300001)
     assert counted["endless"]["calls"] == counted["endless"]["fails"] == int(printed.split()[-1])
@@ -62,8 +64,8 @@ def test_deep_recursion_runs_as_it_does_without_hooks(tmp_path):
 def test_allocations_belong_to_the_running_function(tmp_path, options):
     document = report(tmp_path, "allocs", *options, PROGRAMS / "allocate.py")
     assert allocations_of(document, "growing")["mem"][0] > 20
-    assert allocations_of(document, "locks")["raw"][0] >= 66
-    header = b"".__sizeof__()
+    assert allocations_of(document, "raw_blocks")["raw"][0] >= 66
+    header = HEAD + 17  # its size, hash and NUL
     sizes = [header + size * scale for size in range(600, 700) for scale in (1, 10)]
     count, total = allocations_of(document, "large_objects")["object"]
     # Besides the bytes objects there are only integers and the range.

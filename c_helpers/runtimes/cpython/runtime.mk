@@ -11,11 +11,13 @@ cpython_adapter = cpython$(if $(filter $(1),$(firstword $(CPYTHON_INCLUDE))),,-$
 TEST_PACKAGES += python3.11 python3.11-dbg libpython3.11-dev libexpat1-dev zlib1g-dev \
 	graphviz valgrind python3-numpy
 BENCH_PACKAGES += valgrind
+# These need the headers of 3.12 or later.
+LINT_NO_TIDY += $(wildcard $(CPYTHON_SOURCE)/hooks/monitoring/*.c)
 LINT_CFLAGS += $(addprefix -isystem ,$(firstword $(CPYTHON_INCLUDE)))
 
 # The headers, the series, the adapter's folder, and the folder of its objects.
 define cpython_rules
-PRODUCTS += $(3)/libvmglass-cpython.so $(3)/flags
+PRODUCTS += $(3)/libvmglass-cpython.so $(3)/flags $(3)/libvmglass-cpython-hooks.so $(3)/flags-hooks
 FRESH_PROFILES += cpython/cpython-$(2).profile
 $(FRESH)/cpython/cpython-$(2).profile: PROFILE_FLAGS := $(call cpython_headers,$(1))
 
@@ -30,10 +32,6 @@ $(3)/libvmglass-cpython.so: $(4)/descriptor.o $(RUNTIMES_DIR)/cpython/decoder.o 
 	@mkdir -p $$(@D)
 	$$(CC) $$(LDFLAGS) -shared -Wl,-Bsymbolic,-z,now -u vmg_dump -u vmg_target_query $$^ -o $$@
 
-ifeq ($(2),3.11)
-PRODUCTS += $(3)/libvmglass-cpython-hooks.so $(3)/flags-hooks
-endif
-
 # CPython pins no registers, and these run on every call.
 $(4)/hooks/%.o: $(CPYTHON_SOURCE)/hooks/%.c
 	@mkdir -p $$(@D)
@@ -41,7 +39,8 @@ $(4)/hooks/%.o: $(CPYTHON_SOURCE)/hooks/%.c
 
 # -z defs proves that every reference to Python is weak, so that other programs still start.
 $(3)/libvmglass-cpython-hooks.so: $(4)/descriptor.o \
-		$(patsubst $(CPYTHON_SOURCE)/%.c,$(4)/%.o,$(wildcard $(CPYTHON_SOURCE)/hooks/*.c)) \
+		$(patsubst $(CPYTHON_SOURCE)/%.c,$(4)/%.o,$(wildcard $(CPYTHON_SOURCE)/hooks/*.c \
+			$(CPYTHON_SOURCE)/hooks/$(if $(filter 3.11,$(2)),evaluating,monitoring)/*.c)) \
 		$(RUNTIMES_DIR)/cpython/decoder.o $(LIBRARY)
 	@mkdir -p $$(@D)
 	$$(CC) $$(LDFLAGS) -shared -pthread -Wl,-Bsymbolic,-z,now,-z,defs -u vmg_dump \

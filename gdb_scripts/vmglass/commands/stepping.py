@@ -27,7 +27,7 @@ def require_own_chain() -> None:
 
 def hooks_for_calls() -> Optional[Recorder]:
     hooks = recorder.find()
-    return hooks if hooks and hooks.reports_calls else None
+    return hooks if hooks and hooks.reports_ends else None
 
 
 def by_line(kind: Kind) -> bool:
@@ -39,7 +39,8 @@ def by_line(kind: Kind) -> bool:
 
 def goes_by_line(arguments: Arguments) -> bool:
     recorder.require_live()
-    wanted = "line" in arguments or (not recorder.find() and plan.serves(Kind.STEP))
+    hooks = recorder.find()
+    wanted = "line" in arguments or ((not hooks or hooks.may_sleep) and plan.serves(Kind.STEP))
     if wanted:
         require_own_chain()
     return wanted

@@ -9,7 +9,7 @@ from .. import Error
 from ..session import native, queries
 from ..session.queries import Document
 from ..wire.protocol import WORD_MASK, Flag
-from ..wire.recordings import ALL_EVENTS, CALL_EVENTS, RECORDER
+from ..wire.recordings import ALL_EVENTS, CALL_EVENTS, MAY_SLEEP, RECORDER
 
 NO_HOOKS = (
     "This program was built without hooks. See `vmglass flags RUNTIME --hooks`, or vmglass_hooks.h."
@@ -53,6 +53,24 @@ class Recorder:
             native.byte_order() + "II", ALL_EVENTS | self.get("switches"), ALL_EVENTS
         )
         write(self.at("wanted"), text=masks)
+        if self.may_sleep and self.get("bell"):
+            self.wake()
+
+    def wake(self) -> None:
+        pointer = gdb.lookup_type("void").pointer()
+        bell = gdb.Value(self.get("bell")).cast(pointer.pointer())
+        if not int(bell.dereference()):
+            form = native.byte_order() + ("Q" if pointer.sizeof == 8 else "I")
+            write(int(bell), text=struct.pack(form, self.get("bell_value")))
+
+    @property
+    def may_sleep(self) -> bool:
+        return bool(self.get("emitted_kinds") & MAY_SLEEP)
+
+    @property
+    def reports_ends(self) -> bool:
+        """Hooks that have slept know nothing of the calls that began meanwhile."""
+        return self.reports_calls and not self.may_sleep
 
     @property
     def reports_calls(self) -> bool:

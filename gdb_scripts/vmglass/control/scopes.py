@@ -55,7 +55,7 @@ class Scope:
         self.watch, self.owns = watch, owns
         self.traps: list[Trap] = []
         hooks = recorder.find()
-        self.hooks = hooks if hooks and hooks.reports_calls else None
+        self.hooks = hooks if hooks and hooks.reports_ends else None
         Scope.active.append(self)
         if self.hooks:
             self.traps = [Trap(self.hooks.stop_function(recordings.SCOPE_STOP), self.on_event)]

@@ -18,6 +18,8 @@ RECORDER = {
     "watches": 264,
     "breaks": 392,
     "selection": 4488,
+    "bell": 5512,
+    "bell_value": 5520,
 }
 THREAD = {
     "next_sequence": 0,
@@ -37,6 +39,7 @@ STEP_STOP, SCOPE_STOP = BREAKS, BREAKS + 1
 
 ALL_EVENTS = (1 << 15) - 1
 CALL_EVENTS = 0b11
+MAY_SLEEP = 1 << 30
 LEAVING = ("proceed", "succeed", "succeed-discard", "fail")
 TRACE, ALLOCS, PROFILE, TIME, SNAPSHOTS, STACKS = (1 << bit for bit in range(16, 22))
 NOT_STEPPING, STEP_ANY, STEP_TO_DEPTH, STEP_OUT, STEP_TO_REDO = range(5)

@@ -89,7 +89,8 @@ def monitored():
 def wide():
     """More than 65,536 constants and units need two prefixes."""
     body = "".join(f"  v{i % 300} = g{i % 300} + {i}\n" for i in range(400))
-    source = f"def f(x):\n while x:\n{body}  x = [{', '.join(f'x + {i}' for i in range(22000))}]"
+    sums = ", ".join(f"x + {i}" for i in range(22000 if sys.version_info < (3, 12) else 9000))
+    source = f"def f(x):\n while x:\n{body}  x = [{sums}]"
     return compile(source, "wide", "exec").co_consts[0]
 
 
@@ -132,7 +133,9 @@ if __name__ == "__main__":
         outermost(i == 199)
     generator, method = paused(), Table().__getitem__
     next(generator)
-    codes = [every_opcode(), wide(), *monitored(), *library_code()]
+    # tests/matrix has several versions to run.
+    library = library_code()[:: 1 if sys.version_info < (3, 12) else 12]
+    codes = [every_opcode(), wide(), *monitored(), *library]
     oracle.stop(
         codes=[listing(code) for code in codes],
         specialised=sum(map(is_specialised, codes)),

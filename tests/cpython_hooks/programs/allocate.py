@@ -1,6 +1,5 @@
 """Allocates in every domain: allocate.py [TALLY_LIBRARY | stop]."""
 
-import _thread
 import ctypes
 import gc
 import os
@@ -23,16 +22,16 @@ def growing():
         items.append(None)
 
 
-def locks():
-    for _ in range(33):
-        _thread.allocate_lock()
+def raw_blocks():
+    for _ in range(66):
+        api.PyMem_RawFree(api.PyMem_RawMalloc(8))
 
 
 def work():
     small_objects()
     large_objects()
     growing()
-    locks()
+    raw_blocks()
 
 
 def stop():
@@ -40,6 +39,9 @@ def stop():
 
 
 gc.disable()
+api = ctypes.pythonapi
+api.PyMem_RawMalloc.restype = ctypes.c_void_p
+api.PyMem_RawFree.argtypes, api.PyMem_RawFree.restype = [ctypes.c_void_p], None
 pid = os.getpid()
 begin = end = stop if "stop" in sys.argv else int
 if sys.argv[-1].endswith(".so"):

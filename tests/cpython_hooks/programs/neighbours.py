@@ -9,7 +9,8 @@ def slots():
     """Another tool registers a slot in code objects, and never fills it."""
     freed = []
     destructor = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(freed.append)
-    ctypes.pythonapi._PyEval_RequestCodeExtraIndex(destructor)
+    prefix = "PyUnstable_" if sys.version_info >= (3, 12) else "_Py"
+    getattr(ctypes.pythonapi, prefix + "Eval_RequestCodeExtraIndex")(destructor)
     exec(compile("pass", "brief", "exec"))
     print(freed)
 

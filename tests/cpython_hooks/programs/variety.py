@@ -9,6 +9,8 @@ import gc
 import os
 import sys
 
+RETURNS = ("RETURN_VALUE", "RETURN_CONST")
+
 
 def leaf(value=1):
     return value
@@ -143,7 +145,7 @@ def setprofile_events():
 
     def note(frame, event, value):
         if event in ("call", "return"):
-            raised = value is None and opname[frame.f_code.co_code[frame.f_lasti]] != "RETURN_VALUE"
+            raised = value is None and opname[frame.f_code.co_code[frame.f_lasti]] not in RETURNS
             kind = "call" if event == "call" else "fail" if raised else "proceed"
             events.append([kind, frame.f_code.co_qualname])
 
@@ -157,8 +159,10 @@ def setprofile_events():
 def cprofile_counts():
     import cProfile
 
-    profile = cProfile.Profile(builtins=False)
-    profile.runcall(everything)
+    profile = cProfile.Profile()
+    profile.enable(builtins=False)
+    everything()
+    profile.disable()
     counts = {"calls": {}, "edges": {}}
     for entry in profile.getstats():
         counts["calls"][entry.code.co_qualname] = entry.callcount

@@ -8,6 +8,8 @@ import ctypes
 import os
 import sys
 
+TEMPLATE, made = compile("x = 1", "<cell>", "exec"), 0
+
 
 def fibonacci(n):
     return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
@@ -53,10 +55,18 @@ def library(size):
         pformat({n: [Fraction(n, 7) + Fraction(1, n)] for n in range(1, 40)})
 
 
+def fresh_code(size):
+    """Each code object has the same name and its own file. FRESH is how many are made before."""
+    global made
+    for _ in range(int(os.environ["FRESH"]) if size < 10 else 1000):
+        made += 1
+        exec(TEMPLATE.replace(co_filename=f"<cell {made}>"), {})
+
+
 def main(workload, peer=None):
-    profile = cProfile.Profile(builtins=False)
+    profile = cProfile.Profile()
     if peer == "cProfile":
-        profile.enable()
+        profile.enable(builtins=False)
     elif peer:
         ctypes.PyDLL(peer).set_empty_profile_function()
     globals()[workload](2)

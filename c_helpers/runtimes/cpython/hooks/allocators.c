@@ -10,23 +10,18 @@ static inline bool is_counted(void) {
     return VMG_HOOK_WANTED(VMG_ALLOCS) && !cpy_self.is_allocating;
 }
 
-static inline uint64_t begin_request(void) {
-    cpy_self.is_allocating = true;
-    return VMG_HOOK_CLOCK();
-}
-
-static inline void *end_request(unsigned domain, size_t size, uint64_t started, void *memory) {
-    cpy_self.is_allocating = false;
-    if (memory)
-        VMG_HOOK_TIMED_ALLOCATION(domain, size, cpy_self.running, started);
-    return memory;
-}
-
 /* The counting half is a function of its own, so that the other saves no registers. */
 #define WRAP(name, domain, function, parameters, arguments, size)                                  \
     static __attribute__((noinline)) void *counted_##name##_##function parameters {                \
-        uint64_t started = begin_request();                                                        \
-        return end_request(domain, size, started, wrapped[domain].function arguments);             \
+        uintptr_t procedure;                                                                       \
+        cpy_self.is_allocating = true;                                                             \
+        bool is_programs = cpy_find_requester(domain, &procedure);                                 \
+        uint64_t started = VMG_HOOK_CLOCK();                                                       \
+        void *memory = wrapped[domain].function arguments;                                         \
+        cpy_self.is_allocating = false;                                                            \
+        if (memory && is_programs)                                                                 \
+            VMG_HOOK_TIMED_ALLOCATION(domain, size, procedure, started);                           \
+        return memory;                                                                             \
     }                                                                                              \
     static void *name##_##function parameters {                                                    \
         return is_counted() ? counted_##name##_##function arguments                                \
@@ -45,19 +40,28 @@ WRAP_DOMAIN(mem, PYMEM_DOMAIN_MEM)
 WRAP_DOMAIN(object, PYMEM_DOMAIN_OBJ)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* The context and `free` stay the original's, so freeing costs nothing more. */
-static void wrap(PyMemAllocatorDomain domain, PyMemAllocatorEx wrapper) {
-    PyMem_GetAllocator(domain, &wrapped[domain]);
-    wrapper.ctx = wrapped[domain].ctx;
-    wrapper.free = wrapped[domain].free;
-    PyMem_SetAllocator(domain, &wrapper);
+/* The context and `free` stay the original's, so freeing costs nothing more, and a thread that is
+ * allocating meanwhile comes to no harm. A wrapper that another tool has wrapped must stay. */
+static void wrap(PyMemAllocatorDomain domain, bool is_wanted, PyMemAllocatorEx wrapper) {
+    static bool is_wrapped[PYMEM_DOMAIN_OBJ + 1];
+    PyMemAllocatorEx current;
+    PyMem_GetAllocator(domain, &current);
+    if (is_wanted && !__atomic_exchange_n(&is_wrapped[domain], true, __ATOMIC_SEQ_CST)) {
+        wrapped[domain] = current;
+        wrapper.ctx = current.ctx;
+        wrapper.free = current.free;
+        PyMem_SetAllocator(domain, &wrapper);
+    } else if (!is_wanted && current.malloc == wrapper.malloc) {
+        PyMem_SetAllocator(domain, &wrapped[domain]);
+        __atomic_store_n(&is_wrapped[domain], false, __ATOMIC_SEQ_CST);
+    }
 }
 
-void cpy_wrap_allocators(void) {
-    if (wrapped[PYMEM_DOMAIN_RAW].malloc)
-        return;
-    wrap(PYMEM_DOMAIN_RAW, (PyMemAllocatorEx){NULL, raw_malloc, raw_calloc, raw_realloc, NULL});
-    wrap(PYMEM_DOMAIN_MEM, (PyMemAllocatorEx){NULL, mem_malloc, mem_calloc, mem_realloc, NULL});
-    wrap(PYMEM_DOMAIN_OBJ,
+void cpy_wrap_allocators(bool is_wanted) {
+    wrap(PYMEM_DOMAIN_RAW, is_wanted,
+         (PyMemAllocatorEx){NULL, raw_malloc, raw_calloc, raw_realloc, NULL});
+    wrap(PYMEM_DOMAIN_MEM, is_wanted,
+         (PyMemAllocatorEx){NULL, mem_malloc, mem_calloc, mem_realloc, NULL});
+    wrap(PYMEM_DOMAIN_OBJ, is_wanted,
          (PyMemAllocatorEx){NULL, object_malloc, object_calloc, object_realloc, NULL});
 }

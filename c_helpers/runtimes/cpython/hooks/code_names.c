@@ -2,11 +2,6 @@
  * exception is being raised, so it makes no Python object. */
 #include "hooks.h"
 
-#pragma GCC visibility push(hidden)
-#define NEED_OPCODE_TABLES
-#include <internal/pycore_opcode.h>
-#pragma GCC visibility pop
-
 /* The longest name that fits a label with an offset after it, and the longest path. */
 enum { NAME_SIZE = 240, FILE_SIZE = 1024, LONGEST_CHARACTER = sizeof("\\udc80") };
 
@@ -40,52 +35,50 @@ static uintptr_t lasting_name(PyCodeObject *code, const char *suffix, int line) 
     return vmg_procedure(name, file, line > 0 ? (unsigned)line : 0);
 }
 
-static int opcode_at(PyCodeObject *code, Py_ssize_t instruction) {
-    return _PyOpcode_Deopt[_Py_OPCODE(_PyCode_CODE(code)[instruction])];
-}
-
-/* A specialised subscript enters a Python __getitem__ without the frame evaluation function; no
- * other instruction does. The interpreter never specialises code whose warm-up count is zero. */
-static void keep_subscripts_visible(PyCodeObject *code) {
-    for (Py_ssize_t i = 0; i < Py_SIZE(code); i += 1 + _PyOpcode_Caches[opcode_at(code, i)])
-        if (opcode_at(code, i) == BINARY_SUBSCR)
-            code->co_warmup = 0;
-}
-
 /* Python gives a code object all registered slots at once, and later calls every one's destructor.
  * Other tools' destructors must not be called for code that only the hooks have touched. */
 static bool attach_names(PyCodeObject *code, cpy_names *names) {
-    PyInterpreterState *interpreter = _PyThreadState_UncheckedGet()->interp;
+    PyInterpreterState *interpreter = PyThreadState_GetUnchecked()->interp;
     Py_ssize_t registered = interpreter->co_extra_user_count;
     bool was_allocating = cpy_self.is_allocating;
     interpreter->co_extra_user_count = CPY_NAMES_SLOT + 1;
     cpy_self.is_allocating = true;
-    bool is_attached = _PyCode_SetExtra((PyObject *)code, CPY_NAMES_SLOT, names) == 0;
+    bool is_attached = PyUnstable_Code_SetExtra((PyObject *)code, CPY_NAMES_SLOT, names) == 0;
     cpy_self.is_allocating = was_allocating;
     interpreter->co_extra_user_count = registered;
     return is_attached;
 }
 
+static cpy_names *make_names(PyCodeObject *code) {
+    cpy_prepare_code(code);
+    cpy_names *names = calloc(1, sizeof(*names) + (size_t)Py_SIZE(code) * sizeof(*names->sites));
+    if (!names)
+        return NULL;
+    names->procedure = lasting_name(code, "", code->co_firstlineno);
+    if (attach_names(code, names))
+        return names;
+    free(names);
+    return NULL;
+}
+
 cpy_names *cpy_name_code(PyCodeObject *code) {
     int saved_errno = errno;
-    keep_subscripts_visible(code);
-    cpy_names *names = calloc(1, sizeof(*names) + (size_t)Py_SIZE(code) * sizeof(*names->sites));
-    if (names && attach_names(code, names)) {
-        names->procedure = lasting_name(code, "", code->co_firstlineno);
-    } else {
-        free(names);
-        names = NULL;
-    }
+#ifdef Py_GIL_DISABLED
+    static PyMutex naming;
+    PyMutex_Lock(&naming);
+    cpy_names *names = cpy_known_names(code);
+    names = names ? names : make_names(code);
+    PyMutex_Unlock(&naming);
+#else
+    cpy_names *names = make_names(code);
+#endif
     errno = saved_errno;
     return names;
 }
 
 uintptr_t cpy_name_site(PyCodeObject *code, int instruction) {
     char suffix[16];
-    /* Once specialised, a PRECALL does the work of the CALL after it. The two are one site. */
-    if (opcode_at(code, instruction) == PRECALL)
-        instruction += 1 + _PyOpcode_Caches[PRECALL];
-    int offset = instruction * (int)sizeof(_Py_CODEUNIT);
+    int offset = cpy_site_instruction(code, instruction) * (int)sizeof(_Py_CODEUNIT);
     snprintf(suffix, sizeof(suffix), "+%d", offset);
     return lasting_name(code, suffix, PyCode_Addr2Line(code, offset));
 }

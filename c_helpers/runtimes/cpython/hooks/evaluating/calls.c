@@ -3,7 +3,7 @@
  * A C profile function gives the same events, but merely having one costs most of what cProfile
  * does. It also allocates an object for every frame, and the program's own profiler displaces it.
  */
-#include "hooks.h"
+#include "../hooks.h"
 
 enum { RESUMABLE = CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR };
 
@@ -17,16 +17,6 @@ static inline bool is_too_deep(const PyThreadState *thread) {
     return thread->recursion_remaining <= 0 && !thread->recursion_headroom &&
            thread->recursion_limit - thread->recursion_remaining >=
                thread->interp->ceval.recursion_limit;
-}
-
-static inline uintptr_t site_of(const _PyInterpreterFrame *caller) {
-    cpy_names *names = caller ? cpy_names_of(caller->f_code) : NULL;
-    int instruction = names ? _PyInterpreterFrame_LASTI(caller) : -1;
-    if (instruction < 0)
-        return 0;
-    if (!names->sites[instruction])
-        names->sites[instruction] = cpy_name_site(caller->f_code, instruction);
-    return names->sites[instruction];
 }
 
 /* GDB may stop in a hook and must find the frame there, but the interpreter links it only while it
@@ -43,7 +33,7 @@ static inline void report_call(PyThreadState *thread, _PyInterpreterFrame *frame
                                uintptr_t procedure) {
     _PyCFrame link;
     link_frame(thread, frame, &link);
-    VMG_HOOK_CALL(procedure, site_of(frame->previous));
+    VMG_HOOK_CALL(procedure, cpy_site_of(frame->previous));
     thread->cframe = link.previous;
 }
 
@@ -63,16 +53,30 @@ PyObject *cpy_evaluate(PyThreadState *thread, _PyInterpreterFrame *frame, int th
         return cpy_evaluate_with_room(thread, frame, throwing);
     if (only_makes_generator(frame) || is_too_deep(thread))
         return _PyEval_EvalFrameDefault(thread, frame, throwing);
-    const cpy_names *names = cpy_names_of(frame->f_code);
-    if (!names)
-        names = cpy_name_code(frame->f_code);
-    uintptr_t procedure = names ? names->procedure : 0;
+    uintptr_t procedure = cpy_procedure_of(frame->f_code);
     uintptr_t caller = cpy_self.running;
     cpy_self.running = procedure;
+    cpy_notice_settings(thread);
     report_call(thread, frame, procedure);
     PyObject *result = _PyEval_EvalFrameDefault(thread, frame, throwing);
     if (VMG_HOOK_WANTED(VMG_EVENT_BIT(PROCEED) | VMG_EVENT_BIT(FAIL)))
         report_end(thread, frame, procedure, !result);
     cpy_self.running = caller;
     return result;
+}
+
+/* Code that has been running unseen may have short cuts past the evaluation function. */
+PyObject *cpy_wake(PyThreadState *thread, _PyInterpreterFrame *frame, int throwing) {
+    thread->interp->eval_frame = cpy_evaluate;
+    for (PyThreadState *each = thread->interp->threads.head; each; each = each->next)
+        for (_PyInterpreterFrame *running = each->cframe->current_frame; running;
+             running = running->previous)
+            cpy_prepare_code(running->f_code);
+    cpy_fit_to_settings(thread);
+    return cpy_evaluate(thread, frame, throwing);
+}
+
+void cpy_sleep(PyThreadState *thread) {
+    if (thread->interp->eval_frame == cpy_evaluate)
+        thread->interp->eval_frame = NULL;
 }

@@ -1,6 +1,6 @@
 /* Keeps deep recursion working. Python calls Python without using the C stack, but not through a
  * frame evaluation function. So once half of a stack is used, calls go on in a new one. */
-#include "hooks.h"
+#include "../hooks.h"
 
 #include <pthread.h>
 #include <signal.h>
