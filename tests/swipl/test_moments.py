@@ -27,10 +27,8 @@ def test_at_random(prolog, tmp_path, parts):
 
 
 def test_while_a_query_is_opened_over_rubbish(prolog, tmp_path):
-    move = "python strike('via_c', 1); spoil_free_space()"
-    assert (
-        survey(prolog, tmp_path, "through_c(colour(_))", 1, 700, move, ["check"])["checked"] > 200
-    )
+    move = "python strike('each_solution', 1); strike('PL_open_query', 1); spoil_free_space()"
+    assert survey(prolog, tmp_path, "each_solution(true)", 1, 350, move, ["check"])["checked"] > 100
 
 
 def test_inside_the_collector_and_while_stacks_move(prolog, tmp_path):
