@@ -13,7 +13,7 @@ from cpython.versions import stripped
 from support import LAUNCHER
 
 PROGRAM = Path(__file__).parent / "programs" / "many_tasks.py"
-COUNTS = [100, 2500, 10000, 40000]
+COUNTS = [100, 10000, 40000]
 ROUNDS = 3
 PEER = "asyncio ps"
 
