@@ -66,7 +66,7 @@ static void describe_by_labels(vmg_session *s, kept_goal *g) {
 void vmg_find_goal(vmg_session *s, kept_plan *p, kept_goal *g) {
     vmg_stop_decoder decoder = vmg_stop_decoder_of(s);
     vmg_goal_kind kind = g->goal.kind;
-    if (g->places.count)
+    if (g->places.count || !decoder.follow)
         g->description[0] = '\0';
     g->places.count = 0;
     g->has_news = true;
@@ -83,7 +83,7 @@ void vmg_find_goal(vmg_session *s, kept_plan *p, kept_goal *g) {
                                                : "step by line");
     if (g->places.count > MAX_GOAL_PLACES)
         vmg_refuse(s, "That is more than the limit of %d places.", MAX_GOAL_PLACES);
-    else if (g->places.count && (g->is_pending || !*g->description))
+    else if (g->places.count && !*g->description)
         describe_by_labels(s, g);
     else if (!*g->description)
         vmg_leave_pending(&g->goal, "no code that is loaded matches it");

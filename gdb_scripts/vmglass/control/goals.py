@@ -44,7 +44,8 @@ class Goal:
         self.told = ""
         self.was_placed = False  # in this run
         self.hits = 0
-        self.text = ""
+        self.text = ""  # what the adapter says of its last hit
+        self.notes: list[str] = []
 
     @property
     def is_wanted(self) -> bool:

@@ -30,6 +30,7 @@ class Plan:
         self.known: dict[int, Goal] = {}
         self.places: dict[int, set[int]] = {}
         self.refused: set[int] = set()
+        self.told_notes: set[str] = set()
         self.tags: dict[Spot, int] = {}
         self.traps = Traps(self.on_hit)
         self.free_registers = traps.free_debug_registers()
@@ -75,6 +76,9 @@ class Plan:
         self.tags = {Spot(kind, address, size): tag for kind, address, size, tag in found["traps"]}
         for each in found["goals"]:
             self.known[each["id"]].tell()
+        for note in set(found["notes"]) - self.told_notes:
+            self.told_notes.add(note)
+            terminal.line(printable(f"Note: {note}."))
         return [self.known[each["id"]] for each in found["goals"] if each["reached"]]
 
     def plant(self) -> None:
@@ -120,6 +124,8 @@ class Plan:
         if not self.confirms >> goal.kind & 1:
             return True
         found = self.ask("stop-confirm", real=goal.id, depth=address)
+        goal.tell()
+        goal.notes = found["notes"]
         return any(each["reached"] for each in found["goals"])
 
     def on_hit(self, trap: Trap) -> bool:
@@ -238,6 +244,8 @@ def announce(reached: list[Goal]) -> None:
     spoken = [goal for goal, handle in breaks if not hits.is_silenced(handle)]
     for goal in spoken:
         terminal.line("\n" + printable(f"{goal.title}, {goal.text or goal.description}"))
+        for note in goal.notes:
+            terminal.line(printable(f"Note: {note}."))
     if spoken:
         running.announce()
     for _, handle in breaks:

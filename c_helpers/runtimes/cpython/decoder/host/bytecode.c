@@ -1,0 +1,63 @@
+/* What breakpoints need to know of bytecode: jumps, handlers, and where a line begins. */
+#include "../series.h"
+#include "stops.h"
+
+enum { MOST_PREFIXES = 3, VARINT_GOES_ON = 0x40, LONGEST_VARINT = 6 };
+
+cpy_operation cpy_operation_at(vmg_reader *r, const cpy_code *code, vmg_word address) {
+    cpy_operation found = {.name = "", .next = code->end};
+    for (unsigned i = 0; i <= MOST_PREFIXES && address >= code->start && address < code->end; i++) {
+        unsigned low = 0;
+        const cpy_opcode *opcode = cpy_compiled_instruction(r, code->address, address, &low);
+        if (!opcode)
+            break;
+        found.argument = found.argument << 8 | low;
+        address += (1ULL + opcode->caches) * CPY_UNIT;
+        if (vmg_same(opcode->name, "EXTENDED_ARG"))
+            continue;
+        vmg_word distance = (vmg_word)found.argument * CPY_UNIT;
+        found.name = opcode->name;
+        found.next = address;
+        found.name_index = found.argument >> opcode->shift;
+        found.target = opcode->meaning == CPY_MEANS_FORWARD    ? address + distance
+                       : opcode->meaning == CPY_MEANS_BACKWARD ? address - distance
+                                                               : 0;
+        break;
+    }
+    return found;
+}
+
+/* Six bits a byte, highest first. */
+static vmg_word next_number(vmg_reader *r, vmg_word *at) {
+    vmg_word number = 0, byte = VARINT_GOES_ON;
+    for (unsigned i = 0; byte & VARINT_GOES_ON && cpy_require(r, i < LONGEST_VARINT); i++) {
+        byte = vmg_get_unsigned(r, (*at)++, 1);
+        number = number << 6 | (byte & (VARINT_GOES_ON - 1));
+    }
+    return number;
+}
+
+vmg_word cpy_handler_of(vmg_reader *r, const cpy_code *code, vmg_word address) {
+    vmg_word table = cpy_get(r, code->address, CPY_CODE_HANDLERS);
+    vmg_word at = table + cpy_number(r, CPY_BYTES_DATA);
+    vmg_word end = at + cpy_get_count(r, table, CPY_OBJECT_SIZE);
+    while (at < end && !r->failed) {
+        vmg_word first = next_number(r, &at), length = next_number(r, &at);
+        vmg_word target = next_number(r, &at);
+        next_number(r, &at); /* the depth of the stack */
+        if ((address - code->start) / CPY_UNIT - first < length)
+            return code->start + target * CPY_UNIT;
+    }
+    return 0;
+}
+
+/* An `await` jumps back to its SEND each time that it is resumed, and that is no new line. */
+long long cpy_line_begun(vmg_reader *r, const cpy_move *move) {
+    const cpy_code *code = &move->code;
+    long long line = move->to > code->body ? cpy_line_at(r, code, move->to) : 0;
+    if (!line || move->from <= code->body || line != cpy_line_at(r, code, move->from))
+        return line;
+    return move->to < move->from && !vmg_same(cpy_operation_at(r, code, move->to).name, "SEND")
+               ? line
+               : 0;
+}
