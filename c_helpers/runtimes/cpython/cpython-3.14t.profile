@@ -7,7 +7,7 @@ recognised-by-symbol "Py_GetVersion"
 recognised-by-text "Objects/dictobject.c"
 expect "Py_Version" size=8 mask=4294901824 value=51249216
 decoder name="cpython" steps=2
-constants offset=299
+constants offset=303
 zone name="datastack" steps=2
   part segment origin=engine base=232 size=8
   part next origin=record size=8
@@ -330,3 +330,7 @@ constant 295 400
 constant 296 448
 constant 297 528
 constant 298 664
+constant 299 14344
+constant 300 0
+constant 301 8200
+constant 302 10248

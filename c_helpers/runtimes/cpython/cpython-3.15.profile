@@ -8,7 +8,7 @@ recognised-by-text "Objects/dictobject.c"
 expect "Py_Version" size=8 mask=4294901824 value=51314752
 expect-no-symbol "_Py_DecRefShared"
 decoder name="cpython" steps=2
-constants offset=299
+constants offset=303
 zone name="datastack" steps=2
   part segment origin=engine base=256 size=8
   part next origin=record size=8
@@ -331,3 +331,7 @@ constant 295 464
 constant 296 544
 constant 297 624
 constant 298 792
+constant 299 10248
+constant 300 0
+constant 301 4104
+constant 302 6152

@@ -98,6 +98,8 @@ def on_goal(goal: Goal, wish: Wish) -> Break:
     """If it proves to be one symbol of machine code, GDB needs no help with it."""
     if recorder.quietly("info")["runtimes"]:
         answer, places = plan.examine(goal)
+        for note in answer["notes"]:
+            terminal.line(printable(f"Note: {note}."))
         is_plain = goal.kind == Kind.PROCEDURE and not answer["confirms"] >> goal.kind & 1
         if len(places) == 1 and is_plain:
             label = recorder.quietly("label", Flag.HAS_WORD, word=places[0])["labels"][0]

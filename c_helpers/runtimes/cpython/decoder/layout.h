@@ -318,7 +318,11 @@
     SINCE(13, OFFSET)(PUBLISHED_OBJECT, _Py_DebugOffsets, pyobject) \
     SINCE(13, OFFSET)(PUBLISHED_TUPLE, _Py_DebugOffsets, tuple_object) \
     SINCE(13, OFFSET)(PUBLISHED_DICT, _Py_DebugOffsets, dict_object) \
-    SINCE(14, OFFSET)(PUBLISHED_GENERATOR, _Py_DebugOffsets, gen_object)
+    SINCE(14, OFFSET)(PUBLISHED_GENERATOR, _Py_DebugOffsets, gen_object) \
+    FIELD(CODE_HANDLERS, PyCodeObject, co_exceptiontable) \
+    BEFORE(12, FIELD)(THREAD_TRACEBACK, PyThreadState, curexc_traceback) \
+    FIELD(TRACEBACK_NEXT, PyTracebackObject, tb_next) \
+    FIELD(TRACEBACK_FRAME, PyTracebackObject, tb_frame)
 
 /* Numbers that are the same in every version. The descriptor checks them against the headers. */
 #define CPY_NUMBERS(SAME) \

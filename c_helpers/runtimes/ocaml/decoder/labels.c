@@ -4,8 +4,7 @@
 
 enum { MOST_DESCRIPTORS = 1 << 24 };
 
-/* What follows the last dot or # of a path, outside the brackets of an operator. */
-static const char *last_name(const char *path) {
+const char *ocaml_last_name(const char *path) {
     const char *last = path;
     for (; *path && *last != '('; path++)
         if (*path == '.' || *path == '#')
@@ -14,11 +13,13 @@ static const char *last_name(const char *path) {
 }
 
 /* A local function that became a jump lends its name to calls in another's code. Methods and some
- * named functions have anonymous symbols. */
+ * named functions have anonymous symbols, and the body of one with a default argument a suffix. */
 static bool may_name(const char *path, const ocaml_symbol *parts) {
-    const char *last = last_name(path);
+    const char *last = ocaml_last_name(path);
     bool is_method = last > path && last[-1] == '#';
-    return vmg_same(last, parts->name) || (is_method && vmg_same(parts->name, "(fun)"));
+    const char *suffix = vmg_after(parts->name, last);
+    return (suffix && (!*suffix || vmg_same(suffix, "_inner"))) ||
+           (is_method && vmg_same(parts->name, "(fun)"));
 }
 
 static bool read_outermost(vmg_reader *r, vmg_word position, vmg_site *site) {
@@ -105,12 +106,27 @@ bool ocaml_label(vmg_session *s, vmg_word address, vmg_label *label) {
     return true;
 }
 
+void ocaml_unwrap_name(const char *path, vmg_text *dotted) {
+    bool is_in_unit = true;
+    for (; *path; path++) {
+        is_in_unit &= *path != '.';
+        bool is_gap = is_in_unit && vmg_after(path, "__");
+        vmg_append(dotted, is_gap ? "." : path, 1);
+        path += is_gap;
+    }
+}
+
 static void offer_matching(vmg_session *s, const char *fragment) {
     vmg_symbol symbol;
     for (unsigned i = 0; vmg_symbol_search(s, fragment, i, &symbol); i++) {
         vmg_label label = {0};
-        if (label_symbol(s, &symbol, &label) &&
-            !vmg_offer_label(s, label.site.procedure, symbol.address))
+        char name[sizeof label.site.procedure];
+        vmg_text dotted = VMG_TEXT(name);
+        if (!label_symbol(s, &symbol, &label))
+            continue;
+        ocaml_unwrap_name(label.site.procedure, &dotted);
+        if (!vmg_offer_label(s, label.site.procedure, symbol.address) ||
+            !vmg_offer_label(s, name, symbol.address))
             return;
     }
 }
@@ -118,6 +134,12 @@ static void offer_matching(vmg_session *s, const char *fragment) {
 void ocaml_offer_labels(vmg_session *s, const char *typed) {
     char buffer[400];
     vmg_text fragment = VMG_TEXT(buffer);
-    ocaml_symbol_fragment(s, typed, last_name(typed), &fragment);
+    ocaml_symbol_fragment(s, typed, ocaml_last_name(typed), &fragment);
     offer_matching(s, fragment.length ? buffer : "caml");
+    /* What was taken for a unit may be a module inside one, or a library around it. */
+    const char *last = ocaml_last_name(typed);
+    fragment = VMG_TEXT(buffer);
+    ocaml_symbol_fragment(s, last, last, &fragment);
+    if (last > typed && fragment.length > 1 && !vmg_same(last, "(fun)"))
+        offer_matching(s, buffer);
 }

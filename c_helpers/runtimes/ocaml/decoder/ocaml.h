@@ -236,6 +236,10 @@ void ocaml_check(vmg_session *s, const vmg_frame *frame);
 
 /* ---- labels.c ---- */
 
+/* What follows the last dot or # of a path, outside the brackets of an operator. */
+const char *ocaml_last_name(const char *path);
+/* As the source has it, where dune has wrapped its unit: Lib__Unit.f is Lib.Unit.f. */
+void ocaml_unwrap_name(const char *path, vmg_text *dotted);
 bool ocaml_label(vmg_session *s, vmg_word address, vmg_label *label);
 void ocaml_offer_labels(vmg_session *s, const char *typed);
 

@@ -53,15 +53,20 @@ const char *ocaml_separator(const vmg_session *s) {
     return ocaml_has_domains(s) ? "." : "__";
 }
 
-/* A unit's name may hold a separator too, but then a capital follows. */
+/* A unit's name may hold a separator too, but then a capital follows, except in the name that dune
+ * gives to the units of an executable. A functor's name has a capital as well. */
 static const char *end_of_unit(const char *unit) {
     const char *gap = unit;
     while (*gap && !(*gap == '.' && !is_upper(gap[1]) && !vmg_after("...", gap)))
         gap++;
-    for (const char *at = unit; !*gap && *at; at++)
+    const char *past_dune = vmg_after(unit, "Dune__exe"), *last = gap;
+    for (const char *at = past_dune ? past_dune : unit; !*gap && *at; at++) {
         if (vmg_after(at, "__") && !is_upper(at[2]))
             gap = at;
-    return gap;
+        else if ((vmg_after(at, "__") && *last != '.') || (*at == '.' && is_upper(at[1])))
+            last = at;
+    }
+    return *gap || !stamp_of(unit) ? gap : last;
 }
 
 bool ocaml_split_symbol(const char *symbol, ocaml_symbol *parts) {

@@ -22,9 +22,11 @@ static vmg_word name_of(vmg_reader *r, const cpy_code *code, const cpy_operation
 }
 
 static vmg_word global_named(vmg_reader *r, vmg_word frame, vmg_word name) {
-    vmg_word found = cpy_find_name(r, cpy_open_dict(r, cpy_get(r, frame, CPY_FRAME_GLOBALS)), name).value;
+    vmg_word found =
+        cpy_find_name(r, cpy_open_dict(r, cpy_get(r, frame, CPY_FRAME_GLOBALS)), name).value;
     return found ? found
-                 : cpy_find_name(r, cpy_open_dict(r, cpy_get(r, frame, CPY_FRAME_BUILTINS)), name).value;
+                 : cpy_find_name(r, cpy_open_dict(r, cpy_get(r, frame, CPY_FRAME_BUILTINS)), name)
+                       .value;
 }
 
 static vmg_word attribute_named(vmg_reader *r, vmg_word object, vmg_word name) {
@@ -47,11 +49,14 @@ static bool matches(vmg_reader *r, vmg_word type, vmg_word pattern) {
 static clause judge_classes(vmg_reader *r, vmg_word type, const vmg_word *classes, unsigned count) {
     clause found = {PASSES, 0, 0};
     for (unsigned i = 0; i < count && found.verdict != MATCHES; i++)
-        found.verdict = !classes[i] ? MAY_MATCH : matches(r, type, classes[i]) ? MATCHES : found.verdict;
+        found.verdict = !classes[i]                    ? MAY_MATCH
+                        : matches(r, type, classes[i]) ? MATCHES
+                                                       : found.verdict;
     return found;
 }
 
-/* Evaluates `except A, m.B:`. What proves to be no such test is a `finally` or the end of a `try`. */
+/* Evaluates `except A, m.B:`. What proves to be no such test is a `finally` or the end of a `try`.
+ */
 static clause read_clause(vmg_reader *r, const cpy_code *code, vmg_word frame, vmg_word at,
                           vmg_word type) {
     vmg_word classes[MOST_CLASSES];
@@ -72,7 +77,8 @@ static clause read_clause(vmg_reader *r, const cpy_code *code, vmg_word frame, v
         if (vmg_same(name, "LOAD_GLOBAL") || vmg_same(name, "LOAD_NAME"))
             classes[count++] = global_named(r, frame, name_of(r, code, &operation));
         else if (vmg_same(name, "LOAD_ATTR") && count)
-            classes[count - 1] = attribute_named(r, classes[count - 1], name_of(r, code, &operation));
+            classes[count - 1] =
+                attribute_named(r, classes[count - 1], name_of(r, code, &operation));
         else if (vmg_same(name, "LOAD_FAST") || vmg_same(name, "LOAD_FAST_BORROW"))
             classes[count++] = cpy_frame_word(r, frame, operation.argument);
         else if (!*name || operation.target || vmg_after(name, "POP_") || vmg_same(name, "RERAISE"))

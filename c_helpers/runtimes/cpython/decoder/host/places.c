@@ -117,7 +117,8 @@ static bool falls_through(const char *name) {
     return true;
 }
 
-static void add_move(vmg_reader *r, vmg_goal *goal, const cpy_code *code, vmg_word from, vmg_word to) {
+static void add_move(vmg_reader *r, vmg_goal *goal, const cpy_code *code, vmg_word from,
+                     vmg_word to) {
     if (to && cpy_line_begun(r, &(cpy_move){0, *code, from, to}) == goal->number)
         add_place((cpy_places *)goal->data, code, to);
 }
@@ -229,10 +230,12 @@ static void search_running(vmg_reader *r, search *for_goal) {
     for (vmg_list interpreters = cpy_interpreters(r); vmg_list_next(&interpreters);)
         for (vmg_list threads = cpy_threads(r, interpreters.node); vmg_list_next(&threads);) {
             vmg_reader probe = vmg_probing(r->session); /* a frame may be half linked */
-            vmg_list frames = cpy_list(&probe, vmg_get_word(&probe, cpy_newest_link(&probe, threads.node)),
-                                       CPY_FRAME_PREVIOUS);
+            vmg_list frames =
+                cpy_list(&probe, vmg_get_word(&probe, cpy_newest_link(&probe, threads.node)),
+                         CPY_FRAME_PREVIOUS);
             for (vmg_word last = 0; vmg_list_next(&frames);)
-                if (!cpy_is_shim(&probe, frames.node) && last != cpy_frame_code(&probe, frames.node)) {
+                if (!cpy_is_shim(&probe, frames.node) &&
+                    last != cpy_frame_code(&probe, frames.node)) {
                     for_goal->budget = MOST_CODES;
                     search_code(&probe, for_goal, last = cpy_frame_code(&probe, frames.node), 0);
                 }

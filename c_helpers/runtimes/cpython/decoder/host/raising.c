@@ -1,5 +1,5 @@
-/* `vm catch`. The interpreter calls PyTraceBack_Here in each frame that an exception reaches, before
- * it looks for a handler there. */
+/* `vm catch`. The interpreter calls PyTraceBack_Here in each frame that an exception reaches,
+ * before it looks for a handler there. */
 #include "../attributes.h"
 #include "stops.h"
 #include "tasks.h"
@@ -30,7 +30,8 @@ static bool is_built_in(vmg_session *s, const char *name) {
 void cpy_find_raises(vmg_session *s, vmg_plan *plan, vmg_goal *goal) {
     vmg_word address;
     if (!vmg_symbol_named(s, "PyTraceBack_Here", &address)) {
-        vmg_refuse(s, "This program has no symbol for PyTraceBack_Here, where exceptions are seen.");
+        vmg_refuse(s,
+                   "This program has no symbol for PyTraceBack_Here, where exceptions are seen.");
         return;
     }
     vmg_stop_at(plan, goal, address);
@@ -50,7 +51,8 @@ static raised being_raised(vmg_reader *r) {
         found.traceback = cpy_get(r, found.value, CPY_EXCEPTION_TRACEBACK);
     } else if (vmg_register_word(r->session, "curexc_type", &found.type)) {
         vmg_register_word(r->session, "curexc_value", &found.value);
-        found.traceback = cpy_get(r, vmg_selected_engine(r->session)->address, CPY_THREAD_TRACEBACK);
+        found.traceback =
+            cpy_get(r, vmg_selected_engine(r->session)->address, CPY_THREAD_TRACEBACK);
     }
     return found;
 }
@@ -87,7 +89,8 @@ static bool is_meant(vmg_reader *r, const char *typed, vmg_word type) {
 static bool take_newest(vmg_session *s, const vmg_frame *frame, void *context) {
     vmg_reader r = vmg_reading(s, "bytecode");
     const cpy_code *code = cpy_code_of(s, frame);
-    *(bool *)context = code && vmg_same(cpy_operation_at(&r, code, frame->pc).name, "RAISE_VARARGS");
+    *(bool *)context =
+        code && vmg_same(cpy_operation_at(&r, code, frame->pc).name, "RAISE_VARARGS");
     return false;
 }
 
@@ -134,10 +137,11 @@ bool cpy_confirm_raise(vmg_session *s, vmg_goal *goal, vmg_word address, vmg_tex
         return false;
     describe(goal);
     bool is_new = is_raised_here(s, &exception);
-    if (goal->kind == VMG_GOAL_RAISE ? !is_new
-                                     : (!*goal->name && is_meant(&r, "SystemExit", exception.type)) ||
-                                           was_reported(&r, goal, &exception) ||
-                                           (fate = cpy_foresee(s, exception.type)) == CPY_IS_CAUGHT)
+    if (goal->kind == VMG_GOAL_RAISE
+            ? !is_new
+            : (!*goal->name && is_meant(&r, "SystemExit", exception.type)) ||
+                  was_reported(&r, goal, &exception) ||
+                  (fate = cpy_foresee(s, exception.type)) == CPY_IS_CAUGHT)
         return false;
     goal->data[REPORTED_TYPE] = exception.type;
     vmg_c_argument(s, 0, &goal->data[REPORTED_FRAME]);

@@ -32,7 +32,8 @@ bool cpy_is_stepped_over(vmg_reader *r, const cpy_step_state *step, vmg_word fra
 }
 
 /* To finish, it is cheapest to wait for the caller; but C may call many times before it returns. */
-static void await_return(vmg_reader *r, const vmg_goal *goal, cpy_step_state *step, vmg_word newest) {
+static void await_return(vmg_reader *r, const vmg_goal *goal, cpy_step_state *step,
+                         vmg_word newest) {
     vmg_word awaited = step->frame;
     if (goal->kind == VMG_GOAL_FINISH && !cpy_is_entered_from_c(r, step->frame))
         awaited = cpy_get(r, step->frame, CPY_FRAME_PREVIOUS);

@@ -39,7 +39,8 @@ static needs needs_of(vmg_reader *r, const vmg_plan *plan) {
 static vmg_word newest_frame(vmg_session *s, vmg_word thread) {
     vmg_reader r = vmg_probing(s); /* a link is published before it is filled in */
     vmg_word frame = thread ? vmg_get_word(&r, cpy_newest_link(&r, thread)) : 0;
-    return frame && !cpy_is_shim(&r, frame) && cpy_code_at(&r, cpy_frame_code(&r, frame)) ? frame : 0;
+    return frame && !cpy_is_shim(&r, frame) && cpy_code_at(&r, cpy_frame_code(&r, frame)) ? frame
+                                                                                          : 0;
 }
 
 /* The thread, of any interpreter, that is executing this frame or else this code. */
@@ -231,7 +232,8 @@ static void find(vmg_session *s, vmg_plan *plan, vmg_goal *goal) {
         vmg_refuse(s, "In a free-threaded Python each thread runs its own copy of the bytecode, so "
                       "a breakpoint could be missed. `vm catch` and stepping do work.");
     } else if (!vmg_symbol_named(s, "PyEval_EvalCode", &own->evaluator)) {
-        vmg_refuse(s, "This program has no symbol for PyEval_EvalCode, so new code would go unseen.");
+        vmg_refuse(s,
+                   "This program has no symbol for PyEval_EvalCode, so new code would go unseen.");
     } else if (has_registers(s, plan, 2)) {
         if (vmg_symbol_named(s, "pthread_create", &own->thread_makers[0]))
             vmg_symbol_named(s, "PyGILState_Ensure", &own->thread_makers[1]);
@@ -242,7 +244,8 @@ static void find(vmg_session *s, vmg_plan *plan, vmg_goal *goal) {
 static const vmg_stop_decoder decoder = {
     .size = sizeof(vmg_stop_decoder),
     .kinds = VMG_GOAL_BIT(PROCEDURE) | VMG_GOAL_BIT(LINE) | VMG_GOAL_BIT(RAISE) |
-             VMG_GOAL_BIT(UNCAUGHT) | VMG_GOAL_BIT(STEP) | VMG_GOAL_BIT(NEXT) | VMG_GOAL_BIT(FINISH),
+             VMG_GOAL_BIT(UNCAUGHT) | VMG_GOAL_BIT(STEP) | VMG_GOAL_BIT(NEXT) |
+             VMG_GOAL_BIT(FINISH),
     .confirmed_kinds = VMG_GOAL_BIT(RAISE) | VMG_GOAL_BIT(UNCAUGHT),
     .find = find,
     .confirm = cpy_confirm_raise,

@@ -89,8 +89,8 @@ void cpy_find_raises(vmg_session *s, vmg_plan *plan, vmg_goal *goal);
 bool cpy_confirm_raise(vmg_session *s, vmg_goal *goal, vmg_word address, vmg_text *text);
 
 typedef enum cpy_fate { CPY_IS_CAUGHT, CPY_MAY_BE_CAUGHT, CPY_ESCAPES } cpy_fate;
-/* Of an exception of this class in the current thread's newest frame. CPY_IS_CAUGHT may prove wrong,
- * so ask again in each older frame that it reaches. */
+/* Of an exception of this class in the current thread's newest frame. CPY_IS_CAUGHT may prove
+ * wrong, so ask again in each older frame that it reaches. */
 cpy_fate cpy_foresee(vmg_session *s, vmg_word type);
 
 #pragma GCC visibility pop
