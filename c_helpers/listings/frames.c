@@ -208,7 +208,7 @@ void vmg_list_mixed_frame(vmg_session *s, const vmg_frame *frame, const vmg_curs
                    widths);
     }
     if (level != BRIEF && frame->layout != NATIVE_LAYOUT)
-        vmg_list_slots(s, frame, true, INDENT, level);
+        vmg_list_slots(s, frame, !vmg_wants(s, VMG_ONLY_VARIABLES), INDENT, level);
     if (vmg_json(s))
         vmg_json_close(s, "}");
 }

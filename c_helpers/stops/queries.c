@@ -1,7 +1,7 @@
 /* The queries of gdb_scripts/vmglass/control/plan.py, which are always in JSON.
  *
  * `word` is the plan's number, `real` a goal's, and `frame` the free debug registers. A goal is
- * given by `type`, `name` and `count`; a trap by `type`, `depth` (its address) and `real32`. */
+ * given by `type`, `name` and `count`; a trap by `type`, `count` (its address) and `real32`. */
 #include "stops/stops.h"
 
 static kept_plan *requested_plan(vmg_session *s) {
@@ -91,7 +91,7 @@ static void confirm_goal(vmg_session *s) {
     char words[sizeof g->text];
     vmg_text text = VMG_TEXT(words);
     s->thread = engines_thread < 0 ? s->thread : engines_thread;
-    if (g && decoder.confirm && decoder.confirm(s, &g->goal, s->request->depth, &text)) {
+    if (g && decoder.confirm && decoder.confirm(s, &g->goal, (vmg_word)s->request->count, &text)) {
         vmg_mark_cut(&text);
         vmg_reach_goal(&g->goal, words);
     }
@@ -102,7 +102,7 @@ static void follow_plan(vmg_session *s) {
     const vmg_request *r = s->request;
     vmg_stop_decoder decoder = vmg_stop_decoder_of(s);
     kept_plan *p = requested_plan(s);
-    vmg_trap hit = {(vmg_trap_kind)r->type, 0, r->depth, r->real32};
+    vmg_trap hit = {(vmg_trap_kind)r->type, 0, (vmg_word)r->count, r->real32};
     if (decoder.follow)
         decoder.follow(s, &p->plan, hit.address ? &hit : NULL);
     list_plan(s, p);

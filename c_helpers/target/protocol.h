@@ -29,11 +29,12 @@ enum {
     VMG_SINCE_MARK = 1 << 17,
     VMG_BASENAMES = 1 << 18,
     VMG_NATIVE_SOURCE = 1 << 19,
-    VMG_FROM_FRAME = 1 << 28,  /* a stack is listed from `frame` on */
-    VMG_OUTLINE = 1 << 29,     /* only the keys that GDB's `backtrace` needs */
-    VMG_OWN_NUMBERS = 1 << 30, /* mixed frames keep the numbers that select them in GDB */
-    VMG_CHILDREN = 1 << 20,    /* of a word, in place of its text */
-    VMG_TAKEN_AS_C = 1 << 21   /* the word is from `text`, which could be meant as the language's */
+    VMG_ONLY_VARIABLES = 1 << 27, /* of a frame's slots */
+    VMG_FROM_FRAME = 1 << 28,     /* a stack is listed from `frame` on */
+    VMG_OUTLINE = 1 << 29,        /* only the keys that GDB's `backtrace` needs */
+    VMG_OWN_NUMBERS = 1 << 30,    /* mixed frames keep the numbers that select them in GDB */
+    VMG_CHILDREN = 1 << 20,       /* of a word, in place of its text */
+    VMG_TAKEN_AS_C = 1 << 21 /* the word is from `text`, which could be meant as the language's */
 };
 
 enum { VMG_STYLE_FUNCTION, VMG_STYLE_FILE, VMG_STYLE_VARIABLE, VMG_STYLE_ADDRESS, VMG_STYLES };

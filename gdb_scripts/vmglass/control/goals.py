@@ -58,6 +58,14 @@ class Goal:
         return f"{word} {self.handle.number}"
 
     @property
+    def as_typed(self) -> str:
+        return (
+            f"{self.name}:{self.number}"
+            if self.kind == Kind.LINE
+            else self.name or self.description
+        )
+
+    @property
     def standing(self) -> str:
         return f"{'is pending:' if self.is_pending else 'stops at'} {self.description}"
 

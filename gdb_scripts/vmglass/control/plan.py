@@ -70,8 +70,8 @@ class Plan:
 
     def follow(self, hit: Optional[Spot] = None) -> list[Goal]:
         """Returns the goals that the hit has reached."""
-        trap = {"type": hit.kind, "depth": hit.address, "real32": self.tags[hit]} if hit else {}
-        found = self.ask("stop-follow", **{"depth": 0, **trap})
+        trap = {"type": hit.kind, "limit": hit.address, "real32": self.tags[hit]} if hit else {}
+        found = self.ask("stop-follow", **trap)
         self.is_following = True
         self.tags = {Spot(kind, address, size): tag for kind, address, size, tag in found["traps"]}
         for each in found["goals"]:
@@ -102,14 +102,15 @@ class Plan:
             self.fail(failure)
 
     def try_to_set(self, goal: Goal) -> None:
-        """A refusal is told only at the next stop, since a library may yet answer it."""
+        """Most changes are told only at the next stop, since the next library may undo them."""
+        was_pending = goal.is_pending
         try:
             self.set(goal)
         except (Error, gdb.error) as refusal:
             self.refused.add(goal.id)
             goal.become(True, errors.describe(refusal).rstrip("."))
             return
-        if not goal.is_pending:
+        if was_pending and not goal.is_pending:
             goal.tell()
 
     def fail(self, failure: Exception) -> None:
@@ -123,7 +124,7 @@ class Plan:
     def is_confirmed(self, goal: Goal, address: int) -> bool:
         if not self.confirms >> goal.kind & 1:
             return True
-        found = self.ask("stop-confirm", real=goal.id, depth=address)
+        found = self.ask("stop-confirm", real=goal.id, limit=address)
         goal.tell()
         goal.notes = found["notes"]
         return any(each["reached"] for each in found["goals"])
@@ -243,7 +244,7 @@ def announce(reached: list[Goal]) -> None:
         goal.hits += goal.handle is None and not breaks
     spoken = [goal for goal, handle in breaks if not hits.is_silenced(handle)]
     for goal in spoken:
-        terminal.line("\n" + printable(f"{goal.title}, {goal.text or goal.description}"))
+        terminal.line("\n" + printable(f"{goal.title}, {goal.text or goal.as_typed}"))
         for note in goal.notes:
             terminal.line(printable(f"Note: {note}."))
     if spoken:

@@ -123,7 +123,7 @@ def announce() -> None:
         event = recorder.current_event() if recorder.find() else None
         if event:
             terminal.line(describe(event))
-        wanted = queries.request("frame", engine=-1, choice=-1, frame=0)
+        wanted = queries.request("frame", Flag.ONLY_VARIABLES, engine=-1, choice=-1, frame=0)
         queries.run(wanted._replace(width=queries.limit("width")), terminal.write, True, False)
     except (Error, gdb.error) as error:
         terminal.line(printable(str(error)))

@@ -38,6 +38,7 @@ class Flag(IntFlag):
     OWN_NUMBERS = 1 << 30
     CHILDREN = 1 << 20
     TAKEN_AS_C = 1 << 21
+    ONLY_VARIABLES = 1 << 27
 
 
 class Ask(IntEnum):

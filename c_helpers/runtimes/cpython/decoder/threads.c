@@ -25,7 +25,8 @@ vmg_list cpy_interpreters(vmg_reader *r) {
 }
 
 bool cpy_is_shim(vmg_reader *r, vmg_word frame) {
-    return cpy_get(r, frame, CPY_FRAME_OWNER) >= cpy_number(r, CPY_OWNED_BY_C);
+    return cpy_has(r, CPY_OWNED_BY_C) &&
+           cpy_get(r, frame, CPY_FRAME_OWNER) >= cpy_number(r, CPY_OWNED_BY_C);
 }
 
 vmg_word cpy_base_frame(vmg_reader *r, vmg_word thread) {

@@ -87,19 +87,22 @@ static bool is_meant(vmg_reader *r, const char *typed, vmg_word type) {
 }
 
 static bool take_newest(vmg_session *s, const vmg_frame *frame, void *context) {
-    vmg_reader r = vmg_reading(s, "bytecode");
-    const cpy_code *code = cpy_code_of(s, frame);
-    *(bool *)context =
-        code && vmg_same(cpy_operation_at(&r, code, frame->pc).name, "RAISE_VARARGS");
+    (void)s;
+    *(vmg_frame *)context = *frame;
     return false;
 }
 
 /* And not just passing through from a newer frame. */
-static bool is_raised_here(vmg_session *s, const raised *exception) {
-    bool is_at_raise = false;
-    if (exception->traceback)
-        vmg_each_frame(s, NULL, take_newest, &is_at_raise);
-    return !exception->traceback || is_at_raise;
+static bool is_raised_in(vmg_reader *r, const vmg_frame *newest, const raised *exception) {
+    const cpy_code *code = cpy_code_of(r->session, newest);
+    return !exception->traceback ||
+           (code && vmg_same(cpy_operation_at(r, code, newest->pc).name, "RAISE_VARARGS"));
+}
+
+/* Every import raises several for itself. One that escapes is raised anew at the `import`. */
+static bool is_of_importing(vmg_session *s, const vmg_frame *newest, const raised *exception) {
+    return vmg_after(vmg_frame_site(s, newest)->file, "<frozen importlib") &&
+           cpy_foresee(s, exception->type) == CPY_IS_CAUGHT;
 }
 
 static bool was_reported(vmg_reader *r, vmg_goal *goal, const raised *exception) {
@@ -114,10 +117,21 @@ static bool was_reported(vmg_reader *r, vmg_goal *goal, const raised *exception)
     return false;
 }
 
+static cpy_fate fate_if_new(vmg_reader *r, vmg_goal *goal, const raised *exception) {
+    bool is_plain_exit = !*goal->name && is_meant(r, "SystemExit", exception->type);
+    return is_plain_exit || was_reported(r, goal, exception)
+               ? CPY_IS_CAUGHT
+               : cpy_foresee(r->session, exception->type);
+}
+
 static void write_exception(vmg_reader *r, const raised *exception, vmg_text *text) {
     vmg_word value = exception->value;
     bool is_made = value && cpy_get(r, value, CPY_OBJECT_TYPE) == exception->type;
     bool is_bracketed = !is_made && !(value && cpy_is_exactly(r, value, CPY_TUPLE));
+    if (!is_made && !is_bracketed && cpy_get(r, value, CPY_OBJECT_SIZE) == 1) {
+        value = cpy_tuple_item(r, value, 0);
+        is_bracketed = true;
+    }
     if (!is_made)
         name_class(r, exception->type, text);
     vmg_print(text, "%s", is_bracketed ? "(" : "");
@@ -136,12 +150,14 @@ bool cpy_confirm_raise(vmg_session *s, vmg_goal *goal, vmg_word address, vmg_tex
     if (!exception.type || !is_meant(&r, goal->name, exception.type))
         return false;
     describe(goal);
-    bool is_new = is_raised_here(s, &exception);
-    if (goal->kind == VMG_GOAL_RAISE
-            ? !is_new
-            : (!*goal->name && is_meant(&r, "SystemExit", exception.type)) ||
-                  was_reported(&r, goal, &exception) ||
-                  (fate = cpy_foresee(s, exception.type)) == CPY_IS_CAUGHT)
+    vmg_frame newest = {0};
+    vmg_each_frame(s, NULL, take_newest, &newest);
+    bool is_new = is_raised_in(&r, &newest, &exception);
+    if (goal->kind == VMG_GOAL_UNCAUGHT)
+        fate = fate_if_new(&r, goal, &exception);
+    else if (!is_new || is_of_importing(s, &newest, &exception))
+        return false;
+    if (fate == CPY_IS_CAUGHT)
         return false;
     goal->data[REPORTED_TYPE] = exception.type;
     vmg_c_argument(s, 0, &goal->data[REPORTED_FRAME]);

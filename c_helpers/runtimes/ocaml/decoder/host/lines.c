@@ -30,7 +30,8 @@ static long long stamp_in(const char *symbol) {
 vmg_word ocaml_body_behind(vmg_session *s, vmg_word entry) {
     vmg_symbol stub, body;
     ocaml_symbol of_stub, of_body;
-    if (!vmg_symbol_at(s, entry, &stub) || !vmg_symbol_at(s, entry - 1, &body) ||
+    if (!vmg_symbol_at(s, entry, &stub) ||
+        !vmg_symbol_at(s, entry - OCAML_FUNCTION_ALIGNMENT, &body) ||
         !ocaml_split_symbol(stub.name, &of_stub) || !ocaml_split_symbol(body.name, &of_body))
         return 0;
     const char *suffix = vmg_after(of_body.name, of_stub.name);
