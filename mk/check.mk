@@ -49,6 +49,19 @@ run-test-matrix: all $(NEW_GDB)
 	VMGLASS_NEW_GDB=$(abspath $(NEW_GDB)) $(PYTEST) tests/matrix
 	VMGLASS_GDB=$(abspath $(NEW_GDB)) $(PYTEST) tests/commands
 
+# The host's C under ASan and UBSan, with counters for libFuzzer. The registry is an array made by the
+# linker, which ASan's padding would break up.
+SANITIZED := $(patsubst c_helpers/%.c,$(BUILD)/obj/sanitized/%.o,\
+	$(HOST_SOURCES) $(call sources_of,cli/dump) c_helpers/cli/installation.c)
+$(BUILD)/obj/sanitized/%.o: c_helpers/%.c
+	@mkdir -p $(@D)
+	clang $(BASE_CFLAGS) -Werror -O1 -gline-tables-only -fno-pie -DVMG_VERSION='"sanitized"' \
+		-fsanitize=address,undefined -fno-sanitize-recover=all -mllvm -asan-globals=0 \
+		-fsanitize-coverage=inline-8bit-counters,pc-table -c $< -o $@
+$(BUILD)/obj/sanitized.a: $(SANITIZED)
+	rm -f $@
+	$(AR) qcsT $@ $^
+
 run-fuzz: all
 	VMGLASS_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tests/fuzz/fuzz.py $(FUZZ_SECONDS)
 

@@ -1,9 +1,6 @@
 /* The walker inside GDB. Python calls these exports through ctypes. */
-#include "heap/queries.h"
 #include "host/host.h"
 #include "host/memory.h"
-#include "stops/stops.h"
-#include "tasks/tasks.h"
 
 enum { OUTPUT_BATCH = 1 << 16 };
 
@@ -67,10 +64,7 @@ vmg_status vmg_bridge_query(vmg_bridge *bridge, const vmg_request *request) {
     bridge->output_length = 0;
     vmg_session *s = vmg_host_begin(bridge->host, request);
     bridge->session = s;
-    vmg_status status;
-    if (!vmg_run_stop_query(s, &status) && !vmg_run_task_query(s, &status) &&
-        !vmg_run_heap_query(s, &status))
-        status = vmg_run_query(s);
+    vmg_status status = vmg_run_host_query(s);
     if (status != VMG_ABORTED && flush(bridge) != VMG_YES)
         status = VMG_ABORTED;
     vmg_answers_free(bridge->answers);

@@ -14,6 +14,9 @@ vmg_session *vmg_host_begin(vmg_host *host, const vmg_request *request);
 void vmg_host_end(vmg_host *host);
 void vmg_free_host(vmg_host *host);
 
+/* queries.c */
+vmg_status vmg_run_host_query(vmg_session *s);
+
 /* answers.c: each question goes to Python once a query. */
 typedef vmg_reply (*vmg_asker)(const vmg_question *question, vmg_answer *answer);
 typedef struct htab vmg_answers;

@@ -1,21 +1,24 @@
 """fuzz.py SECONDS: fuzzes the walker and the decoders on snapshots of every runtime, and then
 the reading of cores, executables and profiles, for that long each.
 
-The seed is FUZZ_SEED, or 1. Inputs that fail are kept in build/fuzz/.
+FUZZ_RUNS ends each after that many inputs. The seed is FUZZ_SEED, or 1.
+Inputs that fail are kept in build/fuzz/.
 """
 
 import os
 import random
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import specimens
-from support import BUILD, LAUNCHER, ROOT, run
+from support import BUILD, LAUNCHER, run
 from support.cores import crash_core
 from support.examples import EXAMPLES, SNAPSHOT_READER, compiled, sanitized_walker, workspace
 
 HERE = Path(__file__).parent
+INPUT_SIZE = 76  # of replay.c's struct
 SEED = int(os.environ.get("FUZZ_SEED", "1"))
 
 
@@ -24,31 +27,33 @@ def fuzz(fuzzer, corpus, seconds, *options, **environment):
     findings.mkdir(exist_ok=True)
     common = [f"-seed={SEED}", f"-max_total_time={seconds}", "-timeout=60", "-verbosity=0"]
     common += ["-print_funcs=0", "-print_final_stats=1", f"-artifact_prefix={findings}/"]
+    common += [f"-runs={os.environ.get('FUZZ_RUNS', -1)}", "-entropic_scale_per_exec_time=1"]
     command = [fuzzer, *common, *options, corpus]
     return subprocess.run(command, env={**os.environ, **environment}).returncode
 
 
+def snapshots_of(name):
+    folder = workspace() / name
+    folder.mkdir()
+    return list(specimens.snapshots(name, folder, with_heaps=True))
+
+
 def fuzz_queries(seconds):
     fuzzer = sanitized_walker(HERE / "replay.c", *SNAPSHOT_READER, "-fsanitize=fuzzer")
-    paths = [path for name in specimens.NAMES for path in specimens.snapshots(name, workspace())]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        paths = [path for each in pool.map(snapshots_of, specimens.NAMES) for path in each]
     corpus = workspace() / "queries"
     corpus.mkdir()
     generator = random.Random(SEED)
-    for index in range(500):
-        (corpus / str(index)).write_bytes(generator.randbytes(58) + b"sel/3:1,2-"[: index % 11])
+    for index in range(2000):
+        (corpus / str(index)).write_bytes(
+            generator.randbytes(INPUT_SIZE) + b"sel/3:1,2-"[: index % 11]
+        )
     return fuzz(fuzzer, corpus, seconds, "-max_len=256", SNAPSHOTS=":".join(map(str, paths)))
 
 
 def fuzz_files(seconds):
-    helpers = ROOT / "c_helpers"
-    host = sorted(
-        {*helpers.glob("host/*.c"), *helpers.glob("heap/*.c")} - {helpers / "host/decoders.c"}
-    )
-    dump = sorted(helpers.glob("cli/dump/*.c"))
-    options = ["-fsanitize=fuzzer", '-DVMG_VERSION="fuzzed"', "-ldw", "-lelf", "-lmd"]
-    fuzzer = sanitized_walker(
-        HERE / "files.c", *host, *dump, helpers / "cli/installation.c", *options
-    )
+    fuzzer = sanitized_walker(HERE / "files.c", "-fsanitize=fuzzer")
     folder = workspace() / "files"
     (folder / "corpus").mkdir(parents=True)
     # It crashes where it would print its answer.

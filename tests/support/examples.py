@@ -2,6 +2,7 @@
 
 import atexit
 import functools
+import os
 import shutil
 import tempfile
 from contextlib import contextmanager
@@ -113,22 +114,12 @@ def messages(document):
 
 
 def sanitized_walker(*sources_and_options):
-    """A program made with the GDB side's C under ASan and UBSan."""
-    helpers = ROOT / "c_helpers"
-    layers = "base target description machine stacks values recordings listings tasks".split()
-    patterns = [f"{layer}/*.c" for layer in layers] + [
-        "runtimes/*/decoder/**/*.c",
-        "host/decoders.c",
-    ]
-    walker = sorted(path for pattern in patterns for path in helpers.glob(pattern))
-    sanitizers = (
-        "-fsanitize=address,undefined",
-        "-fno-sanitize-recover=all",
-        "-fno-pie",
-        "-no-pie",
-    )
-    # The registry is an array made by the linker, which ASan's padding would break up.
-    options = (*sanitizers, "-mllvm", "-asan-globals=0", "-I", helpers)
-    return compiled(
-        *options, *walker, *sources_and_options, "-liberty", compiler="clang", library=None
-    )
+    """A program made with the host's C under ASan and UBSan."""
+    archive = Path(os.path.relpath(BUILD, ROOT)) / "obj/sanitized.a"
+    make = ("make", "-s", f"-j{os.cpu_count()}", "-C", ROOT, f"BUILD={archive.parents[1]}")
+    run(*make, archive, env={"MAKEFLAGS": ""}, timeout=1800)
+    options = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-pie", "-no-pie")
+    options += ("-mllvm", "-asan-globals=0", "-I", ROOT / "c_helpers")
+    linked = ("-Wl,--whole-archive", ROOT / archive, "-Wl,--no-whole-archive")
+    linked += ("-ldw", "-lelf", "-lmd", "-liberty")
+    return compiled(*options, *sources_and_options, *linked, compiler="clang", library=None)

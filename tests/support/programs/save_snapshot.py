@@ -14,6 +14,7 @@ from vmglass.wire.protocol import VALUE_TYPE, Answer, Flag
 
 PLAIN = "info engines zones regs choices frame locals types check trace recorder allocs profile"
 PAGE = 4096
+PLAN = 1 << 20
 
 
 class Recording(Inferior):
@@ -57,6 +58,7 @@ def requests():
         yield queries.request("assign", Flag.JSON | Flag.HAS_WORD, text="1", word=1, **at)
         yield queries.request("print", word=int(slot["word"] or "0", 16), type=VALUE_TYPE)
         yield queries.request("where", word=int(slot["address"] or "0", 16))
+        yield queries.request("meaning", **at)
     yield queries.request("disassemble", frame=frame["index"])
     yield queries.request("names", Flag.JSON, frame=frame["index"])
     for name in queries.ask("names", frame=frame["index"])["names"][::16][:4]:
@@ -66,9 +68,35 @@ def requests():
         yield queries.request("object", Flag.JSON, name=kind["name"], word=int(word or "0", 16))
 
 
+def heap_requests():
+    try:
+        commonest = max(queries.ask("heap")["types"], key=lambda row: row["count"])["type"]
+    except (Error, ValueError):
+        return
+    found = queries.ask("instances", name=commonest, limit=9)["objects"]
+    subject = {"word": int(found[-1]["address"], 16), "limit": 9}
+    yield from map(queries.request, ("heap", "check-heap", "retained"))
+    yield queries.request("heap-snapshot", Flag.JSON)
+    yield queries.request("instances", name=commonest, limit=9)
+    for query in ("why", "referrers", "referents", "where"):
+        yield queries.request(query, Flag.HAS_WORD, **subject)
+
+
+def stop_requests():
+    """The fuzzer follows and confirms each goal that it has set."""
+    frame = next((f for f in queries.ask("bt")["frames"] if f["line"]), {"line": 1})
+    names = (frame.get("procedure"), frame.get("file"), *[""] * 5)
+    for kind, name in enumerate(names):
+        goal = {"type": kind, "name": name or "", "limit": frame["line"], "elements": 4}
+        yield queries.request("stop-set", Flag.JSON, word=PLAN, real=kind, **goal)
+    yield queries.request("stop-follow", Flag.JSON, word=PLAN, elements=4, depth=0)
+    yield queries.request("stop-confirm", Flag.JSON, word=PLAN, real=2)
+
+
 def save(path):
     packed = []
-    for request in list(requests()):
+    of_host = [*heap_requests(), *stop_requests()] if os.environ["WITH_HEAPS"] else []
+    for request in [*requests(), *of_host]:
         with Recording(may_switch=True) as target:
             request = request._replace(thread=target.threads.current)
             packed.append(request.pack())

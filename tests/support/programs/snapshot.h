@@ -4,7 +4,7 @@
 
 #include "target/protocol.h"
 
-enum { MOST_REQUESTS = 64 };
+enum { MOST_REQUESTS = 96 };
 
 typedef struct snapshot {
     uint64_t page_count;
