@@ -62,7 +62,7 @@ typedef struct vmg_plan {
 
 #define VMG_EACH_GOAL(goal, plan)                                                                  \
     for (vmg_goal **each_ = (plan)->goals, *goal;                                                  \
-         each_ < (plan)->goals + (plan)->goal_count && (goal = *each_); each_++)
+         each_ && each_ < (plan)->goals + (plan)->goal_count && (goal = *each_); each_++)
 
 /* ---- For `find` ---- */
 

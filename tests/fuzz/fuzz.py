@@ -19,6 +19,8 @@ from support.examples import EXAMPLES, SNAPSHOT_READER, compiled, sanitized_walk
 
 HERE = Path(__file__).parent
 INPUT_SIZE = 76  # of replay.c's struct
+# Inputs only choose edits, so the values that are compared are no guide.
+FUZZER = ("-fsanitize=fuzzer", "-fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth")
 SEED = int(os.environ.get("FUZZ_SEED", "1"))
 
 
@@ -27,7 +29,7 @@ def fuzz(fuzzer, corpus, seconds, *options, **environment):
     findings.mkdir(exist_ok=True)
     common = [f"-seed={SEED}", f"-max_total_time={seconds}", "-timeout=60", "-verbosity=0"]
     common += ["-print_funcs=0", "-print_final_stats=1", f"-artifact_prefix={findings}/"]
-    common += [f"-runs={os.environ.get('FUZZ_RUNS', -1)}", "-entropic_scale_per_exec_time=1"]
+    common += [f"-runs={os.environ.get('FUZZ_RUNS', -1)}", "-entropic=0"]
     command = [fuzzer, *common, *options, corpus]
     return subprocess.run(command, env={**os.environ, **environment}).returncode
 
@@ -39,7 +41,7 @@ def snapshots_of(name):
 
 
 def fuzz_queries(seconds):
-    fuzzer = sanitized_walker(HERE / "replay.c", *SNAPSHOT_READER, "-fsanitize=fuzzer")
+    fuzzer = sanitized_walker(HERE / "replay.c", *SNAPSHOT_READER, *FUZZER)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         paths = [path for each in pool.map(snapshots_of, specimens.NAMES) for path in each]
     corpus = workspace() / "queries"
@@ -53,7 +55,7 @@ def fuzz_queries(seconds):
 
 
 def fuzz_files(seconds):
-    fuzzer = sanitized_walker(HERE / "files.c", "-fsanitize=fuzzer")
+    fuzzer = sanitized_walker(HERE / "files.c", *FUZZER)
     folder = workspace() / "files"
     (folder / "corpus").mkdir(parents=True)
     # It crashes where it would print its answer.

@@ -109,7 +109,7 @@ static void run(replay *r, const vmg_request *request, bool with_scratch) {
 
 static double weight_of(size_t snapshot, size_t request) {
     size_t words = reads[snapshot][request].count;
-    return words ? pow((double)words, -0.75) : 0;
+    return words ? 1 / sqrt((double)words) : 0;
 }
 
 static void share_out_picks(void) {
@@ -191,6 +191,17 @@ static vmg_word scribbled(const snapshot *s, const word_set *read, vmg_word addr
                           0,
                           ~0ULL};
     return choices[how % LENGTH(choices)];
+}
+
+/* Half of the inputs are new, or a few cheap requests would soon crowd out the rest. */
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
+    if (seed >> 8 & 1 || most < sizeof(input))
+        return LLVMFuzzerMutate(data, size, most);
+    for (size_t i = 0; i < sizeof(input); i++)
+        data[i] = (uint8_t)(rand_r(&seed) >> 8);
+    return sizeof(input);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -67,9 +67,14 @@ vmg_reply snapshot_ask(const snapshot *from, const vmg_question *question, vmg_a
 
 vmg_reply snapshot_log_read(const snapshot *from, word_set *log, vmg_word address, void *buffer,
                             size_t size) {
+    static size_t seen[1 << 16]; /* positions in the log, which spare it most repeats */
     if (size >= VMG_PAGE_SIZE || snapshot_read(from, address, buffer, size) != VMG_YES)
         return VMG_NO;
     for (vmg_word word = address & ~7ULL; word < address + size; word += 8) {
+        size_t *recent = &seen[word / 8 % (sizeof seen / sizeof *seen)];
+        if (*recent < log->count && log->words[*recent] == word)
+            continue;
+        *recent = log->count;
         if (log->count == log->capacity) {
             log->capacity = 2 * log->capacity + 1024;
             vmg_word *larger = realloc(log->words, log->capacity * sizeof word);
