@@ -5,6 +5,7 @@ from heap.helpers import by_type, checked_while_stepping
 from ocaml import compilers
 from ocaml.compilers import SMALL, stripped_copy
 from ocaml.oracle import THREADS, callstacks, rows
+from ocaml.test_heap import test_the_globals_of_a_plugin_are_roots  # noqa: F401
 from support.debugger import Gdb
 
 

@@ -57,7 +57,7 @@ const char *ocaml_held_lock(vmg_session *s) {
     if (!ocaml_has_domains(s))
         return own && holder(&r) == own ? "the runtime lock" : NULL;
     return own && find_domain(&r, &domain) && holders_thread_id(&r, &domain) == own
-               ? "its domain's runtime lock"
+               ? "a domain's runtime lock"
                : NULL;
 }
 
