@@ -48,7 +48,18 @@ def test_continuations_are_tasks_with_printexcs_frames(gdb):
 def test_no_false_alarm_while_domains_come_and_go(build):
     program = build("churn_in_domains.ml", prepared=False, more=("churn.ml",))
     with Gdb(stripped_copy(program), env={"OCAMLRUNPARAM": "s=32k,d=4"}) as gdb:
-        gdb("tbreak caml_gc_compaction", "run", "break caml_make_vect", "break caml_alloc_stack")
+        gdb("break caml_teardown_shared_heap", "run", "continue 3", "delete")
+        gdb("break caml_make_vect", "break caml_alloc_stack")
         gdb("break caml_sweep", "break caml_teardown_shared_heap", "break caml_init_shared_heap")
         gdb("continue")
         assert checked_while_stepping(gdb, 12, 12)["alarms"] == []
+
+
+def test_pools_adopted_from_a_domain_that_ended_are_counted(build):
+    with Gdb(
+        build("adopted.ml", *THREADS, prepared=False, more=("heap_stubs.c",)), env=SMALL
+    ) as gdb:
+        gdb("break stopped", "run")
+        census = gdb.json("vm heap -all")
+    row = by_type(census)["block (tag 0, size 23)"]
+    assert census["complete"] and (row["count"], row["garbage_count"]) == (20, 10)

@@ -68,16 +68,16 @@ typedef struct pool_visit {
     void *context;
 } pool_visit;
 
-/* A pool heads a domain's list for a moment before its header is written. Until then it has no
- * owner, and may lead on to other spare pools. */
+/* A pool heads a domain's list for a moment before its header is written. Until then it may lead
+ * on to spare pools, which have no owner. Nor has one that was adopted from a domain that ended. */
 static bool visit_class(vmg_reader *r, vmg_word first, unsigned size_class, bool is_owned,
                         const pool_visit *v) {
     for (vmg_list pools = vmg_list_from(r, first, POOL_NEXT * OCAML_WORD); vmg_list_next(&pools);) {
         ocaml_pool pool = pool_of_class(pools.node, size_class);
         bool is_of_class =
             vmg_get_unsigned(r, pools.node + POOL_CLASS * OCAML_WORD, 4) == size_class;
-        if (pools.node % PAGE == 0 && is_owned &&
-            (!ocaml_field(r, pools.node, POOL_OWNER) || (!is_of_class && pools.count == 1)))
+        if (pools.node % PAGE == 0 && is_owned && !is_of_class &&
+            (pools.count == 1 || !ocaml_field(r, pools.node, POOL_OWNER)))
             break;
         if (pools.node % PAGE || !is_of_class)
             return r->what && !r->failed &&
