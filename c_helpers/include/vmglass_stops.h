@@ -133,6 +133,7 @@ typedef struct vmg_stop_decoder {
     /* Optional. Undoes the writes of `follow` whenever the program has stopped, since the user may
      * then detach. */
     void (*release)(vmg_session *s, vmg_plan *plan);
+    const struct vmg_port_decoder *ports; /* optional: see vmglass_ports.h */
 } vmg_stop_decoder;
 
 /* Publishes a `const vmg_stop_decoder` under the same name as VMG_DECODER. Use at file scope. */

@@ -123,6 +123,9 @@ bool vmg_run_stop_query(vmg_session *s, vmg_status *status) {
         needs need;
     } queries[] = {{"stop-follow", follow_plan, NEEDS_DECODER},
                    {"stop-confirm", confirm_goal, PREFERS_ENGINE},
+                   {"port-moment", vmg_list_moment, NEEDS_ENGINE},
+                   {"port-exit", vmg_list_exited_goal, NEEDS_ENGINE},
+                   {"port-ability", vmg_list_port_ability, NEEDS_RUNTIME},
                    {"stop-set", set_goal, NEEDS_DECODER},
                    {"stop-release", release_plan, NEEDS_DECODER},
                    {"stop-abilities", list_abilities, NEEDS_RUNTIME}};

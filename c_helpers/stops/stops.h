@@ -48,6 +48,11 @@ vmg_stop_decoder vmg_stop_decoder_of(vmg_session *s);
 /* Or it refuses. */
 void vmg_find_goal(vmg_session *s, kept_plan *p, kept_goal *g);
 
+/* ports.c */
+void vmg_list_port_ability(vmg_session *s);
+void vmg_list_moment(vmg_session *s);
+void vmg_list_exited_goal(vmg_session *s);
+
 /* queries.c: false if the request is not one of this layer's. */
 bool vmg_run_stop_query(vmg_session *s, vmg_status *status);
 /* These need no session, since the process may have gone. */

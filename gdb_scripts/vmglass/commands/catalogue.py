@@ -269,11 +269,12 @@ Usage: vm catch [-uncaught] [-temporary] [TYPE] [if CONDITION]
     ),
     "step": (
         "stepping",
-        "line",
+        "line ports",
         "",
         """Run to the next source line; or with hooks, to the next call, exit, failure or redo.
-Usage: vm step [-line] [COUNT]
--line goes by lines even if there are hooks.""",
+Usage: vm step [-line | -ports] [COUNT]
+A logic program goes by ports, and shows each goal and each cut.
+-line and -ports go that way even if there are hooks.""",
     ),
     "next": (
         "stepping",

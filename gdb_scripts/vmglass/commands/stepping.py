@@ -3,7 +3,7 @@
 from typing import Callable, Optional
 
 from .. import Error
-from ..control import by_events, machine_code, plan, recorder, running
+from ..control import by_events, machine_code, plan, ports, recorder, running
 from ..control.goals import Kind
 from ..control.recorder import Recorder
 from ..session import terminal
@@ -46,7 +46,21 @@ def goes_by_line(arguments: Arguments) -> bool:
     return wanted
 
 
+def went_by_ports(arguments: Arguments, goes_over: bool) -> bool:
+    recorder.require_live()
+    is_default = "line" not in arguments and (goes_over or not recorder.find())
+    if "ports" not in arguments and not (is_default and ports.are_known()):
+        return False
+    require_own_chain()
+    for _ in range(whole_number(arguments.rest or "1", "The count")):
+        if not ports.step(goes_over):
+            break
+    return True
+
+
 def step(arguments: Arguments) -> None:
+    if went_by_ports(arguments, goes_over=False):
+        return
     if goes_by_line(arguments):
         repeat(arguments, lambda: by_line(Kind.STEP))
         return
@@ -55,6 +69,8 @@ def step(arguments: Arguments) -> None:
 
 
 def next(arguments: Arguments) -> None:
+    if went_by_ports(arguments, goes_over=True):
+        return
     if goes_by_line(arguments):
         repeat(arguments, lambda: by_line(Kind.NEXT))
         return

@@ -38,6 +38,10 @@ void gp_print_fault(const gp_cells *cells, vmg_text *text) {
 /* The cells of a term that is being built lie at and above H. */
 bool gp_read_cell(gp_cells *cells, vmg_word address, vmg_word *word) {
     const gp_state *state = gp_state_of(cells->s);
+    if (gp_is_made(cells, address)) {
+        *word = cells->made[(address - GP_MADE) / GP_WORD];
+        return true;
+    }
     if (address >= state->heap_top && address < state->global.end)
         return fail(cells, above_heap, address);
     if (cells->copy.start ? !gp_holds(cells->copy, address) : !gp_may_be_term(state, address))
@@ -49,6 +53,8 @@ bool gp_read_cell(gp_cells *cells, vmg_word address, vmg_word *word) {
 
 static bool is_term(const gp_cells *cells, vmg_word word) {
     vmg_word tag = word & GP_TAG_MASK;
+    if (gp_is_made(cells, word) && tag != GP_NO_TAG)
+        return true;
     if (!cells->copy.start || tag == GP_INT || tag == GP_ATM)
         return gp_may_be_term(gp_state_of(cells->s), word);
     return tag != GP_NO_TAG && gp_holds(cells->copy, word - tag);

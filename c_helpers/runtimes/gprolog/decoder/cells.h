@@ -13,7 +13,15 @@ typedef struct gp_cells {
     gp_range copy;     /* of a stored term, whose cells are in no zone; else zeros */
     const char *fault; /* why the last of these functions failed */
     vmg_word culprit;
+    const vmg_word *made; /* the cells of a goal that exists only here, as if at GP_MADE */
+    unsigned made_count;
 } gp_cells;
+
+#define GP_MADE (1ULL << 60)
+
+static inline bool gp_is_made(const gp_cells *cells, vmg_word word) {
+    return word - GP_MADE < cells->made_count * GP_WORD;
+}
 
 /* A slot of GP_TYPE_STORED has no place of its own, so its location holds the copy's extent. */
 gp_cells gp_cells_of(vmg_session *s, const vmg_slot *slot);

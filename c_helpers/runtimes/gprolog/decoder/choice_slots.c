@@ -6,20 +6,11 @@ static bool is_whole_scan(const vmg_frame *frame) {
            !(frame->flags & VMG_FRAME_IS_PARTIAL);
 }
 
-/* The bytecode of a compiled dynamic clause only jumps to its machine code. */
 static const gp_point *next_in_scan(vmg_session *s, const vmg_frame *frame, unsigned *number) {
-    vmg_word code = frame->identity;
-    gp_bytecode first;
-    const gp_point *point =
-        code != gp_scanned_functor(s, frame) ? gp_point_of(s, 0, code, false) : NULL;
-    *number = point ? point->clause : 0;
-    if (!point || !gp_decode_bytecode(s, code, &first) ||
-        first.opcode->operand != GP_NATIVE_OPERAND)
-        return point;
-    point = gp_point_of(s, gp_word_at(s, code + 2ULL * GP_UNIT, "bytecode"), 0, false);
-    return point && gp_is_auxiliary(s, point->procedure.predicate.functor)
-               ? point
-               : gp_point_of(s, 0, code, false);
+    *number = 0;
+    return frame->identity != gp_scanned_functor(s, frame)
+               ? gp_start_of_clause(s, frame->identity, number)
+               : NULL;
 }
 
 static void describe_scan(vmg_session *s, const vmg_frame *frame, vmg_site *site) {
@@ -67,8 +58,8 @@ void gp_choice_site(vmg_session *s, const vmg_frame *frame, vmg_site *site) {
     }
     if (point)
         gp_describe(s, &point->procedure, site);
-    if (sort == GP_CATCH_CHOICE)
-        vmg_print(&detail, "catch/3");
+    if (gp_familiar_name(site->procedure))
+        vmg_print(&detail, "%s", gp_familiar_name(site->procedure));
     else if (sort == GP_FOREIGN_CHOICE)
         vmg_print(&detail, "foreign");
     else if (sort == GP_CLAUSE_CHOICE && point && point->clause) {

@@ -14,6 +14,20 @@ const gp_point *gp_point_of(vmg_session *s, vmg_word pc, vmg_word bytecode, bool
     return state->point_is_found ? &state->point : NULL;
 }
 
+/* The bytecode of a compiled dynamic clause only jumps to its machine code. */
+const gp_point *gp_start_of_clause(vmg_session *s, vmg_word code, unsigned *number) {
+    gp_bytecode first;
+    const gp_point *point = gp_point_of(s, 0, code, false);
+    *number = point ? point->clause : 0;
+    if (!point || !gp_decode_bytecode(s, code, &first) ||
+        first.opcode->operand != GP_NATIVE_OPERAND)
+        return point;
+    point = gp_point_of(s, gp_word_at(s, code + 2ULL * GP_UNIT, "bytecode"), 0, false);
+    return point && gp_is_auxiliary(s, point->procedure.predicate.functor)
+               ? point
+               : gp_point_of(s, 0, code, false);
+}
+
 void gp_describe(vmg_session *s, const gp_procedure *procedure, vmg_site *site) {
     vmg_text name = VMG_TEXT(site->procedure), file = VMG_TEXT(site->file);
     if (procedure->is_directive)

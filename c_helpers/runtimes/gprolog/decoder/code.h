@@ -123,6 +123,7 @@ bool gp_decode_bytecode(vmg_session *s, vmg_word address, gp_bytecode *found);
 typedef struct gp_procedure {
     gp_predicate predicate; /* a directive has only its file and line */
     bool is_directive;
+    bool is_declaration; /* a directive such as op/3, which runs before those of the program */
     vmg_word entry;
     vmg_word limit; /* it ends at or before this */
 } gp_procedure;
@@ -160,6 +161,8 @@ void gp_note_return(gp_point *point);
 
 /* The point at a native address. If `in_call`, the call that returns there is still running. */
 bool gp_native_point(vmg_session *s, vmg_word address, bool in_call, gp_point *point);
+/* The start of each clause in turn, and then 0. Both ends of `read` begin as the entry. */
+vmg_word gp_next_native_clause(vmg_session *s, const gp_procedure *procedure, gp_range *read);
 bool gp_has_one_clause(vmg_session *s, const gp_procedure *procedure);
 bool gp_is_wam_instruction(const vmg_session *s, vmg_word function);
 /* Whether the code from an address runs a built-in inline before it leaves for a predicate. */
@@ -191,11 +194,32 @@ bool gp_bytecode_point(vmg_session *s, vmg_word address, gp_point *point);
 /* The instruction after this one, and the size that it allocates if it does so. */
 vmg_word gp_bytecode_after(vmg_session *s, vmg_word address, unsigned *variables);
 
+/* ---- familiar.c ---- */
+
+/* The built-in, such as "throw/1", that one of the runtime's own predicates is part of; or null. */
+const char *gp_familiar_name(const char *procedure);
+/* The same, but only for the predicate that every call of a control construct enters. */
+const char *gp_construct_entered_at(const char *procedure);
+
 /* ---- clauses.c ---- */
 
 /* Null if the address is in no clause. Valid until the next call. */
 const gp_point *gp_point_of(vmg_session *s, vmg_word pc, vmg_word bytecode, bool in_call);
+/* The same for the clause of the database that has this bytecode. */
+const gp_point *gp_start_of_clause(vmg_session *s, vmg_word code, unsigned *number);
 void gp_describe(vmg_session *s, const gp_procedure *procedure, vmg_site *site);
+
+/* ---- host/: these know the source, and are null in the target ---- */
+
+#define GP_ON_HOST __attribute__((weak, visibility("hidden")))
+
+/* Gives a site the line of the goal at an address; or with 0, the line of the clause. */
+GP_ON_HOST void gp_refine_line(vmg_session *s, const gp_point *point, vmg_word address,
+                               vmg_site *site);
+GP_ON_HOST void gp_name_variable(vmg_session *s, const gp_point *point, const vmg_slot *slot,
+                                 vmg_text *name);
+/* Whether compiled code runs a built-in, such as "is/2", with no call. */
+GP_ON_HOST bool gp_runs_inline(const char *procedure);
 
 /* ---- returns.c ---- */
 

@@ -23,16 +23,6 @@ enum { GP_EXTRA_WORDS = 1, GP_OWN_ALTERNATIVE, GP_OLDER_CHOICE };
 /* The top of a choice point that scans clauses, in bytes from its start. */
 enum { GP_SCAN_SIZE = 80, GP_SCAN_WORDS = GP_SCAN_SIZE / 8, GP_SCAN_NEXT = 72 };
 
-/* ---- host/names.c: these read source files, and are null in the target ---- */
-
-#define GP_ON_HOST __attribute__((weak, visibility("hidden")))
-
-/* Gives a site the line of the goal at an address; or with 0, the line of the clause. */
-GP_ON_HOST void gp_refine_line(vmg_session *s, const gp_point *point, vmg_word address,
-                               vmg_site *site);
-GP_ON_HOST void gp_name_variable(vmg_session *s, const gp_point *point, const vmg_slot *slot,
-                                 vmg_text *name);
-
 /* ---- calls.c, environments.c ---- */
 
 enum { AT_START, AT_POSITION, AT_CONTINUATION, AT_END };

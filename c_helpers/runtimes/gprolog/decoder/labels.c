@@ -109,6 +109,10 @@ bool gp_label(vmg_session *s, vmg_word address, vmg_label *label) {
         return false;
     if (label->entry == address && gp_is_dynamic_entry(s, address))
         vmg_print(&detail, "dynamic: calls by call/1 or from consulted code do not pass here");
+    else if (label->entry == address && gp_runs_inline && gp_runs_inline(label->site.procedure))
+        vmg_print(&detail, "compiled code runs it inline, and does not pass here");
+    else if (gp_familiar_name(label->site.procedure))
+        vmg_print(&detail, "%s", gp_familiar_name(label->site.procedure));
     return true;
 }
 
@@ -120,6 +124,9 @@ typedef struct wanted {
 } wanted;
 
 static bool offer(vmg_session *s, const wanted *search, const char *name, vmg_word address) {
+    const char *construct = gp_construct_entered_at(name);
+    if (construct && !vmg_offer_label(s, construct, address))
+        return false;
     return vmg_offer_label(s, vmg_same(name, search->meaning) ? search->typed : name, address);
 }
 
@@ -158,7 +165,9 @@ static bool offer_predicate(vmg_session *s, const gp_predicate *predicate, void 
     char name[LONGEST_NAME];
     vmg_text text = VMG_TEXT(name);
     gp_print_functor(s, &text, predicate->functor);
-    if (!resembles(search->typed, name) && !vmg_same(search->meaning, name))
+    const char *construct = gp_construct_entered_at(name);
+    if (!resembles(search->typed, name) && !vmg_same(search->meaning, name) &&
+        !(construct && resembles(search->typed, construct)))
         return true;
     search->has_native |= predicate->code != 0;
     search->has_dynamic |= !predicate->code;

@@ -109,6 +109,17 @@ static bool find_block(vmg_session *s, const gp_procedure *procedure, vmg_word a
     return false;
 }
 
+vmg_word gp_next_native_clause(vmg_session *s, const gp_procedure *procedure, gp_range *read) {
+    reader code = {s, procedure, read->end};
+    block found = {.end = read->start};
+    while (found.end <= code.furthest && read_block(&code, found.end, &found)) {
+        *read = (gp_range){found.end, code.furthest};
+        if (found.is_clause)
+            return found.start;
+    }
+    return 0;
+}
+
 bool gp_has_one_clause(vmg_session *s, const gp_procedure *procedure) {
     reader code = {s, procedure, procedure->entry};
     block first;

@@ -25,6 +25,7 @@ static void nearest_directive(vmg_session *s, vmg_word runner, vmg_word address,
         at = gp_next_call(s, at, arguments);
         if (at && arguments[3] <= address && arguments[3] > found->entry) {
             found->entry = arguments[3];
+            found->is_declaration = arguments[2];
             found->predicate = (gp_predicate){.file = arguments[0], .line = (unsigned)arguments[1]};
         }
     }
@@ -102,8 +103,11 @@ static bool find_registered(vmg_session *s, vmg_word address, vmg_word end, gp_p
             code = now.argument != GP_NO_ARGUMENT    ? 0
                    : now.operation == GP_OP_CONSTANT ? now.value
                                                      : gp_word_at(s, now.value, "a linked address");
-        if (now.operation == GP_OP_CALL && code <= address && code > found->entry &&
-            arguments[1] < GP_X_REGISTERS && vmg_is_code(s, code)) {
+        if (now.operation != GP_OP_CALL || arguments[1] >= GP_X_REGISTERS || !vmg_is_code(s, code))
+            continue;
+        if (code > address && code < found->limit)
+            found->limit = code;
+        if (code <= address && code > found->entry) {
             found->entry = code;
             found->predicate =
                 (gp_predicate){.functor = arguments[0] | arguments[1] << GP_ARITY_SHIFT,

@@ -278,6 +278,12 @@ static void put_array(writer *out, vmg_word array) {
     gp_put(out, "])");
 }
 
+void gp_write_term(gp_cells cells, vmg_word word, vmg_text *text) {
+    vmg_limits limits = vmg_value_limits(cells.s);
+    writer out = {cells, text, limits.elements, limits.depth, .element = NULL};
+    put_term(&out, word, TOP_PRIORITY, ALONE);
+}
+
 bool gp_value(vmg_session *s, const vmg_slot *slot, vmg_text *text) {
     const gp_state *state = gp_state_of(s);
     vmg_limits limits = vmg_value_limits(s);

@@ -120,6 +120,8 @@ void gp_put_variable(writer *out, vmg_word address) {
         vmg_print(out->text, "_%llu", (address - state->global.start) / GP_WORD);
     else if (gp_holds(state->local, address))
         vmg_print(out->text, "_L%llu", (address - state->local.start) / GP_WORD);
+    else if (gp_is_made(&out->cells, address))
+        vmg_print(out->text, "_");
     else if (out->cells.copy.start)
         vmg_print(out->text, "_C%llu", (address - out->cells.copy.start) / GP_WORD);
     else

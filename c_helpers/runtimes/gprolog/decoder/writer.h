@@ -32,6 +32,7 @@ void gp_put_variable(writer *out, vmg_word address);
 
 /* ---- domains.c, terms.c, encode.c, disassembly.c ---- */
 
+void gp_write_term(gp_cells cells, vmg_word word, vmg_text *text);
 bool gp_value(vmg_session *s, const vmg_slot *slot, vmg_text *text);
 void gp_print_domain(const gp_cells *cells, vmg_text *text, vmg_word variable);
 bool gp_encode(vmg_session *s, const vmg_slot *slot, const char *typed, vmg_word *word);

@@ -25,17 +25,27 @@ typedef struct run {
     gp_node *structure; /* whose arguments are being read or written */
     unsigned argument;
     pairing *pairs;
+    vmg_word deallocation;
+    vmg_word last_return; /* the end of the last goal, in machine code */
+    gp_node **x_at_start; /* of the goal that is being followed */
 } run;
 
 /* ---- The source ---- */
 
+static bool is_in_list(const char *procedure, const char *list) {
+    for (; *list; list++) {
+        const char *rest = *list == ' ' ? vmg_after(list + 1, procedure) : NULL;
+        if (rest && *rest == ' ')
+            return true;
+    }
+    return false;
+}
+
 static bool is_listed(const gp_node *goal, const char *list) {
     char indicator[32];
     vmg_text text = VMG_TEXT(indicator);
-    vmg_print(&text, " %s/%u ", goal->name, goal->arity);
-    while (*list && !vmg_after(list, indicator))
-        list++;
-    return *list && !text.cut;
+    vmg_print(&text, "%s/%u", goal->name, goal->arity);
+    return !text.cut && is_in_list(indicator, list);
 }
 
 static const char arithmetic[] = " is/2 =:=/2 =\\=/2 </2 =</2 >/2 >=/2 ";
@@ -47,9 +57,9 @@ static const char tests[] =
     " g_dec/1 g_deco/2 g_dec/2 g_dec/3 g_set_bit/2 g_reset_bit/2 g_test_set_bit/2"
     " g_test_reset_bit/2 ";
 
-bool gp_runs_inline(const char *name, unsigned arity) {
-    gp_node goal = {.name = name, .arity = arity};
-    return is_listed(&goal, arithmetic) || is_listed(&goal, tests) || is_listed(&goal, " =/2 ");
+bool gp_runs_inline(const char *procedure) {
+    return is_in_list(procedure, arithmetic) || is_in_list(procedure, tests) ||
+           vmg_same(procedure, "=/2");
 }
 
 static gp_goal_sort sort_of(const gp_node *goal, style how) {
@@ -171,6 +181,9 @@ static bool perform(run *r) {
     case GP_DO_UNIFY:
         other = now->action == GP_DO_GET ? evaluate(r, now->from[1]) : next_argument(r);
         return gp_unify_nodes(other, evaluate(r, now->from[0]));
+    case GP_DO_DEALLOCATE:
+        r->deallocation = now->start;
+        return true;
     case GP_DO_SKIP:
         r->argument += (unsigned)now->number;
         return true;
@@ -210,6 +223,16 @@ static void expect_arguments(run *r, const gp_node *term) {
 }
 
 static void extend(const run *r, gp_goal *goal) {
+    gp_instruction first;
+    if (!goal->code.start) {
+        bool is_last_call = r->deallocation && r->now.action == GP_DO_EXECUTE;
+        goal->stop = is_last_call ? r->deallocation : r->now.start;
+        /* The end of a goal, where a call returns to, is still on that goal's line. */
+        if (goal->stop == r->last_return && gp_decode(r->s, goal->stop, 0, &first) &&
+            first.next < r->now.next)
+            goal->stop = first.next;
+        __builtin_memcpy(r->x_at_start, r->x, GP_X_REGISTERS * sizeof(gp_node *));
+    }
     goal->code = (gp_range){goal->code.start ? goal->code.start : r->now.start, r->now.next};
 }
 
@@ -220,10 +243,21 @@ static bool reach_c(run *r, gp_goal *goal) {
     return true;
 }
 
+/* Where an operand was when its goal began. A variable that the goal itself makes was nowhere. */
+static gp_operand at_start(const run *r, gp_operand operand) {
+    gp_node **place = place_of(r, operand);
+    if (operand.sort != GP_X_VALUE || !place || r->x_at_start[operand.word] == *place)
+        return operand;
+    for (unsigned i = 0; i < GP_X_REGISTERS; i++)
+        if (r->x_at_start[i] == *place)
+            return (gp_operand){GP_X_VALUE, i};
+    return (gp_operand){GP_NO_VALUE, 0};
+}
+
 static bool follow_operand(run *r, gp_goal *goal, gp_node *source, gp_operand operand) {
     if (goal->operand_count == MOST_OPERANDS)
         return false;
-    goal->operands[goal->operand_count++] = operand;
+    goal->operands[goal->operand_count++] = at_start(r, operand);
     expect_alike(r, source, evaluate(r, operand));
     return true;
 }
@@ -265,10 +299,10 @@ static bool follow_assignment(run *r, gp_goal *goal) {
         r->now = last;
         return true;
     }
-    goal->left = r->now.from[0];
+    goal->left = at_start(r, r->now.from[0]);
     extend(r, goal);
     gp_node *result = evaluate(r, r->now.from[1]);
-    return gp_unify_nodes(result, evaluate(r, goal->left));
+    return gp_unify_nodes(result, evaluate(r, r->now.from[0]));
 }
 
 static bool follow_arithmetic(run *r, gp_goal *goal) {
@@ -332,6 +366,7 @@ static bool follow_body(run *r, gp_goal *goal) {
         }
         if (!follow_goal(r, goal))
             return false;
+        r->last_return = goal->code.end && !r->point->is_bytecode ? goal->code.end : r->last_return;
     }
     return r->now.action == GP_DO_EXECUTE || reach(r, GP_DO_PROCEED);
 }
@@ -353,6 +388,7 @@ static bool name_environment(run *r, gp_node *variables, gp_clause *clause) {
 static bool matches(run *r, const gp_plain_clause *source, gp_clause *clause) {
     gp_node *variables = list_goals(r, source, clause);
     r->x = gp_take(r->pool, GP_X_REGISTERS * sizeof(gp_node *));
+    r->x_at_start = gp_take(r->pool, GP_X_REGISTERS * sizeof(gp_node *));
     expect_arguments(r, source->head);
     if (r->pool->failed || !follow_body(r, clause->goals) ||
         !name_environment(r, variables, clause))

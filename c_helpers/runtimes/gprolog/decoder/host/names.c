@@ -16,7 +16,7 @@ unsigned gp_line_at(const gp_clause *clause, vmg_word address) {
         if (!goal->code.end)
             continue;
         if (address <= goal->code.end)
-            return address >= goal->code.start || !between ? line : between;
+            return address >= goal->stop || !between ? line : between;
         between = 0;
         last = line;
     }

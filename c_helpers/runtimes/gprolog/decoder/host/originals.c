@@ -209,10 +209,8 @@ static const gp_clause *find_original(vmg_session *s, struct gp_originals *state
         .source = {.file = state->file, .line = line, .pc = point->is_bytecode ? 0 : point->start}};
     gp_scan(&state->in);
     (wanted.is_auxiliary ? search_line : search_predicate)(&wanted);
-    if (wanted.matches == 1) {
-        wanted.found->is_newer = state->in.source.is_newer;
+    if (wanted.matches == 1)
         return wanted.found;
-    }
     if (state->in.at)
         vmg_note(s,
                  "some clauses have no lines or variable names of their own, since %s has no "
@@ -254,4 +252,54 @@ const gp_clause *gp_original_of(vmg_session *s, const gp_point *point) {
     state->pool = (gp_pool){state->pool.memory, clause ? state->pool.used : used, false};
     state->memo[row].start = point->start;
     return state->memo[row].clause = clause;
+}
+
+bool gp_is_made_of(vmg_session *s, const gp_predicate *predicate, const gp_written *clause) {
+    char name[GP_LONGEST_TEXT + 32];
+    vmg_text text = VMG_TEXT(name);
+    unsigned arity = gp_arity_of(predicate->functor);
+    gp_print_name(s, &text, gp_atom_of(predicate->functor));
+    split_auxiliary(name, &arity);
+    return arity == clause->arity && vmg_same(name, clause->name);
+}
+
+/* Null for a directive, and for what cannot be read. */
+static const gp_node *head_of(gp_pool *pool, gp_node *term) {
+    term = term && gp_node_is(term, "-->", 2) ? gp_translate_rule(pool, term) : term;
+    if (!term || pool->failed || gp_node_is(term, ":-", 1))
+        return NULL;
+    term = gp_node_is(term, ":-", 2) ? gp_argument(term, 0) : term;
+    return term->sort == GP_NAMED_NODE ? term : NULL;
+}
+
+bool gp_each_clause_at(vmg_session *s, const gp_predicate *in_file, vmg_word line,
+                       void (*visit)(vmg_session *s, const gp_written *clause, void *context),
+                       void *context) {
+    struct gp_originals *state = originals_of(s);
+    char file[sizeof state->file], name[GP_LONGEST_TEXT + 1] = "";
+    vmg_text path = VMG_TEXT(file);
+    gp_written clause = {.name = name};
+    bool has_found = false;
+    gp_print_name(s, &path, in_file->file);
+    gp_scanner in = {.s = s, .line = 1, .source = {.file = file, .line = 1, .pc = in_file->code}};
+    if (!state || !vmg_read_source(s, &in.source))
+        return false;
+    for (gp_scan(&in); in.token.sort != GP_END_OF_FILE && !(has_found && in.token.line > line);) {
+        size_t used = state->pool.used;
+        clause.line = in.token.line;
+        const gp_node *head =
+            head_of(&state->pool, gp_read_term(&in, &state->pool, state->operators));
+        if (head) {
+            vmg_text text;
+            clause.number = gp_node_is(head, name, clause.arity) ? clause.number + 1 : 1;
+            clause.arity = head->arity;
+            text = VMG_TEXT(name);
+            vmg_print(&text, "%s", head->name);
+        }
+        state->pool = (gp_pool){state->pool.memory, used, false};
+        has_found |= in.ended_at >= line;
+        if (head && in.ended_at >= line)
+            visit(s, &clause, context);
+    }
+    return true;
 }

@@ -257,6 +257,7 @@ gp_node *gp_read_term(gp_scanner *in, gp_pool *pool, const gp_named_operator *op
     bool is_whole = !pool->failed && in->token.sort == GP_FULL_STOP;
     while (in->token.sort < GP_FULL_STOP)
         gp_scan(in);
+    in->ended_at = in->token.line;
     gp_scan(in);
     return is_whole ? term : NULL;
 }

@@ -95,6 +95,7 @@ typedef struct gp_scanner {
     vmg_source source;
     vmg_word at; /* in bytes from the source's line */
     unsigned line;
+    unsigned ended_at; /* the line of the last full stop that was passed */
     bool has_text;
     gp_token token;
 } gp_scanner;
@@ -145,7 +146,8 @@ typedef enum gp_action {
     GP_DO_TAKE,     /* to = the next argument */
     GP_DO_SKIP,     /* `number` arguments */
     GP_DO_ALLOCATE, /* `number` variables */
-    GP_DO_CUT,      /* to the level in from[0] */
+    GP_DO_DEALLOCATE,
+    GP_DO_CUT, /* to the level in from[0] */
     GP_DO_SOFT_CUT,
     GP_DO_C,    /* calls any other C function */
     GP_DO_CALL, /* the predicate whose functor is `number` */
@@ -169,6 +171,8 @@ bool gp_lift_native(vmg_session *s, vmg_word address, vmg_word limit, gp_wam *wa
 bool gp_lift_bytecode(vmg_session *s, vmg_word address, gp_wam *wam);
 /* Whether the engine's functions lie as in the one build in which they can be told apart. */
 bool gp_knows_instructions(vmg_session *s);
+/* What a call to a C function does. */
+gp_action gp_action_of(vmg_session *s, vmg_word function);
 
 /* ---- bodies.c ---- */
 
@@ -205,6 +209,7 @@ typedef struct gp_goal {
     gp_node *term;
     gp_goal_sort sort;
     gp_range code; /* without the loading of its arguments; zeros if it is silent */
+    vmg_word stop; /* the last place before it where the clause has its variables */
     /* At its start: an inline goal's arguments, or the variables that arithmetic evaluates. */
     unsigned operand_count;
     gp_operand *operands;
@@ -218,11 +223,8 @@ typedef struct gp_clause {
     unsigned line;
     unsigned variable_count;
     const char **variables; /* the name of each Y, or null */
-    bool is_newer;          /* its file is, than the program */
 } gp_clause;
 
-/* Whether compiled code runs this built-in with no call. */
-bool gp_runs_inline(const char *name, unsigned arity);
 /* Null unless the code of the point's clause is what this source compiles to. */
 gp_clause *gp_match(vmg_session *s, gp_pool *pool, const gp_plain_clause *source,
                     const gp_point *point);
@@ -231,6 +233,22 @@ gp_clause *gp_match(vmg_session *s, gp_pool *pool, const gp_plain_clause *source
 
 /* The source of a point's clause, or null. It is valid until the next call. */
 const gp_clause *gp_original_of(vmg_session *s, const gp_point *point);
+
+/* A clause of a source file. */
+typedef struct gp_written {
+    const char *name;
+    unsigned arity;
+    unsigned number; /* among its predicate's in the file, from 1 */
+    unsigned line;
+} gp_written;
+
+/* Gives the clauses that a line is part of, or else the next; `visit` may look up originals. It
+ * returns false if the file is not at hand. */
+bool gp_each_clause_at(vmg_session *s, const gp_predicate *in_file, vmg_word line,
+                       void (*visit)(vmg_session *s, const gp_written *clause, void *context),
+                       void *context);
+/* Whether a predicate is the one of that clause, or one that the compiler has made of it. */
+bool gp_is_made_of(vmg_session *s, const gp_predicate *predicate, const gp_written *clause);
 
 /* ---- names.c ---- */
 

@@ -55,7 +55,13 @@ static engine_function function_at(vmg_session *s, vmg_word address) {
     for (size_t i = 0; i < sizeof engine_functions / sizeof *engine_functions; i++)
         if (engine_functions[i].offset == offset)
             return engine_functions[i];
+    if (address == vmg_constant(s, GP_DEALLOCATE))
+        return (engine_function){.action = GP_DO_DEALLOCATE};
     return (engine_function){.action = offset <= LAST_OFFSET ? GP_DO_NOTHING : GP_DO_C};
+}
+
+gp_action gp_action_of(vmg_session *s, vmg_word function) {
+    return function_at(s, function).action;
 }
 
 static gp_operand subject_of(unsigned subject, gp_operand slot, vmg_word word) {
@@ -196,6 +202,7 @@ static const struct {
     {"unify_void", GP_DO_SKIP},
     {"unify_", GP_DO_UNIFY},
     {"allocate", GP_DO_ALLOCATE},
+    {"deallocate", GP_DO_DEALLOCATE},
     {"call", GP_DO_CALL},
     {"execute", GP_DO_EXECUTE},
     {"proceed", GP_DO_PROCEED},

@@ -1,0 +1,5 @@
+:- multifile(colour/1).
+
+colour(Other) :-
+    note(Other, never),
+    fail.
