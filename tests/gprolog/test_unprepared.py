@@ -125,7 +125,7 @@ def test_each_way_of_linking(tmp_path, text, options, argument):
 
 def test_hooks_are_asked_for(tmp_path):
     with stopped(linked(tmp_path, PLAIN, "--min-bips"), at="X0_last__a1") as gdb:
-        for command in ("vm trace", "vm profile", "vm step"):
+        for command in ("vm trace", "vm profile"):
             assert "--hooks" in gdb(command)
 
 

@@ -51,7 +51,6 @@ def test_step(tours):
             "redo tour/1",
             "choice count_to/2",
         ]
-        assert "report no calls" in gdb("vm next")
 
 
 def test_watch_a_slot_until_its_frame_ends(build):

@@ -1,6 +1,5 @@
 % Clauses whose goals are on lines of their own.
 
-:- initialization(main).
 :- op(700, xfx, suits).
 :- multifile(colour/1).
 

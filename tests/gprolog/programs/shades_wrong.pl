@@ -1,5 +1,6 @@
-% Exceptions that nothing catches: one from an inline built-in, and one that no catcher fits.
+% Runs shades.pl. Then nothing catches an inline error, nor a ball that fits no catcher.
 
+:- initialization(main).
 :- initialization(wrong).
 :- initialization(unfit).
 
