@@ -1,6 +1,8 @@
 /* The lock that a thread must hold to run OCaml. In OCaml 5 each domain has one. */
 #include "c_side.h"
 
+#define LOAD_INT "\x8b\x05" /* mov distance(%rip), %eax */
+
 /* Offsets in OCaml 4's st_masterlock, with glibc's locks. */
 enum { IS_TAKEN = 40, WAITERS = 44, MASTER_LOCK_SIZE = 96 };
 /* In a row of OCaml 5's table of threads. */
@@ -8,9 +10,11 @@ enum { ROW_LOCK = 8, ROW_LOCK_END = 120 };
 
 /* Thread.yield begins by loading the number of waiters. */
 static vmg_word master_lock(vmg_reader *r) {
-    vmg_word waiters =
-        ocaml_static_in(r, ocaml_symbol_address(r->session, "caml_thread_yield"), NULL);
-    return waiters ? waiters - WAITERS : 0;
+    vmg_word code = ocaml_symbol_address(r->session, "caml_thread_yield");
+    code = code ? ocaml_skip_end_branch(r, code) : 0;
+    return code && ocaml_code_is(r, code, LOAD_INT)
+               ? ocaml_relative_operand(r, code + 2, 4) - WAITERS
+               : 0;
 }
 
 static void count_if_taking(vmg_session *s, void *count) {
