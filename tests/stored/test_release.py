@@ -170,6 +170,13 @@ def test_listings_are_the_same(release, stored):
     assert_same(listings(stored, release.script), listings(stored, SCRIPT))
 
 
+@pytest.mark.parametrize("stored", [ocaml], indirect=True)
+def test_the_heap_is_read_with_the_shorter_table_of_constants(stored):
+    with Gdb(*stored[1:]) as gdb:
+        found = gdb.json("vm check -heap")
+    assert found["complete"] and found["objects"] > 10 and found["problems"] == []
+
+
 def test_reports_and_signatures_are_the_same(release, stored):
     old, new = (
         run(launcher, "dump", "--json", *stored[1:], check=False, cwd=stored[2].parent)
