@@ -46,6 +46,21 @@ def test_a_context_in_the_run_queue(driver, tmp_path):
             assert_calls_are(calls_of(gdb), expected_calls())
 
 
+@pytest.mark.grade(RUNTIME.has("gc") and not RUNTIME.has("mmos"))
+def test_a_context_that_waits_on_no_list(driver, tmp_path):
+    kind = "future" if RUNTIME.has("par") else "semaphore"
+    with stopped(driver, tmp_path, "wait") as live:
+        for gdb in live_and_core(live, driver, tmp_path):
+            main, worker = sound(gdb, "vm tasks")["tasks"]
+            assert (main["state"], worker["state"]) == (f"waiting for a {kind}", "running")
+            (wait,) = main["awaits"]
+            assert wait["kind"] == kind
+            assert kind != "future" or wait["object"] == gdb("output/x (long) awaited")
+            gdb("vm task 0")
+            assert_choices_match(gdb, live.report(0))
+            assert_calls_are(calls_of(gdb)[1:], expected_calls())
+
+
 @pytest.mark.grade(RUNTIME.has("par"))
 @pytest.mark.parametrize("program", ["driver", "stripped"])
 def test_each_thread_selects_its_engine(program, request, tmp_path):

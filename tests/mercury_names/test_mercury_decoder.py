@@ -62,6 +62,13 @@ NAMES = {
     "mercury__f__util__go_1_0": "f_util.go/1-0",
     "mercury____Unify___tree234__tree234_2_0": "__Unify__ for tree234.tree234/2-0",
     "mercury____Compare___a__b__t_0_0_i7": "__Compare__ for a.b.t/0-0_i7",
+    "mercury__f_cut_0_0": "!/0-0",
+    "mercury____Unify___m__f_43_43_2_0": "__Unify__ for m.++/2-0",
+    "mercury____Unify___m__f_plus_2_0": "__Unify__ for m.+/2-0",
+    "mercury__m__loop_inv__pred__sum__12__1_0_3_0": "m.loop_inv__pred__sum__12__1_0/3-0",
+    "mercury__fn__m__ClassMethod_for_m__shape____m__box__arity0______m__area_1_1_0": (
+        "m.ClassMethod_for_m__shape____m__box__arity0______m__area_1/1-0"
+    ),
     # These only look like procedures.
     "mercury__do_call_closure_0": "mercury__do_call_closure_0",
     "mercury__m__p_99999999999_0": "mercury__m__p_99999999999_0",
@@ -73,6 +80,11 @@ NAMES = {
 @pytest.mark.parametrize("symbol", NAMES)
 def test_a_symbol_is_demangled(gdb, symbol):
     assert name_at(gdb, address_of(gdb, symbol)) == NAMES[symbol]
+
+
+def test_the_start_of_a_long_specialised_name_is_decoded(gdb):
+    address = int(gdb("output/x (long) specialised_address"), 16)
+    assert name_at(gdb, address) == "m.T[" + "a" * 75 + "..."
 
 
 def test_an_address_within_a_label_has_an_offset(gdb):

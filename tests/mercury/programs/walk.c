@@ -7,6 +7,7 @@
 #include "driver.h"
 
 #include "mercury_mm_own_stacks.h"
+#include "mercury_par_builtin.h"
 
 #include "walk_layouts.h"
 
@@ -27,6 +28,7 @@
 
 static int *volatile nowhere;
 static int has_thrown;
+void *awaited;
 
 BEGIN(walk__main_2_0)
     INIT_LABEL(walk__main_2_0, 1);
@@ -187,6 +189,44 @@ CODE(exception__builtin_throw_1_0);
     MR_succeed_discard();
 MR_END_MODULE
 
+/* Stand-ins for the library's, where a context resumes after a semaphore or a future. */
+MR_define_extern_entry(mercury__thread__semaphore__nop);
+BEGIN(thread__semaphore__nop)
+CODE(thread__semaphore__nop);
+    MR_proceed();
+MR_END_MODULE
+
+MR_define_extern_entry(mercury__par_builtin__wait_resume);
+BEGIN(par_builtin__wait_resume)
+CODE(par_builtin__wait_resume);
+    MR_decr_sp(1);
+    MR_proceed();
+MR_END_MODULE
+
+/* Starts a worker as thread.spawn would, and waits on no list of the scheduler's. */
+MR_define_extern_entry(mercury__walk__wait_0_0);
+BEGIN(walk__wait_0_0)
+CODE(walk__wait_0_0);
+    MR_Context *worker = MR_create_context("worker", MR_CONTEXT_SIZE_REGULAR, NULL);
+    worker->MR_ctxt_resume = ENTRY(walk__worker_0_0);
+    worker->MR_ctxt_thread_local_mutables = MR_THREAD_LOCAL_MUTABLES;
+    MR_thread_barrier_count++;
+    MR_schedule_context(worker);
+#ifdef MR_LL_PARALLEL_CONJ
+    MR_Future *future;
+    MR_par_builtin_new_future(future);
+    awaited = future;
+    MR_par_builtin_wait_future(future, MR_r1);
+#else
+    awaited = MR_ENGINE(MR_eng_this_context);
+    MR_save_context(MR_ENGINE(MR_eng_this_context));
+    MR_ENGINE(MR_eng_this_context)->MR_ctxt_resume = ENTRY(thread__semaphore__nop);
+    MR_ENGINE(MR_eng_this_context) = NULL;
+    MR_idle();
+#endif
+    MR_proceed();
+MR_END_MODULE
+
 static void schedule_worker_then(MR_Code *resume) {
     MR_Context *own = MR_ENGINE(MR_eng_this_context);
     MR_Context *worker = MR_create_context("worker", MR_CONTEXT_SIZE_REGULAR, NULL);
@@ -250,6 +290,8 @@ CODE(walk__probe_0_0);
         MR_save_registers();
         MR_call_engine(ENTRY(walk__worker_0_0), MR_FALSE);
     }
+    if (IS("wait") && MR_stackvar(1) == 0)
+        CALL(walk__wait_0_0, walk__probe_0_0, 1);
     if (IS("queue") && MR_stackvar(1) == 0) {
         schedule_worker_then(LABEL(walk__probe_0_0, 1));
         MR_idle();
@@ -281,4 +323,7 @@ void init_walk(void) {
 #define INIT_MODULE(procedure, ...) procedure##_module();
     PROCEDURES(INIT_MODULE)
     exception__builtin_throw_1_0_module();
+    thread__semaphore__nop_module();
+    par_builtin__wait_resume_module();
+    walk__wait_0_0_module();
 }

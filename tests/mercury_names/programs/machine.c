@@ -42,6 +42,17 @@ LABEL(mercury____Compare___a__b__t_0_0_i7)
 LABEL(mercury__do_call_closure_0)
 LABEL(mercury__m__p_99999999999_0)
 LABEL(not_mercury_1_0)
+LABEL(mercury__f_cut_0_0)
+LABEL(mercury____Unify___m__f_43_43_2_0)
+LABEL(mercury____Unify___m__f_plus_2_0)
+LABEL(mercury__m__loop_inv__pred__sum__12__1_0_3_0)
+LABEL(mercury__fn__m__ClassMethod_for_m__shape____m__box__arity0______m__area_1_1_0)
+
+/* m__T[aaa..., with too many character codes for a symbol's name to be read whole. */
+#define TEN_TIMES(text) text text text text text text text text text text
+void specialised(void) __asm__("mercury__f_109_95_95_84_91" TEN_TIMES(TEN_TIMES("_97")) "_1_0");
+LABEL(specialised)
+void (*specialised_address)(void) = specialised;
 
 /* Modules of an asm_fast grade: entries are symbols of size 0 inside a C function. */
 __asm__(".text\n"
