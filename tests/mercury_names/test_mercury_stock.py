@@ -171,12 +171,13 @@ def test_a_stripped_core_is_read_without_gdb(plain, tmp_path):
 
 def test_check_passes_over_deep_stacks_and_misses_nothing(plain):
     with Gdb(plain) as gdb:
-        gdb("run 3000 2000 1999")
+        gdb("run 9000 2000 1999")
         document = gdb.json("vm check")
-        counts = {key: document["checked"][key] for key in ("frames", "choices")}
-        assert (counts, document["problems"]) == ({"frames": 3004, "choices": 2001}, [])
+        counts = {key: document["checked"][key] for key in ("frames", "choices", "others")}
+        assert counts == {"frames": 9004, "choices": 2001, "others": 9004}
+        assert document["problems"] == []
         choice = int(gdb.json("vm choices -all")["choices"][900]["address"], 16)
-        frame = int(gdb.json("vm bt -all")["frames"][1500]["address"], 16)
+        frame = int(gdb.json("vm bt 1501")["frames"][1500]["address"], 16)
         for address in (*range(choice - 32, choice + 1, 8), frame - 16):
             gdb(f"set $saved = *(long *) {address}", f"set *(long *) {address} = 8")
             assert gdb.json("vm check")["problems"], hex(address)

@@ -46,6 +46,7 @@ typedef enum mercury_effect {
     MERCURY_BRANCHES,
     MERCURY_RETURNS,
     MERCURY_SAVES_SUCCIP, /* at `target` */
+    MERCURY_USES_SUCCIP,  /* in a way that is not followed */
     MERCURY_MOVES_SP      /* to `target`, which is in terms of the old sp */
 } mercury_effect;
 

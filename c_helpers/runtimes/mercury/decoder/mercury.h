@@ -40,6 +40,14 @@ typedef struct mercury_context {
     struct mercury_context *next;
 } mercury_context;
 
+/* Det frames that a check of the calls has passed over, which its scan need not read again. */
+typedef struct mercury_stretch {
+    vmg_word top;
+    vmg_word bottom;
+    unsigned count;
+    struct mercury_stretch *older;
+} mercury_stretch;
+
 enum { MERCURY_OWN_POINTS = 64, MERCURY_OPEN_TYPES = 128, MERCURY_OWNERS = 16 };
 
 /* What one query has found out. */
@@ -60,6 +68,8 @@ typedef struct mercury_state {
     vmg_word function_table; /* the last that was used, and the code that it covers */
     vmg_word code_start;
     vmg_word code_end;
+    mercury_stretch *newest_stretch; /* of the selected engine */
+    mercury_stretch *oldest_stretch;
     bool waiting_sought;
     mercury_context *waiting;
     bool tables_sought;
@@ -90,6 +100,16 @@ static inline vmg_word mercury_element(vmg_reader *reader, vmg_word record, vmg_
 
 static inline vmg_word mercury_member(vmg_reader *reader, vmg_word record, unsigned offset) {
     return record ? vmg_get_word(reader, record + vmg_constant(reader->session, offset)) : 0;
+}
+
+/* Many words at once, with one copy where the target's words are like ours. */
+static inline bool mercury_get_run(vmg_reader *reader, vmg_word address, vmg_word *words,
+                                   size_t count) {
+    const vmg_session *s = reader->session;
+    return vmg_word_size(s) == sizeof *words &&
+                   vmg_is_big_endian(s) == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
+               ? vmg_get_bytes(reader, address, words, count * sizeof *words)
+               : vmg_get_words(reader, address, words, count);
 }
 
 static inline vmg_word mercury_field_at(const vmg_reader *reader, vmg_word record,

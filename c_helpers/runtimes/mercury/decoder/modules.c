@@ -36,6 +36,14 @@ static bool saves_in_engine(const mercury_sweep *sweep) {
                : sweep->target.origin != MERCURY_FROM_SP;
 }
 
+/* As MR_save_context does. A nondet frame that is addressed from the one below may look the same.
+ */
+static bool may_save_in_context(const mercury_sweep *sweep) {
+    vmg_session *s = sweep->reader.session;
+    return sweep->effect == MERCURY_SAVES_SUCCIP && sweep->target.origin == MERCURY_FROM_ANYWHERE &&
+           sweep->target.number == vmg_constant(s, MERCURY_CONTEXT_DET_ZONE) - vmg_word_size(s);
+}
+
 static long long sp_change(const mercury_sweep *sweep) {
     bool is_known = sweep->effect == MERCURY_MOVES_SP && sweep->target.origin == MERCURY_FROM_SP;
     return is_known ? (long long)sweep->target.number : 0;
@@ -46,16 +54,18 @@ void mercury_module_frame(vmg_session *s, const mercury_function *module, vmg_la
     vmg_word word = vmg_word_size(s);
     vmg_word size = 0;
     vmg_word size_by_succip = 0;
-    bool saves_on_det = false, saves_on_nondet = false, conflicts = false, calls = false;
+    bool saves_on_det = false, saves_on_nondet = false, conflicts = false, may_save = false;
     mercury_sweep sweep;
     for (mercury_begin_sweep(s, &sweep, module->start, module->end); mercury_sweep_next(&sweep);) {
-        calls |= sweep.returns_to != 0;
+        may_save |= sweep.returns_to || sweep.effect == MERCURY_USES_SUCCIP;
         if (sp_change(&sweep)) {
             vmg_word change = sp_change(&sweep) < 0 ? -sweep.target.number : sweep.target.number;
             conflicts |= size && size != change;
             size = change;
         } else if (fills_nondet_frame(&sweep)) {
             saves_on_nondet = true;
+        } else if (may_save_in_context(&sweep)) {
+            may_save = true;
         } else if (sweep.effect == MERCURY_SAVES_SUCCIP && !saves_in_engine(&sweep)) {
             /* It goes in a frame's lowest word, which is just above sp if that has yet to move. */
             vmg_word implied = word - sweep.target.number;
@@ -74,7 +84,7 @@ void mercury_module_frame(vmg_session *s, const mercury_function *module, vmg_la
         label->frame_slots = size / word;
         label->frame_class |= MERCURY_ON_DET_STACK | MERCURY_IS_READ_FROM_CODE |
                               label->frame_slots << MERCURY_SUCCIP_SHIFT;
-    } else if (!saves_on_det && !saves_on_nondet && !size && !calls) {
+    } else if (!saves_on_det && !saves_on_nondet && !size && !may_save) {
         label->frame_class |= MERCURY_IS_FRAMELESS;
     }
 }

@@ -70,6 +70,7 @@ void mercury_registers(vmg_session *s) {
     const vmg_engine *engine = vmg_selected_engine(s);
     mercury_native *newest = &mercury_state_of(s)->newest;
     *newest = (mercury_native){0};
+    mercury_state_of(s)->newest_stretch = NULL;
     if (engine->is_suspended) {
         vmg_reader reader = vmg_reading(s, "a Mercury context");
         newest->pc = mercury_member(&reader, engine->context, MERCURY_CONTEXT_RESUME);

@@ -41,7 +41,7 @@ static __attribute__((noinline)) bool move_view(stack_view *view, vmg_word top, 
     vmg_word room = (top - view->floor) / WORD;
     view->count = room < VIEW_WORDS ? room : VIEW_WORDS;
     view->low = top - (view->count - 1) * WORD;
-    if (!vmg_get_words(&probe, view->low, view->words, view->count))
+    if (!mercury_get_run(&probe, view->low, view->words, view->count))
         view->count = 0;
     return view->count != 0;
 }
@@ -131,6 +131,34 @@ INLINE bool is_plain_return(vmg_session *s, vmg_word pc, mercury_point *point) {
            (MERCURY_IS_CODE | MERCURY_IS_RETURN_POINT);
 }
 
+static __attribute__((noinline)) void remember_stretch(vmg_session *s, mercury_stretch passed) {
+    mercury_state *state = mercury_state_of(s);
+    mercury_stretch *kept = passed.count ? vmg_scratch(s, sizeof *kept) : NULL;
+    if (!kept)
+        return;
+    *kept = passed;
+    *(state->newest_stretch ? &state->oldest_stretch->older : &state->newest_stretch) = kept;
+    state->oldest_stretch = kept;
+}
+
+/* In a det recursion each frame is like the last, and only its return address need be looked at. */
+INLINE unsigned pass_det_recursion(vmg_checker *checker, const stack_view *view,
+                                   const mercury_point *point, mercury_position *at,
+                                   unsigned most) {
+    const vmg_word size = point->frame_slots;
+    const vmg_word below = (point->frame_class >> MERCURY_SUCCIP_SHIFT) - 1;
+    vmg_word sp = at->sp;
+    unsigned count = 0;
+    for (vmg_word index = (sp - view->low) / WORD;
+         count < most && index < view->count && index >= size &&
+         view->words[index - below] == point->address;
+         index -= size, sp -= size * WORD, count++)
+        vmg_count_as_checked(checker, sp);
+    at->pc_found_at -= at->sp - sp;
+    at->sp = sp;
+    return count;
+}
+
 static __attribute__((noinline, flatten)) unsigned
 skim_mercury_calls(vmg_session *s, vmg_checker *checker, vmg_cursor *cursor, unsigned most) {
     mercury_position at;
@@ -141,6 +169,8 @@ skim_mercury_calls(vmg_session *s, vmg_checker *checker, vmg_cursor *cursor, uns
     unsigned count = 0;
     if (!mercury_walk_position(cursor, &at) || !is_plain_return(s, at.pc, &point))
         return 0;
+    vmg_word top = at.sp;
+    unsigned nondet_count = 0;
     open_view(s, "det", at.sp, &det);
     open_view(s, "nondet", at.curfr, &nondet);
     for (const vmg_word *frame; count < most; count++) {
@@ -153,12 +183,17 @@ skim_mercury_calls(vmg_session *s, vmg_checker *checker, vmg_cursor *cursor, uns
                          pass_nondet(&nondet, &sound, fixed, address, &frame) < fixed ||
                          frame[-MERCURY_SUCCFR] >= address || frame[-MERCURY_SUCCFR] < nondet.floor)
             break;
+        bool recurs = is_det && *(frame - below) == point.address;
         if (!is_plain_return(s, *(frame - below), &point))
             break;
         vmg_count_as_checked(checker, address);
         at = (mercury_position){point.address, is_det ? at.sp - size * WORD : at.sp,
                                 is_det ? at.curfr : frame[-MERCURY_SUCCFR], address - below * WORD};
+        nondet_count += !is_det;
+        if (recurs)
+            count += pass_det_recursion(checker, &det, &point, &at, most - count - 1);
     }
+    remember_stretch(s, (mercury_stretch){top, at.sp, count - nondet_count, NULL});
     mercury_move_walk(cursor, &at);
     return count;
 }
@@ -171,8 +206,17 @@ INLINE bool may_be_nondet_frame(vmg_session *s, const vmg_segment *newest, vmg_w
                                     vmg_segment_at(s, "nondet", word, &segment);
 }
 
-static __attribute__((noinline)) unsigned skim_det_stack(vmg_session *s, vmg_cursor *cursor,
-                                                         unsigned most) {
+static unsigned pass_stretch(mercury_stretch **known, vmg_cursor *cursor, unsigned most) {
+    const mercury_stretch *stretch = *known;
+    if (stretch->count > most)
+        return 0;
+    cursor->data[0] = stretch->bottom;
+    *known = stretch->older;
+    return stretch->count;
+}
+
+static __attribute__((noinline, flatten)) unsigned
+skim_det_stack(vmg_session *s, vmg_cursor *cursor, unsigned most) {
     stack_view view;
     vmg_segment nondet;
     mercury_point point = {0};
@@ -181,16 +225,25 @@ static __attribute__((noinline)) unsigned skim_det_stack(vmg_session *s, vmg_cur
     if (!vmg_newest_segment(s, "nondet", &nondet))
         return 0;
     open_view(s, "det", sp, &view);
-    const vmg_word *word;
-    for (vmg_word at = sp; count < most && (word = words_down_from(&view, at, 2)); at -= WORD) {
-        if (*word < LOWEST_CODE || (*word != point.address && !vmg_is_code(s, *word)))
-            continue;
-        if (!is_plain_return(s, *word, &point) || may_be_nondet_frame(s, &nondet, word[-1]))
-            break;
-        sp = at - WORD;
-        count++;
+    mercury_stretch **known = &mercury_state_of(s)->newest_stretch;
+    while (*known && (*known)->top > sp && (*known)->top < view.end)
+        *known = (*known)->older;
+    for (vmg_word top = sp; (!*known || (*known)->top != sp) && move_view(&view, top, 2);
+         top = view.low) {
+        for (const vmg_word *word = view.words + view.count - 1; word > view.words; word--) {
+            if (*word < LOWEST_CODE || (*word != point.address && !vmg_is_code(s, *word)))
+                continue;
+            if (count == most || !is_plain_return(s, *word, &point) ||
+                may_be_nondet_frame(s, &nondet, word[-1]))
+                return count;
+            cursor->data[0] = view.low + (vmg_word)(word - 1 - view.words) * WORD;
+            count++;
+            if (*known && (*known)->top == cursor->data[0])
+                return count + pass_stretch(known, cursor, most - count);
+        }
     }
-    cursor->data[0] = sp;
+    if (*known && (*known)->top == sp)
+        return pass_stretch(known, cursor, most);
     return count;
 }
 
@@ -198,7 +251,8 @@ unsigned mercury_skim(vmg_session *s, vmg_checker *checker, vmg_cursor *cursor, 
     if (vmg_word_size(s) != WORD)
         return 0;
     mercury_begin_reading(s);
+    /* A third, so that a scan which is out of step can reach the next stretch, and pass it too. */
     if (cursor->role == VMG_CALLS)
-        return skim_mercury_calls(s, checker, cursor, most);
+        return skim_mercury_calls(s, checker, cursor, most / 3);
     return (cursor->role == VMG_CHOICES ? skim_choices : skim_det_stack)(s, cursor, most);
 }

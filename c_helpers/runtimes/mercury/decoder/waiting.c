@@ -97,7 +97,7 @@ static void search_page(heap_search *search, vmg_word page) {
     vmg_word words[HEAP_PAGE / sizeof(uint32_t)];
     vmg_word size = vmg_word_size(s);
     vmg_reader probe = vmg_probing(s);
-    if (!vmg_get_words(&probe, page, words, HEAP_PAGE / size))
+    if (!mercury_get_run(&probe, page, words, HEAP_PAGE / size))
         return;
     for (vmg_word i = 0; i < HEAP_PAGE / size; i += 2) {
         if (words[i] < LOWEST_POINTER || (uint32_t)words[i + 1] > 1 ||

@@ -257,6 +257,8 @@ static void forget_what_it_names(mercury_sweep *sweep, const x86_instruction *i)
     forget_register(sweep, i->has_modrm ? i->reg : i->opcode % 8 | (i->rex & REX_B ? 8 : 0));
     if (i->has_modrm && !i->in_memory)
         forget_register(sweep, i->base);
+    if (i->has_modrm && !i->in_memory && is_succip_register(sweep, i->base))
+        sweep->effect = MERCURY_USES_SUCCIP;
     /* Without REX, a byte register 4 to 7 is part of register 0 to 3. */
     if (!i->rex || !i->has_modrm || i->opcode == 0xf7 || i->opcode == (ESCAPED | 0xb1))
         for (unsigned number = RAX; number <= RBX; number++)

@@ -54,7 +54,8 @@ enum {
 };
 static const struct label_layout labels[LABELS];
 
-#define NAMES(EACH) EACH(N) EACH(Xs) EACH(X) EACH(TypeInfo_for_T) EACH(Total) EACH(Same) SAMPLES(EACH)
+#define NAMES(EACH)                                                                                \
+    EACH(N) EACH(Xs) EACH(X) EACH(TypeInfo_for_T) EACH(Total) EACH(Same) SAMPLES(EACH)
 #define NAME_MEMBER(name, ...) char name[sizeof #name];
 #define NAME_TEXT(name, ...) #name,
 #define NAME_CODE(name, ...) offsetof(struct strings, name) << 1,
@@ -65,8 +66,8 @@ static const struct strings {
 } strings = {"", "c2;", "d2;", NAMES(NAME_TEXT)};
 enum { NAMES(NAME_NUMBER) NUMBER_OF_state, NUMBER_OF_temporary };
 /* The last two are abbreviated: STATE_VARIABLE_Total_2, and TypeInfo_7. */
-static const uint32_t names[] = {NAMES(NAME_CODE) offsetof(struct strings, Total) << 16 | 3 << 6 | 1,
-                                 7 << 6 | 2 << 1 | 1};
+static const uint32_t names[] = {
+    NAMES(NAME_CODE) offsetof(struct strings, Total) << 16 | 3 << 6 | 1, 7 << 6 | 2 << 1 | 1};
 
 static const int16_t lines[LABELS] = {10, 20, 21, 30, 31, 40, 40, 40, 41, 41, 50};
 static const struct label_layout *const listed[LABELS] = {
@@ -82,9 +83,22 @@ static const word module[12] = {
 #define NUMBERS(...) ((const uint16_t[]){__VA_ARGS__})
 #define PROCEDURE(name, symbol, arity, size, determinism, call)                                    \
     static const struct procedure_layout name##_layout = {                                         \
-        ENTRY(symbol), (size) ? (size) << 5 | 3 : -1UL, size, determinism, 0, "search", "search",  \
-        #name, arity, 0,                                                                           \
-        &(const struct trace){&labels[call], module, {0}, NUMBERS(NUMBER(N), NUMBER(Xs)), names, 2, \
+        ENTRY(symbol),                                                                             \
+        (size) ? (size) << 5 | 3 : -1UL,                                                           \
+        size,                                                                                      \
+        determinism,                                                                               \
+        0,                                                                                         \
+        "search",                                                                                  \
+        "search",                                                                                  \
+        #name,                                                                                     \
+        arity,                                                                                     \
+        0,                                                                                         \
+        &(const struct trace){&labels[call],                                                       \
+                              module,                                                              \
+                              {0},                                                                 \
+                              NUMBERS(NUMBER(N), NUMBER(Xs)),                                      \
+                              names,                                                               \
+                              2,                                                                   \
                               sizeof names / sizeof *names}}
 PROCEDURE(main, mercury__main_2_0, 2, 2, 6, MAIN_CALLS);
 PROCEDURE(descend, mercury__search__descend_1_0, 1, 3, 6, DESCEND_RECURS);
@@ -120,7 +134,8 @@ enum { CALL_PORT, EXIT_PORT, REDO_PORT, RETURN_PORT = 5, LATER_PORT = 13 };
 static const struct label_layout labels[LABELS] = {
     {LAYOUT(main, RETURN_PORT, none), SAMPLE_COUNT << 10 | 3, 0, sample_types, sample_numbers,
      AT(SV(1), SV(1), SV(1)), sample_places},
-    {LAYOUT(descend, RETURN_PORT, recursion), 1, 0, ARRAY(TYPE(int)), NUMBERS(NUMBER(N)), AT(SV(1))},
+    {LAYOUT(descend, RETURN_PORT, recursion), 1, 0, ARRAY(TYPE(int)), NUMBERS(NUMBER(N)),
+     AT(SV(1))},
     {LAYOUT(descend, RETURN_PORT, none), 0},
     {LAYOUT(first, RETURN_PORT, none), 2, 0, ARRAY(LIST_OF(TYPE(int)), TYPE(int)),
      NUMBERS(NUMBER(Xs), NUMBER(X)), AT(SV(1), R(1))},

@@ -52,7 +52,8 @@ extern struct engine {
 #define FRAMEVAR(n) curfr[-4 - (n)]
 enum { PREVFR = 0, REDOIP = -1, REDOFR = -2, SUCCIP = -3, SUCCFR = -4, DETFR = -3 };
 
-/* A procedure is a label in a C function of its own. Calling that function only registers labels. */
+/* A procedure is a label in a C function of its own. Calling that function only registers labels.
+ */
 void *identity(void *label);
 #define KEEP(address) __asm__ volatile("" ::"g"(address))
 #define ENTRY(name) ((void *)entry_##name)
@@ -65,7 +66,8 @@ void *identity(void *label);
     KEEP(&&name);                                                                                  \
     return;                                                                                        \
     name:                                                                                          \
-    __asm__ volatile(".globl _entry_" #name "\n.type _entry_" #name ", @function\n_entry_" #name ":")
+    __asm__ volatile(".globl _entry_" #name "\n.type _entry_" #name ", @function\n_entry_" #name   \
+                     ":")
 #define END }
 
 #define JUMP(address)                                                                              \

@@ -50,7 +50,8 @@ struct context *new_context(const char *name, word stack_words) {
     enum { PART = 1 << 18 };
     static struct context *next;
     if (!next) {
-        char *heap = mmap(NULL, 3 * PART, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        char *heap =
+            mmap(NULL, 3 * PART, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         GC_least_plausible_heap_addr = heap;
         GC_greatest_plausible_heap_addr = heap + 3 * PART;
         next = (struct context *)(heap + 2 * PART);

@@ -82,7 +82,8 @@ DEFINE_TYPE(tuple, 0, 31, 0, 0, 0, OWN_ARITY);
 DEFINE_TYPE(array, 1, 19, 0, 0, 0, 0);
 
 #define NAMED(name, ...) WORDS((word)name, __VA_ARGS__)
-DEFINE_TYPE(colour, 0, 0, 0, ARRAY(NAMED("red", 0), NAMED("green", 1), NAMED("mode", 2)), 3, NO_GAPS);
+DEFINE_TYPE(colour, 0, 0, 0, ARRAY(NAMED("red", 0), NAMED("green", 1), NAMED("mode", 2)), 3,
+            NO_GAPS);
 DEFINE_TYPE(green_only, 0, 0, 0, ARRAY(NAMED("green", 1)), 1, 0);
 DEFINE_TYPE(signal, 0, 45, 0, ARRAY(NAMED("hup", 0, 1), NAMED("term", 1, 15)), 2, 0);
 DEFINE_TYPE(unit, 0, 43, 0, ARRAY(NAMED("unit", 0)), 1, NO_GAPS);
@@ -103,7 +104,8 @@ UNION(odd, 0, NO_GAPS, ALONE("It's", 1, .types = ARRAY(TYPE(int))));
 UNION(tree, 2, NO_GAPS, {1, LOCAL, FUNCTORS(FUNCTOR("leaf", 0, LOCAL)), -1, 0, 1},
       {1, ONLY,
        FUNCTORS(FUNCTOR("node", 4,
-                        .types = ARRAY(WORDS(TYPE(tree), 1, 2), 1, LIST_OF(2), WORDS(TYPE(tree), 2, 1)),
+                        .types = ARRAY(WORDS(TYPE(tree), 1, 2), 1, LIST_OF(2),
+                                       WORDS(TYPE(tree), 2, 1)),
                         .names = (const char *const[]){"left", "key", 0, "swapped"})),
        -1, 1, 1});
 
@@ -124,8 +126,8 @@ UNION(shape, 0, NO_GAPS,
        FUNCTORS(FUNCTOR("packed", 6, ONLY, 2,
                         .types = ARRAY(TYPE(string), TYPE(colour), TYPE(uint16), TYPE(unit),
                                        TYPE(int32), TYPE(character)),
-                        .places = PLACES({0, 0, 0}, {1, 48, 2}, {1, 32, -7}, {1, 0, -10}, {1, 0, -8},
-                                         {2, 0, 21}))),
+                        .places = PLACES({0, 0, 0}, {1, 48, 2}, {1, 32, -7}, {1, 0, -10},
+                                         {1, 0, -8}, {2, 0, 21}))),
        -1, 2, 1},
       {2, REMOTE,
        FUNCTORS(FUNCTOR("first", 0, REMOTE, 3),
@@ -139,14 +141,15 @@ UNION(shape, 0, NO_GAPS,
 
 /* A subtype of shape, whose tables have gaps. */
 UNION(second_only, 0, 0,
-      {1, REMOTE, FUNCTORS(FUNCTOR("second", 1, REMOTE, 3, 1, .types = ARRAY(TYPE(float)))), -1, 3, 0});
+      {1, REMOTE, FUNCTORS(FUNCTOR("second", 1, REMOTE, 3, 1, .types = ARRAY(TYPE(float)))), -1, 3,
+       0});
 
 /* some [T, U] any(T, list(U)) => class(U), after a second tag. */
 UNION(any, 0, NO_GAPS,
       {1, REMOTE,
-       FUNCTORS(FUNCTOR("any", 2, REMOTE, .types = ARRAY(513, LIST_OF(514)),
-                        .existentials =
-                            &(const struct existentials){1, 1, 1, (const int16_t[]){0, -1, 1, 1}})),
+       FUNCTORS(FUNCTOR(
+           "any", 2, REMOTE, .types = ARRAY(513, LIST_OF(514)),
+           .existentials = &(const struct existentials){1, 1, 1, (const int16_t[]){0, -1, 1, 1}})),
        -1, 0, 1});
 /* Its base says that one extra word comes before the class's parameters. */
 #define DICTIONARY(type) WORDS(WORDS(1, 0, 0, 1, 0), 0, type)
@@ -166,10 +169,11 @@ UNION(any, 0, NO_GAPS,
 
 /* A variable's name, its type and its value. */
 #define SAMPLES(X)                                                                                 \
-    X(Integers,                                                                                    \
-      WORDS(TYPE(tuple), 4, TYPE(int), TYPE(uint), TYPE(int8), TYPE(uint64)), WORDS(-1, -1, -2, 5)) \
+    X(Integers, WORDS(TYPE(tuple), 4, TYPE(int), TYPE(uint), TYPE(int8), TYPE(uint64)),            \
+      WORDS(-1, -1, -2, 5))                                                                        \
     X(Floats, WORDS(TYPE(array), TYPE(float)), FLOATS)                                             \
-    X(Characters, LIST_OF(TYPE(character)), CONS('a', CONS('\n', CONS(0x3bb, CONS(1, CONS('\'', 0))))))  \
+    X(Characters, LIST_OF(TYPE(character)),                                                        \
+      CONS('a', CONS('\n', CONS(0x3bb, CONS(1, CONS('\'', 0))))))                                  \
     X(Text, TYPE(string), (word) "a \"b\"\\\t\xc3\xa9\033")                                        \
     X(Empty, LIST_OF(TYPE(int)), 0)                                                                \
     X(Single, WORDS(TYPE(tuple), 1, TYPE(unit)), WORDS(77))                                        \
@@ -179,7 +183,9 @@ UNION(any, 0, NO_GAPS,
     X(Signal, TYPE(signal), 15)                                                                    \
     X(Wrapped, WORDS(TYPE(wrapper), TYPE(string)), (word) "x")                                     \
     X(Table, WORDS(TYPE(table), TYPE(int)), CONS(CONS(1, CONS(2, 0)), CONS(0, 0)))                 \
-    X(Pairs, PAIR_OF(PAIR_OF(TYPE(int), TYPE(int)), PAIR_OF(TYPE(int), WORDS(TYPE(negation), TYPE(int)))), \
+    X(Pairs,                                                                                       \
+      PAIR_OF(PAIR_OF(TYPE(int), TYPE(int)),                                                       \
+              PAIR_OF(TYPE(int), WORDS(TYPE(negation), TYPE(int)))),                               \
       WORDS(WORDS(1, 2), WORDS(3, WORDS(4))))                                                      \
     X(Tree, WORDS(TYPE(tree), TYPE(int), TYPE(character)),                                         \
       WORDS(0, 1, CONS('x', 0), WORDS(0, 'y', CONS(2, 0), 0) + 1) + 1)                             \

@@ -149,9 +149,10 @@ MODULE(wait) CODE(mercury__search__wait_1_0);
     }
     JUMP(ENTRY(MR_do_idle));
 END
-/* clang-format on */
+    /* clang-format on */
 
-static void spawn_waiting_contexts(void) {
+    static void
+    spawn_waiting_contexts(void) {
     static const char *const names[] = {"reader", "taker", "joiner", "finished"};
     for (word i = 0; i < 4; i++) {
         struct context *context = new_context(names[i], 64);
