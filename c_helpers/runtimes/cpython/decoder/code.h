@@ -29,6 +29,7 @@ typedef struct cpy_chain {
 } cpy_chain;
 
 #define CPY_STRETCH 192
+#define CPY_KEPT_LINKS 8
 
 /* The members of a chain just above a depth, each at its own depth modulo their number. */
 typedef struct cpy_stretch {
@@ -43,6 +44,10 @@ typedef struct cpy_state {
     cpy_dict names;  /* what is left of the namespace whose slots were last asked for */
     cpy_chain chain; /* the last that was measured */
     cpy_stretch stretch;
+    struct {
+        vmg_word outer, inner;
+    } links[CPY_KEPT_LINKS]; /* of chains: the last that were followed */
+    unsigned links_followed;
     struct cpy_answer *answers; /* these two are the host's, in scratch memory */
     struct cpy_workers *workers;
 } cpy_state;

@@ -39,8 +39,7 @@ static bool is_driver(vmg_reader *r, vmg_word object) {
 }
 
 /* The same, if that is a suspended generator, or drives one. */
-static vmg_word awaited_by(vmg_reader *r, const void *unused, vmg_word generator) {
-    (void)unused;
+static vmg_word read_link(vmg_reader *r, vmg_word generator) {
     vmg_word inner = cpy_awaited(r, generator);
     for (unsigned drivers = 0; inner && !cpy_generator_kind(r, inner); drivers++) {
         vmg_word head = cpy_number(r, CPY_OBJECT_HEAD_SIZE);
@@ -49,6 +48,22 @@ static vmg_word awaited_by(vmg_reader *r, const void *unused, vmg_word generator
                     : 0;
     }
     return inner && is_in_state(r, inner, CPY_SUSPENDED) ? inner : 0;
+}
+
+/* A walk follows each link several times: to measure, to look for a loop, and to give frames. */
+static vmg_word awaited_by(vmg_reader *r, const void *unused, vmg_word generator) {
+    cpy_state *state = vmg_state(r->session);
+    (void)unused;
+    for (unsigned i = 0; i < CPY_KEPT_LINKS; i++)
+        if (state->links[i].outer == generator)
+            return state->links[i].inner;
+    vmg_word inner = read_link(r, generator);
+    if (!r->failed) {
+        unsigned oldest = state->links_followed++ % CPY_KEPT_LINKS;
+        state->links[oldest].outer = generator;
+        state->links[oldest].inner = inner;
+    }
+    return inner;
 }
 
 vmg_list cpy_await_chain(vmg_reader *r, vmg_word outermost) {
