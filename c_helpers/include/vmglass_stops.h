@@ -134,6 +134,8 @@ typedef struct vmg_stop_decoder {
      * then detach. */
     void (*release)(vmg_session *s, vmg_plan *plan);
     const struct vmg_port_decoder *ports; /* optional: see vmglass_ports.h */
+    /* Optional, for Tab. If a global is a type of exception, writes the name that catches it. */
+    void (*name_exception)(vmg_session *s, const vmg_slot *global, vmg_text *name);
 } vmg_stop_decoder;
 
 /* Publishes a `const vmg_stop_decoder` under the same name as VMG_DECODER. Use at file scope. */

@@ -116,6 +116,28 @@ static void release_plan(vmg_session *s) {
     list_plan(s, p);
 }
 
+/* For completion: those that the selected frame has as globals. */
+static void list_exceptions(vmg_session *s) {
+    vmg_stop_decoder decoder = vmg_stop_decoder_of(s);
+    walk w;
+    vmg_slot scope;
+    vmg_child child;
+    const vmg_frame *frame = vmg_reach_frame(s, &w) ? &w.frame : NULL;
+    s->refused = false;
+    vmg_begin_list(s, "names");
+    for (unsigned level = 0; decoder.name_exception && vmg_globals_at(s, frame, level, &scope);
+         level++) {
+        for (vmg_children each = {.parent = &scope}; vmg_next_child(s, &each, &child);) {
+            char name[256];
+            vmg_text text = VMG_TEXT(name);
+            decoder.name_exception(s, &child.value, &text);
+            if (text.length && !text.cut)
+                vmg_json_string(s, NULL, name);
+        }
+    }
+    vmg_end_list(s);
+}
+
 bool vmg_run_stop_query(vmg_session *s, vmg_status *status) {
     static const struct {
         const char *name;
@@ -128,6 +150,7 @@ bool vmg_run_stop_query(vmg_session *s, vmg_status *status) {
                    {"port-ability", vmg_list_port_ability, NEEDS_RUNTIME},
                    {"stop-set", set_goal, NEEDS_DECODER},
                    {"stop-release", release_plan, NEEDS_DECODER},
+                   {"exceptions", list_exceptions, NEEDS_ENGINE},
                    {"stop-abilities", list_abilities, NEEDS_RUNTIME}};
     for (size_t i = 0; i < LENGTH(queries); i++)
         if (vmg_same(s->request->query, queries[i].name)) {

@@ -53,7 +53,9 @@ def test_python_mirrors_the_c_layouts():
     expected = {f"offsetof(vmg_recorder, {k})": v for k, v in recordings.RECORDER.items()}
     expected |= {f"offsetof(vmg_thread_record, {k})": v for k, v in recordings.THREAD.items()}
     expected |= {f"VMG_{flag.name}": flag.value for flag in protocol.Flag}
-    expected |= {f"VMG_ASK_{ask.name}": ask.value for ask in protocol.Ask}
+    told = {"VMG_ASK_PROGRESS": "VMG_TELL_PROGRESS"}
+    asked = {f"VMG_ASK_{ask.name}": ask.value for ask in protocol.Ask}
+    expected |= {told.get(name, name): value for name, value in asked.items()}
     for (
         name
     ) in (
