@@ -79,7 +79,7 @@ def test_other_bytes_stay_text_and_the_cause_is_named(gdb):
     gdb.script.write_bytes(BANK.encode("utf-16"))
     assert "is not UTF-8" in gdb("vm list")
     gdb.script.write_bytes(BANK.replace("\n", "\r").encode())
-    assert "lone carriage return" in gdb("vm list")
+    assert "lone carriage return" in gdb("vm list") and "has only" not in gdb("vm list")
     gdb.script.write_text("one\ntwo\nthree\n")
     assert "has only 3 lines, and no line 7" in gdb("vm list")
 

@@ -133,8 +133,10 @@ def list_(arguments: Arguments) -> None:
     notes = [*position.notes, *source.notes(lines)]
     short = f"{source.file.path} has only {source.length} lines"
     if not lines:
-        raise Error("".join(f"{each}. " for each in (short, *source.notes(lines))).rstrip())
-    notes += [f"{short}, and no line {position.line}"] * (position.line > source.length)
+        raise Error(f"{source.notes(lines)[-1] if source.is_cut else short}.")
+    notes += [f"{short}, and no line {position.line}"] * (
+        position.line > source.length and not source.is_cut
+    )
     last_page = Page(moment(), (position, first, lines[-1][0]))
     current = current_line(position, source)
     if "json" in arguments:

@@ -57,7 +57,9 @@ def source() -> Pane:
     ]
     name = os.path.basename(position.file)
     notes = [note.replace(text.file.path, name) for note in text.notes(lines)]
-    notes += [f"{name} has only {text.length} lines"] * (position.line > text.length)
+    notes += [f"{name} has only {text.length} lines"] * (
+        position.line > text.length and not text.is_cut
+    )
     notes += position.notes
     title = f"#{position.frame} {position.procedure}  {name}:{position.line}"
     return Pane(title, rows, current - first, position.line - first, [f"Note: {n}." for n in notes])

@@ -46,6 +46,10 @@ class Source(NamedTuple):
     def is_guess(self) -> bool:
         return bool(self.file.flags & protocol.SOURCE_IS_GUESS)
 
+    @property
+    def is_cut(self) -> bool:
+        return bool(self.file.flags & protocol.SOURCE_HAS_LONE_RETURN)
+
     def lines(self, first: int, last: int) -> list[tuple[int, str]]:
         last = min(last, self.length)
         rows = self.file.data.split(b"\n", last)[first - 1 : last]
@@ -60,7 +64,7 @@ class Source(NamedTuple):
                 NOT_TEXT.search(text) for _, text in shown
             ),
             "is not quoted from its first lone carriage return on, since languages count such "
-            "lines differently": self.file.flags & protocol.SOURCE_HAS_LONE_RETURN,
+            "lines differently": self.is_cut,
         }
         return [f"{self.file.path} {note}" for note, applies in found.items() if applies]
 
