@@ -121,6 +121,15 @@ def test_procedures_source_files_types_and_tasks(tmp_path):
         assert offered(gdb, "vm stack", "c") == ["calls"]
 
 
+def test_exceptions(tmp_path):
+    script = tmp_path / "keys.py"
+    script.write_text("import os\nclass KeyLost(KeyError): pass\nclass KeyRing: pass\nos.abort()")
+    with Gdb("-iex", "set auto-load off", "--args", "/usr/bin/python3.11", "-S", script) as gdb:
+        gdb("run")
+        assert offered(gdb, "vm catch", "Key") == ["KeyError", "KeyLost", "KeyboardInterrupt"]
+        assert offered(gdb, "vm catch -uncaught", "ZeroD") == ["ZeroDivisionError"]
+
+
 def test_the_tab_key():
     ours, theirs = pty.openpty()
     commands = (f"vm decoder {decoder()}", "break checkpoint", "run", "set confirm off")

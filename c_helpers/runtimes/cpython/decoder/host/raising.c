@@ -64,6 +64,15 @@ static void name_class(vmg_reader *r, vmg_word type, vmg_text *name) {
         vmg_get_string(r, cpy_get(r, type, CPY_TYPE_NAME), name);
 }
 
+void cpy_name_exception(vmg_session *s, const vmg_slot *global, vmg_text *name) {
+    vmg_reader r = vmg_probing(s);
+    const vmg_word is_a_type = 1UL << 31; /* Py_TPFLAGS_TYPE_SUBCLASS */
+    vmg_word kind = global->missing ? 0 : cpy_get(&r, global->word, CPY_OBJECT_TYPE);
+    if (kind && cpy_get(&r, kind, CPY_TYPE_FLAGS) & is_a_type &&
+        cpy_get(&r, global->word, CPY_TYPE_FLAGS) & CPY_IS_EXCEPTION_TYPE)
+        name_class(&r, global->word, name);
+}
+
 /* A module is matched as its file would be, so that a package may stand for it. */
 static bool is_class_meant(vmg_reader *r, const char *typed, vmg_word type) {
     char name[256], path[256];

@@ -249,6 +249,7 @@ static const vmg_stop_decoder decoder = {
     .confirmed_kinds = VMG_GOAL_BIT(RAISE) | VMG_GOAL_BIT(UNCAUGHT),
     .find = find,
     .confirm = cpy_confirm_raise,
+    .name_exception = cpy_name_exception,
     .follow = follow};
 
 VMG_STOP_DECODER("cpython", decoder);

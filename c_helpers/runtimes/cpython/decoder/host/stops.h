@@ -86,6 +86,7 @@ void cpy_judge_step(vmg_reader *r, vmg_goal *goal, const cpy_move *move);
 /* ---- raising.c and catching.c ---- */
 
 void cpy_find_raises(vmg_session *s, vmg_plan *plan, vmg_goal *goal);
+void cpy_name_exception(vmg_session *s, const vmg_slot *global, vmg_text *name);
 bool cpy_confirm_raise(vmg_session *s, vmg_goal *goal, vmg_word address, vmg_text *text);
 
 typedef enum cpy_fate { CPY_IS_CAUGHT, CPY_MAY_BE_CAUGHT, CPY_ESCAPES } cpy_fate;
