@@ -82,7 +82,7 @@ class Survey:
         registers = gdb.selected_inferior().architecture().registers()
         sp: Any = next(filter(None, map(registers.find, native.REAL_NAMES["sp"])), "sp")
         newer: object = "newest"
-        held: Any = None
+        held: Optional[tuple[Any, gdb.Frame, int, object]] = None
         low = None
         for decorated in self.frames:
             frame = decorated.inferior_frame()
@@ -93,8 +93,8 @@ class Survey:
             except gdb.error:
                 place, high = object(), None
             if held:
-                yield *held, None if low is None or high is None else (low, high)
+                yield held + (None if low is None or high is None else (low, high),)
             held, low = (decorated, frame, kind, place), None if kind in NO_EXTENT else high
             newer = None if kind == gdb.NORMAL_FRAME else place
         if held:
-            yield *held, None if low is None else (low, None)
+            yield held + (None if low is None else (low, None),)
