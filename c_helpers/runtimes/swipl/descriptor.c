@@ -13,7 +13,11 @@
 #ifdef VMG_SWIPL_VERSION
 extern char PL_global_data[], codeTable[];
 #define RELEASE VMG_SWIPL_VERSION
-#define NUMBER(name, expression, in_9_0, in_9_2) VMG_SWIPL_VERSION == 90004 ? (in_9_0) : (in_9_2),
+#if VMG_SWIPL_VERSION == 90004
+#define NUMBER(name, expression, in_9_0, in_9_2) (in_9_0),
+#else
+#define NUMBER(name, expression, in_9_0, in_9_2) (in_9_2),
+#endif
 _Static_assert(VMG_SWIPL_VERSION == 90004 || VMG_SWIPL_VERSION == 90209, "no such profile");
 #else
 #if PLVERSION < 90000 || PLVERSION >= 90300 || !defined(O_PLMT) || !O_GMP || !defined(__x86_64__)
