@@ -106,8 +106,6 @@ def on_goal(goal: Goal, wish: Wish) -> Break:
             if PLAIN_SYMBOL.fullmatch(label["symbol"] or ""):
                 plan.abandon(goal)
                 return Break(plant_at(places[0], label["symbol"], wish), goal.description)
-    elif native.has_process():
-        raise Error("No runtime is known in this program. See `vm info`.")
     goal.handle = goals.make_handle(wish.command, wish.is_temporary)
     goal.handle.condition = wish.condition or None
     plan.adopt(goal)
@@ -150,8 +148,9 @@ def on_calls_to_come(wish: Wish) -> Break:
     made = on_events(wish, "", 0)
     goal = Goal(Kind.PROCEDURE, wish.name)
     goal.handle, goal.yields_to_hooks = made.point, True
+    goal.become(True, "its runtime, or that runtime's hooks, will be loaded by the run")
     plan.adopt(goal)
-    return made
+    return made._replace(goal=goal)
 
 
 def knows_its_procedures(info: Document) -> bool:
@@ -290,5 +289,16 @@ def on_stop(event: object) -> None:
         running.announce()
 
 
+def on_exit(_event: object) -> None:
+    """Hooks match names only as calls happen, so a wrong one shows no sooner than this."""
+    for entry in _breaks.values():
+        point, goal = entry.point, entry.goal
+        is_hooked = entry.slot is not None and (goal is None or goal.is_left_to_hooks)
+        if is_hooked and point.is_valid() and point.enabled and not point.condition:
+            if not point.hit_count:
+                terminal.line(printable(f"{entry.title} saw no {entry.description}."))
+
+
+gdb.events.exited.connect(on_exit)
 gdb.events.breakpoint_deleted.connect(on_deleted)
 gdb.events.stop.connect(on_stop)

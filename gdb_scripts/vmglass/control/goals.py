@@ -39,7 +39,7 @@ class Goal:
         self.id, self.kind, self.name, self.number = next(Goal.ids), kind, name, number
         self.inferior, self.runtime = gdb.selected_inferior().num, state.selection.runtime
         self.handle: Optional[gdb.Breakpoint] = None
-        self.yields_to_hooks = False
+        self.yields_to_hooks = self.is_left_to_hooks = False
         self.is_pending, self.description = True, "no runtime is loaded yet"
         self.told = ""
         self.was_placed = False  # in this run

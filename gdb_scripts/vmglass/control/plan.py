@@ -218,7 +218,11 @@ def run_until(kind: Kind, frame: int) -> Optional[str]:
 
 def is_left_to_hooks(goal: Goal) -> bool:
     hooks = recorder.find() if goal.yields_to_hooks else None
-    return bool(hooks and recorder.emitted_kinds() & CALL_EVENTS)
+    goal.is_left_to_hooks = bool(hooks and recorder.emitted_kinds() & CALL_EVENTS)
+    if goal.is_left_to_hooks:
+        goal.become(False, f"call of {goal.name}")
+        goal.tell()
+    return goal.is_left_to_hooks
 
 
 def prepare(has_new_code: bool) -> None:
@@ -264,8 +268,7 @@ def on_stop(_event: object) -> None:
         except (Error, gdb.error) as failure:
             plan.fail(failure)
     for goal in Goal.all:
-        if not goal.yields_to_hooks:
-            goal.tell()
+        goal.tell()
     announce(reached)
 
 
@@ -279,7 +282,7 @@ def on_exit(event: Any) -> None:
     for goal in Goal.all:
         plan = _plans.get((event.inferior.num, goal.runtime))
         was_tried = plan and (goal.id in plan.known or goal.id in plan.refused)
-        if was_tried and goal.handle and not goal.was_placed and not goal.handle.hit_count:
+        if was_tried and goal.handle and not goal.was_placed:
             terminal.line(printable(f"{goal.title} stayed pending: {goal.description}."))
         goal.was_placed = False
     close_plans(event.inferior.num)

@@ -51,11 +51,22 @@ vmg_word cpy_handler_of(vmg_reader *r, const cpy_code *code, vmg_word address) {
     return 0;
 }
 
+/* RERAISE first puts back the position at which the exception was raised. */
+static bool is_restored(vmg_reader *r, const cpy_move *move) {
+    cpy_operation last = cpy_operation_at(r, &move->code, move->from);
+    return vmg_same(last.name, "RERAISE") && last.argument && move->to != last.next &&
+           move->to != cpy_handler_of(r, &move->code, move->from);
+}
+
 /* An `await` jumps back to its SEND each time that it is resumed, and that is no new line. */
 long long cpy_line_begun(vmg_reader *r, const cpy_move *move) {
     const cpy_code *code = &move->code;
     long long line = move->to > code->body ? cpy_line_at(r, code, move->to) : 0;
-    if (!line || move->from <= code->body || line != cpy_line_at(r, code, move->from))
+    if (!line || move->from <= code->body)
+        return line;
+    if (is_restored(r, move))
+        return 0;
+    if (line != cpy_line_at(r, code, move->from))
         return line;
     return move->to < move->from && !vmg_same(cpy_operation_at(r, code, move->to).name, "SEND")
                ? line

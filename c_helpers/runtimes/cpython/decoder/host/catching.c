@@ -153,6 +153,13 @@ static bool has_caller(vmg_reader *r, vmg_word frame) {
     return false;
 }
 
+/* As Python starts, C tries each way of importing the script. */
+static bool is_probe_of_path(vmg_reader *r, vmg_word type, const vmg_frame *oldest) {
+    const char *file = vmg_frame_site(r->session, oldest)->file;
+    return (vmg_after(file, "<frozen importlib") || vmg_after(file, "<frozen zipimport")) &&
+           inherits_from(r, type, "ImportError");
+}
+
 /* A thread's own handler only reports what has escaped. */
 static bool pass_frame(vmg_session *s, const vmg_frame *frame, void *context) {
     vmg_reader r = vmg_reading(s, "a frame's handlers");
@@ -166,6 +173,8 @@ static bool pass_frame(vmg_session *s, const vmg_frame *frame, void *context) {
         seen->fate = seen->is_unsure && !is_called ? CPY_MAY_BE_CAUGHT : CPY_IS_CAUGHT;
     } else if (is_called && cpy_is_entered_from_c(&r, frame->address)) {
         seen->fate = is_for_c(&r, seen->type, &code) ? CPY_IS_CAUGHT : CPY_MAY_BE_CAUGHT;
+    } else if (!is_called && is_probe_of_path(&r, seen->type, frame)) {
+        seen->fate = CPY_IS_CAUGHT;
     }
     return seen->fate != CPY_IS_CAUGHT;
 }

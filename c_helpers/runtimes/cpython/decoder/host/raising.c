@@ -110,7 +110,8 @@ static bool is_raised_in(vmg_reader *r, const vmg_frame *newest, const raised *e
 
 /* Every import raises several for itself. One that escapes is raised anew at the `import`. */
 static bool is_of_importing(vmg_session *s, const vmg_frame *newest, const raised *exception) {
-    return vmg_after(vmg_frame_site(s, newest)->file, "<frozen importlib") &&
+    const char *file = vmg_frame_site(s, newest)->file;
+    return (vmg_after(file, "<frozen importlib") || vmg_after(file, "<frozen zipimport")) &&
            cpy_foresee(s, exception->type) == CPY_IS_CAUGHT;
 }
 

@@ -3,6 +3,7 @@
 
 typedef struct pursuit {
     cpy_watch watched;
+    vmg_word fetched; /* the instruction for whose sake it is watched, until it has moved once */
     vmg_word thread; /* that last held the GIL */
     vmg_word evaluator;
     vmg_word thread_makers[2];
@@ -77,7 +78,16 @@ static bool notice_move(vmg_session *s, vmg_plan *plan, vmg_goal *step, cpy_watc
     return true;
 }
 
-static void on_trap(vmg_session *s, vmg_plan *plan, vmg_goal *step, vmg_word tag) {
+/* A short instruction may fetch its successor before it records its own position. */
+static void keep_watching_if_early(vmg_reader *r, pursuit *own) {
+    cpy_watch now = cpy_watch_on(r, own->watched.frame);
+    bool is_early = own->fetched && now.code == own->watched.code && now.position != own->fetched;
+    own->watched = is_early ? now : (cpy_watch){0};
+    own->fetched = 0;
+}
+
+static void on_trap(vmg_session *s, vmg_plan *plan, vmg_goal *step, const vmg_trap *hit) {
+    vmg_word tag = hit->tag;
     vmg_reader r = vmg_probing(s);
     pursuit *own = (pursuit *)plan->data;
     cpy_step_state *state = step ? (cpy_step_state *)step->data : NULL;
@@ -88,7 +98,7 @@ static void on_trap(vmg_session *s, vmg_plan *plan, vmg_goal *step, vmg_word tag
     if (awaited.frame != own->watched.frame)
         notice_move(s, plan, step, awaited);
     if (notice_move(s, plan, step, own->watched))
-        own->watched = (cpy_watch){0};
+        keep_watching_if_early(&r, own);
     own->expects_threads |= tag == NEW_THREAD;
     if (tag == NEW_CODE && vmg_c_argument(s, 0, &code)) {
         VMG_EACH_GOAL(goal, plan)
@@ -97,6 +107,7 @@ static void on_trap(vmg_session *s, vmg_plan *plan, vmg_goal *step, vmg_word tag
     } else if (tag > NEW_THREAD) {
         vmg_word frame = newest_frame(s, thread_in(s, NULL, 0, tag));
         own->watched = frame ? cpy_watch_on(&r, frame) : own->watched;
+        own->fetched = frame ? hit->address : own->fetched;
     }
 }
 
@@ -212,7 +223,7 @@ static void follow(vmg_session *s, vmg_plan *plan, const vmg_trap *hit) {
     pursuit *own = (pursuit *)plan->data;
     needs need = needs_of(&r, plan);
     if (hit)
-        on_trap(s, plan, need.step, hit->tag);
+        on_trap(s, plan, need.step, hit);
     if (need.has_breakpoints)
         vmg_add_trap(plan, (vmg_trap){VMG_TRAP_CODE, 0, own->evaluator, NEW_CODE});
     choose_traps(s, plan, needs_of(&r, plan));

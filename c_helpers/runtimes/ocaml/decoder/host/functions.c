@@ -42,7 +42,17 @@ static void find_without_path(vmg_session *s, const char *typed, matches *found)
         vmg_each_label(s, shorter, take_if_pathless, found);
 }
 
-/* The outer position, which all the calls of one copy share; or else the function that holds it. */
+/* Of the lines and columns of a position, and of those that it is inlined at. */
+static vmg_word hash_of_chain(vmg_reader *r, vmg_word position, vmg_word count) {
+    enum { FIRST_BIT_OF_COLUMNS = 26 };
+    vmg_word hash = 0;
+    for (; position; position = ocaml_outer_position(r, position, ++count))
+        hash = (hash ^ vmg_get_word(r, position) >> FIRST_BIT_OF_COLUMNS) * 0x9e3779b97f4a7c15ULL;
+    return hash;
+}
+
+/* The outer positions, which all the calls of one copy share; or else the function that holds it.
+ */
 static vmg_word copy_holding(vmg_reader *r, const ocaml_descriptor *call, const char *typed) {
     vmg_site site;
     vmg_word count = 0;
@@ -51,7 +61,7 @@ static vmg_word copy_holding(vmg_reader *r, const ocaml_descriptor *call, const 
         vmg_word holder = ocaml_function_at(r->session, call->return_address - 1);
         if (vmg_means_procedure(typed, site.procedure, "")) {
             if (outer)
-                return holder ^ (vmg_get_word(r, outer) >> 26 << 26);
+                return holder ^ hash_of_chain(r, outer, count);
             return vmg_same(vmg_label_at(r->session, holder)->site.procedure, site.procedure)
                        ? 0
                        : holder;

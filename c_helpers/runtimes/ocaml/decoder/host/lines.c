@@ -40,6 +40,12 @@ vmg_word ocaml_body_behind(vmg_session *s, vmg_word entry) {
                : 0;
 }
 
+/* One expression has many rows, but a call is its last. */
+static bool is_call(vmg_session *s, const vmg_line_row *row) {
+    vmg_reader r = vmg_reading(s, "an instruction");
+    return ocaml_call_at(&r, row->address).return_address != 0;
+}
+
 typedef struct original {
     vmg_line_row definition;
     vmg_word entry;
@@ -63,7 +69,7 @@ static bool survey_original(vmg_session *s, vmg_word entry, original *found) {
         found->first = found->first ? found->first : position;
         found->last = position > found->last ? position : found->last;
         found->returns += position && position == found->first && position != before;
-        before = position;
+        before = is_call(s, &row) ? 0 : position;
     }
     return found->first != 0;
 }
@@ -86,7 +92,7 @@ typedef struct copy_cursor {
     unsigned returns;
 } copy_cursor;
 
-static bool begins_copy(copy_cursor *c, vmg_word holder, const vmg_line_row *row,
+static bool begins_copy(vmg_session *s, copy_cursor *c, vmg_word holder, const vmg_line_row *row,
                         unsigned returns) {
     vmg_word position = position_of(row);
     bool is_first = holder != c->holder;
@@ -94,7 +100,7 @@ static bool begins_copy(copy_cursor *c, vmg_word holder, const vmg_line_row *row
         *c = (copy_cursor){.holder = holder, .first = position};
     bool comes_back =
         position == c->first && (position != c->before || row->ordinal != c->ordinal + 1);
-    c->before = position;
+    c->before = is_call(s, row) ? 0 : position;
     c->ordinal = row->ordinal;
     return comes_back && (returns ? c->returns++ % returns == 0 : is_first);
 }
@@ -111,7 +117,7 @@ unsigned ocaml_stop_at_copies(vmg_session *s, vmg_plan *plan, vmg_goal *goal, vm
         vmg_word holder = ocaml_function_at(s, row.address);
         if (position_of(&row) > position_of(&function.definition) &&
             position_of(&row) <= function.last && !is_no_copy(s, &function, holder) &&
-            begins_copy(&cursor, holder, &row, function.returns)) {
+            begins_copy(s, &cursor, holder, &row, function.returns)) {
             vmg_stop_at(plan, goal, row.address);
             count++;
         }
@@ -119,10 +125,13 @@ unsigned ocaml_stop_at_copies(vmg_session *s, vmg_plan *plan, vmg_goal *goal, vm
     return count;
 }
 
-static bool is_inlined_in(vmg_session *s, const vmg_line_row *row, vmg_word holder) {
+/* A unit's top level has no position of its own, but it comes after all of its functions. */
+static bool is_inlined_in(vmg_session *s, const vmg_line_row *row, vmg_word holder,
+                          vmg_word first_holder) {
     vmg_line_row own;
-    return ocaml_definition_row(s, holder, &own) &&
-           (!vmg_same(base_name(own.file), base_name(row->file)) || own.line > row->line);
+    if (!ocaml_definition_row(s, holder, &own))
+        return first_holder && holder != first_holder;
+    return !vmg_same(base_name(own.file), base_name(row->file)) || own.line > row->line;
 }
 
 static void refuse_line(vmg_session *s, const vmg_goal *goal) {
@@ -146,15 +155,15 @@ static void refuse_line(vmg_session *s, const vmg_goal *goal) {
 void ocaml_find_line(vmg_session *s, vmg_plan *plan, vmg_goal *goal) {
     vmg_line_row row = {0};
     copy_cursor cursor = {0};
-    bool is_found = false;
+    vmg_word first_holder = 0;
     while (vmg_next_row_of(s, goal->name, goal->number, goal->number, &row)) {
         vmg_word holder = ocaml_function_at(s, row.address);
         if (!ocaml_body_behind(s, holder) &&
-            begins_copy(&cursor, holder, &row, is_inlined_in(s, &row, holder))) {
+            begins_copy(s, &cursor, holder, &row, is_inlined_in(s, &row, holder, first_holder))) {
             vmg_stop_at(plan, goal, row.address);
-            is_found = true;
+            first_holder = first_holder ? first_holder : holder;
         }
     }
-    if (!is_found)
+    if (!first_holder)
         refuse_line(s, goal);
 }

@@ -1,0 +1,6 @@
+def price(count):
+    return count * 3
+
+
+class Empty(LookupError):
+    pass
