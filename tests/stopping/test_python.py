@@ -107,7 +107,7 @@ else:
             assert procedures(gdb)[:2] == ["price", "add"]
             printed = gdb("continue")
             assert "Breakpoint 3 stayed pending" in printed and "exited normally" in printed
-            gdb("delete", f"vm break rounds.py:{at('bottom')}")
+            gdb("delete", f"vm break rounds.py:{at('bottom')} if 0", "condition 4 1")
             assert lines_in(gdb(f"run {FLAGS} rounds.py plain")) == [at("bottom")]
 
     def test_gdb_manages_them(gdb):

@@ -94,6 +94,17 @@ def on_label(label: Document, wish: Wish) -> Break:
     return Break(point, whose + (label["name"] or wish.name) + detail)
 
 
+def with_handle(goal: Goal, wish: Wish) -> Break:
+    goal.handle = goals.make_handle(wish.command, wish.is_temporary)
+    plan.adopt(goal)
+    try:
+        goal.handle.condition = wish.condition or None
+    except gdb.error:
+        goal.handle.delete()
+        raise
+    return Break(goal.handle, goal=goal)
+
+
 def on_goal(goal: Goal, wish: Wish) -> Break:
     """If it proves to be one symbol of machine code, GDB needs no help with it."""
     if recorder.quietly("info")["runtimes"]:
@@ -106,10 +117,7 @@ def on_goal(goal: Goal, wish: Wish) -> Break:
             if PLAIN_SYMBOL.fullmatch(label["symbol"] or ""):
                 plan.abandon(goal)
                 return Break(plant_at(places[0], label["symbol"], wish), goal.description)
-    goal.handle = goals.make_handle(wish.command, wish.is_temporary)
-    goal.handle.condition = wish.condition or None
-    plan.adopt(goal)
-    return Break(goal.handle, goal=goal)
+    return with_handle(goal, wish)
 
 
 def write_slot(hooks: Recorder, slot: int, kinds: int, call: int, name: str) -> None:
@@ -118,21 +126,25 @@ def write_slot(hooks: Recorder, slot: int, kinds: int, call: int, name: str) -> 
     hooks.change()
 
 
-def on_events(wish: Wish, events: str, call: int) -> Break:
-    name = wish.name
-    kinds = recorder.quietly("recorder", text=events)["kinds"] or recordings.CALL_EVENTS
+def take_slot(name: str, kinds: int, call: int) -> int:
     free = sorted(set(range(recordings.BREAKS)) - {entry.slot for entry in _breaks.values()})
-    hooks = recorder.find()
     if not free:
         raise Error(f"There can be only {recordings.BREAKS} breakpoints on events. Delete one.")
     if len(to_bytes(name)) >= recordings.BREAK_SIZE - 16:
         raise Error("That name is too long.")
+    wishes.make(("break", free[0]), lambda target: write_slot(target, free[0], kinds, call, name))
+    return free[0]
+
+
+def on_events(wish: Wish, events: str, call: int) -> Break:
+    name = wish.name
+    kinds = recorder.quietly("recorder", text=events)["kinds"] or recordings.CALL_EVENTS
+    hooks = recorder.find()
     if not recorder.emitted_kinds() & kinds:
         raise Error(f"This runtime's hooks report no {events or 'call'} events.")
     if hooks and call and call <= (recorder.call_number() or 0) - bool(events):
         terminal.line(f"Call {call} is past; this will stop in the next run.")
-    slot = free[0]
-    wishes.make(("break", slot), lambda target: write_slot(target, slot, kinds, call, name))
+    slot = take_slot(name, kinds, call)
     try:
         point = plant_at(hooks.stop_function(slot) if hooks else 0, f"vmg_stop_{slot}", wish)
     except gdb.error:
@@ -145,12 +157,14 @@ def on_events(wish: Wish, events: str, call: int) -> Break:
 
 def on_calls_to_come(wish: Wish) -> Break:
     """Whether there will be hooks is known only once the program has loaded its libraries."""
-    made = on_events(wish, "", 0)
     goal = Goal(Kind.PROCEDURE, wish.name)
-    goal.handle, goal.yields_to_hooks = made.point, True
-    goal.become(True, "its runtime, or that runtime's hooks, will be loaded by the run")
-    plan.adopt(goal)
-    return made._replace(goal=goal)
+    goal.slot = take_slot(wish.name, recordings.CALL_EVENTS, 0)
+    goal.become(True, "the run will load its runtime, or that runtime's hooks")
+    try:
+        return with_handle(goal, wish)._replace(description=f"call of {wish.name}", slot=goal.slot)
+    except gdb.error:
+        free_slot(goal.slot)
+        raise
 
 
 def knows_its_procedures(info: Document) -> bool:
@@ -295,7 +309,7 @@ def on_exit(_event: object) -> None:
         point, goal = entry.point, entry.goal
         is_hooked = entry.slot is not None and (goal is None or goal.is_left_to_hooks)
         if is_hooked and point.is_valid() and point.enabled and not point.condition:
-            if not point.hit_count:
+            if not (goal.hits if goal else point.hit_count):
                 terminal.line(printable(f"{entry.title} saw no {entry.description}."))
 
 

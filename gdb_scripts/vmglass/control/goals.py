@@ -1,6 +1,6 @@
 """Breakpoints that have no one address in machine code.
 
-The user has a GDB breakpoint that never resolves, as a handle for `condition`, `ignore`, `commands`
+The user has a GDB catchpoint that never fires, as a handle for `condition`, `ignore`, `commands`
 and the rest. Hidden traps find each hit, which is judged here as GDB would judge it."""
 
 import itertools
@@ -14,7 +14,7 @@ from ..session import terminal
 from ..session.state import state
 from ..wire.text import printable
 
-UNSAFE_IN_A_LOCATION = re.compile(r"[^\w .:/<>()#+*@=-]", re.A)
+UNSAFE_IN_A_PATTERN = re.compile(r"[^\w :/<>#@=-]", re.A)
 
 
 class Kind(IntEnum):
@@ -39,7 +39,8 @@ class Goal:
         self.id, self.kind, self.name, self.number = next(Goal.ids), kind, name, number
         self.inferior, self.runtime = gdb.selected_inferior().num, state.selection.runtime
         self.handle: Optional[gdb.Breakpoint] = None
-        self.yields_to_hooks = self.is_left_to_hooks = False
+        self.slot: Optional[int] = None  # of the hooks, if those prove to be there
+        self.is_left_to_hooks = False
         self.is_pending, self.description = True, "no runtime is loaded yet"
         self.told = ""
         self.was_placed = False  # in this run
@@ -104,8 +105,8 @@ class Goal:
 
 
 def make_handle(command: str, is_temporary: bool) -> gdb.Breakpoint:
-    """`info breakpoints` shows the command, as a function that no program has."""
-    name = UNSAFE_IN_A_LOCATION.sub("?", command)
-    verb = "tbreak" if is_temporary else "break"
-    gdb.execute(f"with breakpoint pending on -- {verb} -function '[{name}]'", to_string=True)
+    """A catchpoint on a library that no program has, whose name `info breakpoints` shows. GDB would
+    disable a pending breakpoint as soon as it had a condition."""
+    pattern = UNSAFE_IN_A_PATTERN.sub(".", command)
+    gdb.execute(f"{'tcatch' if is_temporary else 'catch'} load ^{pattern}$", to_string=True)
     return max(gdb.breakpoints(), key=lambda point: point.number)

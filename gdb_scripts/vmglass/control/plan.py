@@ -105,7 +105,12 @@ class Plan:
         """Most changes are told only at the next stop, since the next library may undo them."""
         was_pending = goal.is_pending
         try:
-            self.set(goal)
+            if (place := place_in_hooks(goal)) is None:
+                self.set(goal)
+            else:
+                self.drop(goal)
+                self.known[goal.id], self.places[goal.id] = goal, {place}
+                goal.become(False, f"call of {goal.name}")
         except (Error, gdb.error) as refusal:
             self.refused.add(goal.id)
             goal.become(True, errors.describe(refusal).rstrip("."))
@@ -122,7 +127,7 @@ class Plan:
         return [goal for goal in there if self.is_confirmed(goal, address)]
 
     def is_confirmed(self, goal: Goal, address: int) -> bool:
-        if not self.confirms >> goal.kind & 1:
+        if goal.is_left_to_hooks or not self.confirms >> goal.kind & 1:
             return True
         found = self.ask("stop-confirm", real=goal.id, limit=address)
         goal.tell()
@@ -216,13 +221,14 @@ def run_until(kind: Kind, frame: int) -> Optional[str]:
     return goal.text if goal.hits else None
 
 
-def is_left_to_hooks(goal: Goal) -> bool:
-    hooks = recorder.find() if goal.yields_to_hooks else None
+def place_in_hooks(goal: Goal) -> Optional[int]:
+    """Where the hooks will stop for it, if it was set before they were known to be there."""
+    hooks = recorder.find() if goal.slot is not None else None
     goal.is_left_to_hooks = bool(hooks and recorder.emitted_kinds() & CALL_EVENTS)
-    if goal.is_left_to_hooks:
-        goal.become(False, f"call of {goal.name}")
-        goal.tell()
-    return goal.is_left_to_hooks
+    if not goal.is_left_to_hooks:
+        return None
+    with native.in_c():
+        return int(gdb.parse_and_eval(f"&'vmg_stop_{goal.slot}'"))
 
 
 def prepare(has_new_code: bool) -> None:
@@ -231,11 +237,7 @@ def prepare(has_new_code: bool) -> None:
         return
     if gdb.selected_thread() is None:
         return  # A new thread has begun to run, and the traps are as they were.
-    try:
-        own = [goal for goal in Goal.all if goal.inferior == inferior.num and goal.is_wanted]
-        own = [goal for goal in own if not is_left_to_hooks(goal)]
-    except (Error, gdb.error):
-        return  # The process is not ready; the next library or resumption tries again.
+    own = [goal for goal in Goal.all if goal.inferior == inferior.num and goal.is_wanted]
     runtimes = {goal.runtime for goal in own} | {key[1] for key in _plans if key[0] == inferior.num}
     for runtime in runtimes:
         plan_for(runtime).prepare([goal for goal in own if goal.runtime == runtime], has_new_code)

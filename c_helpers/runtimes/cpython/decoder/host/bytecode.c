@@ -58,17 +58,17 @@ static bool is_restored(vmg_reader *r, const cpy_move *move) {
            move->to != cpy_handler_of(r, &move->code, move->from);
 }
 
-/* An `await` jumps back to its SEND each time that it is resumed, and that is no new line. */
+/* An `await` jumps back to its SEND each time that it is resumed, and that is no new line. Nor is
+ * the tidying after a generator has ended. */
 long long cpy_line_begun(vmg_reader *r, const cpy_move *move) {
     const cpy_code *code = &move->code;
     long long line = move->to > code->body ? cpy_line_at(r, code, move->to) : 0;
     if (!line || move->from <= code->body)
         return line;
-    if (is_restored(r, move))
+    const char *name = cpy_operation_at(r, code, move->to).name;
+    if (is_restored(r, move) || vmg_same(name, "END_FOR") || vmg_same(name, "END_SEND"))
         return 0;
     if (line != cpy_line_at(r, code, move->from))
         return line;
-    return move->to < move->from && !vmg_same(cpy_operation_at(r, code, move->to).name, "SEND")
-               ? line
-               : 0;
+    return move->to < move->from && !vmg_same(name, "SEND") ? line : 0;
 }

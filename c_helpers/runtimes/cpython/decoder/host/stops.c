@@ -4,7 +4,7 @@
 typedef struct pursuit {
     cpy_watch watched;
     vmg_word fetched; /* the instruction for whose sake it is watched, until it has moved once */
-    vmg_word thread; /* that last held the GIL */
+    vmg_word thread;  /* that last held the GIL */
     vmg_word evaluator;
     vmg_word thread_makers[2];
     bool expects_threads;
