@@ -39,6 +39,14 @@ def test_condition_ignore_and_commands_on_a_watch():
         assert "stop only if 0" in gdb("condition 3 0", "info breakpoints")
 
 
+def test_a_line_and_a_modules_function_before_a_run_with_hooks():
+    with Gdb(PYTHON, cwd=PROGRAMS) as gdb:
+        gdb(f"set exec-wrapper env LD_PRELOAD={flags('cpython', '--hooks')[0]}")
+        gdb("vm break shelf.py:2", "vm tbreak shelf.price", "condition 2 1")
+        assert re.search(r"breakpoint 2, shelf.price\nCall \d+", gdb("run -BS rounds.py plain"))
+        assert "Breakpoint 1, shelf.py:2" in gdb("continue")
+
+
 def test_steps_and_breakpoints_in_a_pid_namespace():
     preload = f"LD_PRELOAD={flags('cpython', '--hooks')[0]}"
     isolated = ["unshare", "-Urpf", "--kill-child", "env", preload, PYTHON, "-Sc", TICKING]

@@ -113,7 +113,7 @@ else:
     def test_gdb_manages_them(gdb):
         gdb("delete", 'vm break factorial if $_streq($vm_value("n"), "2")')
         assert "n = 2" in gdb("continue")
-        assert "Error in testing" in gdb("condition 2 absent", "continue")
+        assert "Error in testing" in gdb('condition 2 $vm_slot("absent")', "continue")
         assert "n = 2" in gdb("condition 2", "ignore 2 1", "continue")
         assert "(hit 4 times)" in gdb("vm break")
         gdb.type("commands 2\nsilent\nvm print n\ncontinue\nend")

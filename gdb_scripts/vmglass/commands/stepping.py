@@ -37,10 +37,11 @@ def by_line(kind: Kind) -> bool:
     return text is not None
 
 
-def goes_by_line(arguments: Arguments) -> bool:
+def goes_by_line(arguments: Arguments, goes_over: bool) -> bool:
     recorder.require_live()
     hooks = recorder.find()
-    wanted = "line" in arguments or ((not hooks or hooks.may_sleep) and plan.serves(Kind.STEP))
+    lacks_events = not hooks or (goes_over and hooks.may_sleep)
+    wanted = "line" in arguments or (lacks_events and plan.serves(Kind.STEP))
     if wanted:
         require_own_chain()
     return wanted
@@ -61,7 +62,7 @@ def went_by_ports(arguments: Arguments, goes_over: bool) -> bool:
 def step(arguments: Arguments) -> None:
     if went_by_ports(arguments, goes_over=False):
         return
-    if goes_by_line(arguments):
+    if goes_by_line(arguments, goes_over=False):
         repeat(arguments, lambda: by_line(Kind.STEP))
         return
     hooks = recorder.require()
@@ -71,7 +72,7 @@ def step(arguments: Arguments) -> None:
 def next(arguments: Arguments) -> None:
     if went_by_ports(arguments, goes_over=True):
         return
-    if goes_by_line(arguments):
+    if goes_by_line(arguments, goes_over=True):
         repeat(arguments, lambda: by_line(Kind.NEXT))
         return
     hooks = recorder.require()

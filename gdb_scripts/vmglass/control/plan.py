@@ -19,6 +19,18 @@ from .traps import Spot, Trap, Traps
 _reached: list[Goal] = []
 
 
+def start_of_program() -> list[Spot]:
+    """A runtime's description may be complete only once its constructors have run."""
+    spots = []
+    for name in ("__libc_start_main", "main"):
+        try:
+            with native.in_c():
+                spots.append(Spot(traps.Kind.CODE, int(gdb.parse_and_eval(f"&'{name}'"))))
+        except gdb.error:
+            continue
+    return spots
+
+
 class Plan:
     """One runtime's, in one process. The adapter's own state is kept in C, under `id`."""
 
@@ -31,6 +43,7 @@ class Plan:
         self.places: dict[int, set[int]] = {}
         self.refused: set[int] = set()
         self.told_notes: set[str] = set()
+        self.retries: list[Spot] = []
         self.tags: dict[Spot, int] = {}
         self.traps = Traps(self.on_hit)
         self.free_registers = traps.free_debug_registers()
@@ -83,7 +96,7 @@ class Plan:
 
     def plant(self) -> None:
         places = [Spot(traps.Kind.CODE, at) for each in self.places.values() for at in each]
-        self.traps.keep_only([*self.tags, *places])
+        self.traps.keep_only([*self.tags, *places, *self.retries])
 
     def prepare(self, wanted: list[Goal], has_new_code: bool) -> None:
         """Before the program runs on."""
@@ -94,8 +107,9 @@ class Plan:
             if has_new_code or (goal.id not in self.known and goal.id not in self.refused):
                 self.try_to_set(goal)
         self.tags = {}
+        self.retries = start_of_program() if self.refused else []
         try:
-            if self.known and self.follows:
+            if self.follows and not all(goal.is_left_to_hooks for goal in self.known.values()):
                 self.follow()
             self.plant()
         except (Error, gdb.error) as failure:
@@ -104,6 +118,7 @@ class Plan:
     def try_to_set(self, goal: Goal) -> None:
         """Most changes are told only at the next stop, since the next library may undo them."""
         was_pending = goal.is_pending
+        self.refused.discard(goal.id)
         try:
             if (place := place_in_hooks(goal)) is None:
                 self.set(goal)
@@ -138,6 +153,8 @@ class Plan:
         if gdb.selected_inferior().num != self.inferior:
             return False
         try:
+            if trap.spot in self.retries:
+                prepare(has_new_code=True)
             reached = self.confirmed(trap.spot.address) if trap.spot.kind == traps.Kind.CODE else []
             if trap.spot in self.tags:
                 reached += self.follow(trap.spot)

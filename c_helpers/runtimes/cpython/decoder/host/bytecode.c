@@ -58,6 +58,13 @@ static bool is_restored(vmg_reader *r, const cpy_move *move) {
            move->to != cpy_handler_of(r, &move->code, move->from);
 }
 
+/* In 3.12 a generator that ends puts its loop just before the loop's exit. */
+static bool is_before_exit(vmg_reader *r, const cpy_move *move) {
+    cpy_operation loop = cpy_operation_at(r, &move->code, move->from - CPY_UNIT);
+    return cpy_minor_version(r) == 12 && vmg_same(loop.name, "FOR_ITER") &&
+           loop.target == move->to + CPY_UNIT;
+}
+
 /* An `await` jumps back to its SEND each time that it is resumed, and that is no new line. Nor is
  * the tidying after a generator has ended. */
 long long cpy_line_begun(vmg_reader *r, const cpy_move *move) {
@@ -66,7 +73,8 @@ long long cpy_line_begun(vmg_reader *r, const cpy_move *move) {
     if (!line || move->from <= code->body)
         return line;
     const char *name = cpy_operation_at(r, code, move->to).name;
-    if (is_restored(r, move) || vmg_same(name, "END_FOR") || vmg_same(name, "END_SEND"))
+    if (is_restored(r, move) || is_before_exit(r, move) || vmg_same(name, "END_FOR") ||
+        vmg_same(name, "END_SEND"))
         return 0;
     if (line != cpy_line_at(r, code, move->from))
         return line;
