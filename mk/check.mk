@@ -81,7 +81,10 @@ C_FILES = $(sort $(shell find c_helpers tests -name '*.[ch]'))
 TIDY_FILES = $(filter-out $(LINT_NO_TIDY),$(filter %.c,$(C_FILES)))
 PYTHON_SOURCE := gdb_scripts tools
 PYTHON_FILES := $(PYTHON_SOURCE) tests
-TIDY_FLAGS = -std=gnu11 -Wall -Wextra -DVMG_HOOKS -Ic_helpers/include -Ic_helpers \
+# How far the static analyser follows each function. Its own default, 225000, takes ten times as long.
+ANALYZER_NODES ?= 20000
+TIDY_FLAGS = -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES) \
+	-std=gnu11 -Wall -Wextra -DVMG_HOOKS -Ic_helpers/include -Ic_helpers \
 	-Itests/support/programs -DVMG_VERSION=__VERSION__ $(LINT_CFLAGS)
 
 run-lint:
