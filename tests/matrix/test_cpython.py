@@ -18,6 +18,7 @@ ORACLES = {
     "cpython/test_profile.py": "(traceback and shared) or (the_dump and stock)",
     "cpython/test_offsets.py": "",
     "cpython/test_moments.py": "random or chunks or prologue",
+    "heap/test_cpython_heap.py": "not two_cores and not any_instruction and not owner",
     "cpython_hooks/test_recordings.py": "(events_equal or counts_equal) and live",
     "cpython_hooks/test_reports.py": "every_thread",
     "cpython_hooks/test_control.py": "step_visits",

@@ -90,7 +90,7 @@ static void claim_from(survey *v, vmg_word offset, vmg_word end) {
 
 static void add_field(survey *v, cpy_field field) {
     cpy_layout *layout = v->layout;
-    if (field.offset >= GREATEST_INSTANCE || !claim(v, field.offset))
+    if (v->r->failed || field.offset >= GREATEST_INSTANCE || !claim(v, field.offset))
         return;
     if (layout->field_count == v->capacity) {
         v->capacity = 2 * v->capacity + 4;
