@@ -72,6 +72,23 @@ def report_shape(program, shape):
     return first + later
 
 
+def report_heap(program):
+    """A list of pairs, of which each element and each cell is an object."""
+    ratios = {"vm heap": [], "vm check -heap": []}
+    for _ in range(RUNS):
+        with Gdb(program, env=SIZES) as gdb:
+            gdb("break here", f"run terms {DEPTH // 2} </dev/null")
+            start = int(gdb("output/d ((long *) &pl_stk_tbl)[2 * 6 + 5]"))
+            read = READ.format(start=start, top=int(gdb("output/d $r15")))
+            for command, found in ratios.items():
+                whole = seconds(gdb, f"gdb.execute('{command}', to_string=True)")
+                found.append(whole / statistics.median(seconds(gdb, read) for _ in range(REPEATS)))
+            census = gdb.json("vm heap")
+        assert census["complete"] and census["count"] - census["garbage_count"] >= DEPTH
+    for command, found in ratios.items():
+        print(f"{command} on {DEPTH:,} live terms: {spread(found, 0)} reads of the global stack")
+
+
 def report_loading(program):
     timed = (
         f"python import time; start = time.perf_counter(); gdb.execute('source {SCRIPT}'); "
@@ -96,6 +113,7 @@ def main():
         run("gplc", "--no-top-level", "-o", demo, DEMO, *flags("gprolog"))
         ratios = [ratio for shape in SHAPES for ratio in report_shape(deep, shape)]
         print(f"every shape and call: {spread(ratios, 1)} reads (goal: under 4, toward 1.5)")
+        report_heap(deep)
         report_loading(demo)
 
 

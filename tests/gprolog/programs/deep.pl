@@ -24,3 +24,8 @@ environments(N) :- Next is N - 1, environments(Next), integer(N).
 % The same, but each environment is also in the present continuation.
 choices_in_a_recursion(0) :- !, here.
 choices_in_a_recursion(N) :- leave(N), Next is N - 1, choices_in_a_recursion(Next), integer(N).
+
+terms(N) :- pairs(N, Pairs), here, leave(Pairs).
+
+pairs(0, []) :- !.
+pairs(N, [N-N|Pairs]) :- Next is N - 1, pairs(Next, Pairs).
