@@ -51,6 +51,7 @@ def test_step(tours):
             "redo tour/1",
             "choice count_to/2",
         ]
+        assert re.search(r"1    1  Call: ", gdb("vm step -ports 2"))
 
 
 def test_watch_a_slot_until_its_frame_ends(build):

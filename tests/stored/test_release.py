@@ -19,6 +19,8 @@ LISTINGS += ["vm choices", "vm bt -choice 1", "vm frame 1", "vm locals -all", "v
 RECORDINGS = ["vm trace -all -full", "vm allocs -all", "vm profile -all"]
 # The release called this a problem, though a healthy program can give it.
 UNPLACED = "the last frames could not be placed"
+# The release did not say which built-in, or which dynamic clause, a Prolog choice point is for.
+ADDED_DETAIL = re.compile(r"(_alt'/0)  (?:member/2|clause \d+)")
 SMALL_STACKS = dict.fromkeys(("LOCALSZ", "GLOBALSZ", "TRAILSZ", "CSTRSZ"), "512")
 
 PROLOG = """
@@ -86,6 +88,7 @@ def release(tmp_path_factory):
 def gprolog(release, folder, *options):
     (folder / "paint.pl").write_text(PROLOG)
     run("gplc", "--no-top-level", "paint.pl", *release.flags("gprolog", *options), cwd=folder)
+    (folder / "paint.pl").unlink()  # the release had only the lines that need no source
     return folder / "paint", ["run"]
 
 
@@ -143,6 +146,7 @@ def listings(stored, script, *first):
             assert gdb(command).startswith("Loaded decoder")
         for command in LISTINGS + RECORDINGS * name.endswith("recorded"):
             found[command] = gdb(command).replace(f"Problem: {UNPLACED}", f"Note: {UNPLACED}")
+            found[command] = ADDED_DETAIL.sub(r"\1", found[command])
             if "-mixed" in command:  # the release's numbers selected no frame
                 found[command] = re.sub(r"(?m)^#\d+ +", "# ", found[command])
             as_json = gdb(f"{command} -json")
@@ -153,8 +157,10 @@ def listings(stored, script, *first):
 
 
 def with_keys_of(old, new):
-    """`new`, less the keys that were added since."""
+    """`new`, less the keys and details that were added since."""
     if isinstance(old, dict) and isinstance(new, dict):
+        if old.get("detail", "") is None and new.get("detail"):  # which its identity must tell
+            new = {**new, **{key: old[key] for key in ("detail", "identity") if key in old}}
         return {key: with_keys_of(old[key], new[key]) for key in old if key in new}
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         return [with_keys_of(*pair) for pair in zip(old, new)]

@@ -58,7 +58,7 @@ void gp_choice_site(vmg_session *s, const vmg_frame *frame, vmg_site *site) {
     }
     if (point)
         gp_describe(s, &point->procedure, site);
-    if (gp_familiar_name(site->procedure))
+    if (sort != GP_CLAUSE_CHOICE && gp_familiar_name(site->procedure))
         vmg_print(&detail, "%s", gp_familiar_name(site->procedure));
     else if (sort == GP_FOREIGN_CHOICE)
         vmg_print(&detail, "foreign");

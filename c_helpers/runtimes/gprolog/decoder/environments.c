@@ -20,10 +20,10 @@ void gp_call_site(vmg_session *s, const vmg_frame *frame, vmg_site *site) {
     gp_describe(s, &point->procedure, site);
     bool is_undecided = !frame->identity && frame->pc == point->procedure.entry;
     site->line_is_of_procedure = point->clause != 1 && !is_undecided;
-    if (gp_familiar_name(site->procedure))
-        vmg_print(&detail, "%s", gp_familiar_name(site->procedure));
-    else if (point->clause && !is_undecided && !point->procedure.is_directive)
+    if (point->clause && !is_undecided && !point->procedure.is_directive)
         vmg_print(&detail, "clause %u", point->clause);
+    else if (gp_familiar_name(site->procedure))
+        vmg_print(&detail, "%s", gp_familiar_name(site->procedure));
     /* Running bytecode is inside the instruction that a waiting clause would be just before. */
     vmg_word bytecode = frame->identity + (frame->data[0] == GP_CURRENT_CLAUSE);
     if (!is_undecided && gp_refine_line)
