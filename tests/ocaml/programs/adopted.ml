@@ -6,9 +6,9 @@ let blocks () = List.init 10 (fun n -> Array.make 23 n)
 let kept = ref []
 
 let () =
-  kept := Domain.join (Domain.spawn blocks);
-  Unix.sleepf 0.1;
-  let others = blocks () in
+  kept := Domain.join (Domain.spawn (fun () -> let own = blocks () in Gc.minor (); own));
+  Unix.sleepf 0.2;
+  let others = Sys.opaque_identity (blocks ()) in
   Gc.minor ();
   ignore (Sys.opaque_identity others);
   pause ()
