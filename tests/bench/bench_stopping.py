@@ -53,7 +53,8 @@ CASES = [
     ("CPython", PYTHON, FEW, "a false condition in the call", ["3 if 0"], "continue"),
     ("Lua", LUA, MANY, "no breakpoint", [], "continue"),
     ("Lua", LUA, MANY, "vm next over the loop", [], "vm next 2"),
-    ("Lua", LUA, FEW, "a breakpoint elsewhere", [5], "continue"),
+    ("Lua", LUA, MANY, "a line elsewhere", [5], "continue"),
+    ("Lua", LUA, FEW, "a name elsewhere", ["cold"], "continue"),
     ("Lua", LUA, FEW, "a false condition in the call", ["2 if 0"], "continue"),
 ]
 
@@ -86,7 +87,8 @@ def main():
         peer = measure(folder, ("./loop", "", "getppid"), FEW, ["break hot if 0"], "continue")
         print(f"C, GDB's own `break hot if 0`: {peer[0]:.0f} to {peer[1]:.0f} us a call")
         for runtime, program, calls, title, lines, resume in CASES:
-            commands = [f"vm break {program[1].split()[-1]}:{line}" for line in lines]
+            file = f"{program[1].split()[-1]}:"
+            commands = [f"vm break {file * (line != 'cold')}{line}" for line in lines]
             low, high = measure(folder, program, calls, commands, resume)
             ratio = f"{low / peer[1]:.1f} to {high / peer[0]:.1f} times GDB's" * (calls == FEW)
             print(f"{runtime}, {title}: {low:.3g} to {high:.3g} us a call  {ratio}", flush=True)

@@ -43,7 +43,9 @@ def test_a_line_and_a_modules_function_before_a_run_with_hooks():
     with Gdb(PYTHON, cwd=PROGRAMS) as gdb:
         gdb(f"set exec-wrapper env LD_PRELOAD={flags('cpython', '--hooks')[0]}")
         gdb("vm break shelf.py:2", "vm tbreak shelf.price", "condition 2 1")
-        assert re.search(r"breakpoint 2, shelf.price\nCall \d+", gdb("run -BS rounds.py plain"))
+        assert re.search(
+            r"breakpoint 2, call of shelf.price\nCall \d+", gdb("run -BS rounds.py plain")
+        )
         assert "Breakpoint 1, shelf.py:2" in gdb("continue")
 
 

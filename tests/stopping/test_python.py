@@ -110,6 +110,11 @@ else:
             gdb("delete", f"vm break rounds.py:{at('bottom')} if 0", "condition 4 1")
             assert lines_in(gdb(f"run {FLAGS} rounds.py plain")) == [at("bottom")]
 
+    def test_across_a_fork_a_failed_exec_and_an_exec():
+        with Gdb(PYTHON, cwd=PROGRAMS) as gdb:
+            counts = hit_counts(gdb, ["vm break marked"], f"run {FLAGS} execs.py")
+            assert counts == {"vm break marked": 3}
+
     def test_gdb_manages_them(gdb):
         gdb("delete", 'vm break factorial if $_streq($vm_value("n"), "2")')
         assert "n = 2" in gdb("continue")

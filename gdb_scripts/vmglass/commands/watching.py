@@ -12,7 +12,7 @@ from ..control.scopes import Scope
 from ..integration import printers
 from ..session import expressions, names, native, queries, terminal
 from ..session.queries import Document
-from ..session.state import state
+from ..session.state import state, untyped_gdb
 from ..wire import recordings
 from ..wire.protocol import VALUE_TYPE, Flag
 from ..wire.text import printable
@@ -161,7 +161,7 @@ class Watch(gdb.Breakpoint):
         Watch.active.append(self)
 
     @property
-    def stop(self) -> Callable[[], bool]:  # type: ignore[override]
+    def stop(self) -> Callable[[], bool]:
         """GDB refuses a condition on a breakpoint that has this, but it honours both."""
         thread = gdb.selected_thread()
         if (thread is None or thread.is_stopped()) and not Watch.is_in_call:
@@ -269,7 +269,7 @@ def on_stop(event: object) -> None:
 
 
 def on_call(event: object) -> None:
-    Watch.is_in_call = isinstance(event, gdb.InferiorCallPreEvent)
+    Watch.is_in_call = isinstance(event, untyped_gdb.InferiorCallPreEvent)
 
 
 def on_deleted(deleted: gdb.Breakpoint) -> None:

@@ -16,19 +16,13 @@ from . import hits, recorder, running, traps
 from .goals import Goal, Kind
 from .traps import Spot, Trap, Traps
 
+# A runtime's description may be complete only once its constructors have run.
+STARTS = ("__libc_start_main", "main")
 _reached: list[Goal] = []
 
 
-def start_of_program() -> list[Spot]:
-    """A runtime's description may be complete only once its constructors have run."""
-    spots = []
-    for name in ("__libc_start_main", "main"):
-        try:
-            with native.in_c():
-                spots.append(Spot(traps.Kind.CODE, int(gdb.parse_and_eval(f"&'{name}'"))))
-        except gdb.error:
-            continue
-    return spots
+def execs() -> list[Spot]:
+    return state.loaded("execs", lambda: traps.entries_of("execve", "fexecve"))
 
 
 class Plan:
@@ -59,7 +53,8 @@ class Plan:
             goal = self.known[each["id"]]
             self.places[goal.id] = {int(place, 16) for place in each["places"]}
             goal.become(each["pending"], each["description"] or "")
-            goal.text = each["text"] or ""
+            is_scattered = len(each["places"]) > 1 and not self.confirms >> goal.kind & 1
+            goal.text = each["text"] or (goal.as_typed if is_scattered else "")
         for address, size, value in found["writes"]:
             data = value.to_bytes(size, "little" if native.byte_order() == "<" else "big")
             gdb.selected_inferior().write_memory(address, data)
@@ -96,7 +91,8 @@ class Plan:
 
     def plant(self) -> None:
         places = [Spot(traps.Kind.CODE, at) for each in self.places.values() for at in each]
-        self.traps.keep_only([*self.tags, *places, *self.retries])
+        watches = any(spot.kind != traps.Kind.CODE for spot in self.tags)
+        self.traps.keep_only([*self.tags, *places, *self.retries, *(execs() if watches else ())])
 
     def prepare(self, wanted: list[Goal], has_new_code: bool) -> None:
         """Before the program runs on."""
@@ -107,7 +103,7 @@ class Plan:
             if has_new_code or (goal.id not in self.known and goal.id not in self.refused):
                 self.try_to_set(goal)
         self.tags = {}
-        self.retries = start_of_program() if self.refused else []
+        self.retries = traps.entries_of(*STARTS) if self.refused else []
         try:
             if self.follows and not all(goal.is_left_to_hooks for goal in self.known.values()):
                 self.follow()
@@ -126,6 +122,7 @@ class Plan:
                 self.drop(goal)
                 self.known[goal.id], self.places[goal.id] = goal, {place}
                 goal.become(False, f"call of {goal.name}")
+                goal.text = ""
         except (Error, gdb.error) as refusal:
             self.refused.add(goal.id)
             goal.become(True, errors.describe(refusal).rstrip("."))
@@ -155,6 +152,8 @@ class Plan:
         try:
             if trap.spot in self.retries:
                 prepare(has_new_code=True)
+            elif trap.spot in execs():
+                self.yield_to_exec()
             reached = self.confirmed(trap.spot.address) if trap.spot.kind == traps.Kind.CODE else []
             if trap.spot in self.tags:
                 reached += self.follow(trap.spot)
@@ -171,6 +170,14 @@ class Plan:
         if stopping and commands != (trap.commands or ""):
             trap.commands = commands
         return bool(stopping)
+
+    def yield_to_exec(self) -> None:
+        """GDB 13 loses the debug registers that are in use at an exec, which may also fail."""
+        threads = native.Threads(may_switch=False)
+        caller = threads.frame(threads.current, 1)
+        self.tags = {spot: tag for spot, tag in self.tags.items() if spot.kind == traps.Kind.CODE}
+        self.retries = [Spot(traps.Kind.CODE, int(caller.pc()))] if caller else []
+        self.plant()
 
     def rest(self) -> None:
         self.traps.rest()
@@ -267,7 +274,7 @@ def announce(reached: list[Goal]) -> None:
         goal.hits += goal.handle is None and not breaks
     spoken = [goal for goal, handle in breaks if not hits.is_silenced(handle)]
     for goal in spoken:
-        terminal.line("\n" + printable(f"{goal.title}, {goal.text or goal.as_typed}"))
+        terminal.line("\n" + printable(f"{goal.title}, {goal.text or goal.description}"))
         for note in goal.notes:
             terminal.line(printable(f"Note: {note}."))
     if spoken:

@@ -43,6 +43,18 @@ class Trap(gdb.Breakpoint):
         return self.has_stopped
 
 
+def entries_of(*functions: str) -> list[Spot]:
+    """Of those C functions that the program has."""
+    spots = []
+    for name in functions:
+        try:
+            with native.in_c():
+                spots.append(Spot(Kind.CODE, int(gdb.parse_and_eval(f"&'{name}'"))))
+        except gdb.error:
+            continue
+    return spots
+
+
 def free_debug_registers() -> int:
     if not gdb.parameter("can-use-hw-watchpoints"):
         return 0

@@ -74,9 +74,9 @@ void vlua_consider(vmg_reader *r, vmg_goal *goal, vmg_word code) {
         vmg_leave_pending(goal, "%s has no code at line %lld", file, goal->number);
 }
 
-bool vlua_runs_line(vmg_reader *r, const vmg_goal *goal, vmg_word address) {
-    vmg_word code = goal->kind == VMG_GOAL_LINE ? vlua_prototype_of(r, address) : 0;
-    return code && is_from(r, code, goal->name) && has_line(r, code, goal->number);
+bool vlua_has_goal(vmg_reader *r, const vmg_goal *goal, vmg_word code) {
+    return goal->kind == VMG_GOAL_LINE && code && is_from(r, code, goal->name) &&
+           has_line(r, code, goal->number);
 }
 
 static bool follow_fields(vmg_session *s, const char *name, vmg_slot *found) {

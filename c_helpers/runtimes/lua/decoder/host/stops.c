@@ -11,11 +11,25 @@ enum {
     HOOKED_STATE,                              /* and its argument */
     IS_ARMED,
     IS_BLOCKED,
-    MAIN_THREADS,
-    MOST_STATES = 48
+    AFTER_LOAD, /* the same for lua_load */
+    LOADING_STATE,
+    WANTED_COUNT, /* of the functions that have a wanted line; past MOST_WANTED, they are not kept
+                   */
+    WANTED,
+    MOST_WANTED = 4,
+    MAIN_THREADS = WANTED + MOST_WANTED,
+    MOST_STATES = 40
 };
-enum { IN_HOOK, IN_LOAD, IN_SET_HOOK, PAST_SET_HOOK, MAY_HAVE_RETURNED }; /* a trap's tag */
-enum { FRAMES_SEARCHED = 256, WORDS_BEFORE_LINE = 6 /* in a lua_Debug */ };
+enum {
+    IN_HOOK,
+    IN_LOAD,
+    IN_SET_HOOK,
+    PAST_SET_HOOK,
+    PAST_LOAD,
+    CALLS_WANTED,
+    MAY_HAVE_RETURNED
+}; /* a trap's tag */
+enum { FRAMES_SEARCHED = 256, GREATEST_NESTING = 200, WORDS_BEFORE_LINE = 6 /* in a lua_Debug */ };
 
 static bool is_place(const vmg_goal *goal) {
     return goal->kind == VMG_GOAL_PROCEDURE || goal->kind == VMG_GOAL_LINE;
@@ -86,24 +100,54 @@ static bool has_own_hook(vmg_reader *r, const vmg_plan *plan, vmg_word state) {
     return hook && hook != plan->data[HOOK];
 }
 
-static bool wants_lines(vmg_reader *r, const vmg_plan *plan, vmg_word address) {
+static bool is_wanted(vmg_reader *r, const vmg_plan *plan, vmg_word code) {
     VMG_EACH_GOAL(goal, plan)
-        if (vlua_runs_line(r, goal, address))
+        if (vlua_has_goal(r, goal, code))
             return true;
     return false;
 }
 
+/* Whether watchpoints can see every call that matters, so that the hook need not. */
+static bool watches_calls(const vmg_plan *plan) {
+    vmg_word needed = plan->data[WANTED_COUNT];
+    VMG_EACH_GOAL(goal, plan) {
+        if (goal->kind == VMG_GOAL_PROCEDURE)
+            return false;
+        needed += is_step(goal);
+    }
+    return plan->data[LOAD] && needed <= plan->debug_registers && needed <= MOST_WANTED;
+}
+
+static void note_if_wanted(vmg_reader *r, vmg_plan *plan, vmg_word code, void *unused) {
+    (void)unused;
+    if (plan->data[WANTED_COUNT] > MOST_WANTED || !is_wanted(r, plan, code))
+        return;
+    if (plan->data[WANTED_COUNT] < MOST_WANTED)
+        plan->data[WANTED + plan->data[WANTED_COUNT]] = code;
+    plan->data[WANTED_COUNT]++;
+}
+
+static void note_chunk(vmg_reader *r, vmg_plan *plan, vmg_word code, unsigned nesting) {
+    vmg_word inner = LUA_WORD(r, code, prototype, inner);
+    vmg_word count = LUA_NUMBER(r, code, prototype, inner_count);
+    note_if_wanted(r, plan, code, NULL);
+    if (nesting > GREATEST_NESTING)
+        plan->data[WANTED_COUNT] = MOST_WANTED + 1;
+    for (vmg_word i = 0; i < count && plan->data[WANTED_COUNT] <= MOST_WANTED && !r->failed; i++)
+        note_chunk(r, plan, vmg_get_word(r, inner + i * vmg_word_size(r->session)), nesting + 1);
+}
+
 /* Returns matter only below a call that has a wanted line. `running` is what runs next. */
 static unsigned mask_for(vmg_reader *r, const vmg_plan *plan, vmg_word state, vmg_word running) {
-    unsigned mask = 0;
+    unsigned mask = 0, on_calls = watches_calls(plan) ? 0 : VLUA_ON_CALLS;
     bool has_lines = false;
     VMG_EACH_GOAL(goal, plan) {
-        mask |= is_step(goal) ? vlua_step_mask(r, goal, state) : is_place(goal) ? VLUA_ON_CALLS : 0;
+        mask |= is_step(goal) ? vlua_step_mask(r, goal, state) : is_place(goal) ? on_calls : 0;
         has_lines |= goal->kind == VMG_GOAL_LINE;
     }
     for (vmg_list calls = vlua_calls_from(r, state, running); has_lines && vmg_list_next(&calls);) {
-        bool is_wanted = calls.count > FRAMES_SEARCHED || wants_lines(r, plan, calls.node);
-        mask |= !is_wanted ? 0 : calls.count == 1 ? VLUA_ON_LINES : VLUA_ON_RETURNS;
+        if (calls.count > FRAMES_SEARCHED || is_wanted(r, plan, vlua_prototype_of(r, calls.node)))
+            mask |= calls.count == 1 ? VLUA_ON_LINES | VLUA_ON_CALLS : VLUA_ON_RETURNS;
         has_lines = !(mask & VLUA_ON_RETURNS);
     }
     return mask;
@@ -211,6 +255,56 @@ static void on_event(vmg_reader *r, vmg_plan *plan, vmg_word state) {
     set_hook(r, plan, state, mask_for(r, plan, state, next));
 }
 
+/* The state that makes the call has no call of its own yet if it is a new coroutine. */
+static bool hook_calls_if_state(vmg_session *s, const vmg_sighting *seen, void *plan) {
+    vmg_reader r = vmg_reading(s, "a Lua state");
+    if (vlua_universe_of(s, seen->word) && !LUA_NUMBER(&r, seen->word, thread, status))
+        set_hook(&r, plan, seen->word,
+                 (unsigned)LUA_NUMBER(&r, seen->word, thread, hook_mask) | VLUA_ON_CALLS);
+    return true;
+}
+
+/* One return is awaited at a time, so after loads within loads every call must be seen. */
+static void on_load(vmg_reader *r, vmg_plan *plan, vmg_word state) {
+    vmg_native_frame caller = {0};
+    bool loses_track = watches_calls(plan) &&
+                       (plan->data[AFTER_LOAD] || !vmg_native_frame_at(r->session, 1, &caller));
+    bool is_new = remember_state(r, plan, state);
+    plan->data[AFTER_LOAD] = caller.pc;
+    plan->data[LOADING_STATE] = state;
+    if (loses_track)
+        plan->data[WANTED_COUNT] = MOST_WANTED + 1;
+    if (loses_track || is_new || !(watches_calls(plan) || LUA_WORD(r, state, thread, hook)))
+        arm(r, plan, loses_track ? 0 : LUA_WORD(r, state, thread, universe));
+}
+
+static void on_loaded(vmg_reader *r, vmg_plan *plan) {
+    vmg_word top = LUA_ROW(r, LUA_WORD(r, plan->data[LOADING_STATE], thread, top), value, -1);
+    plan->data[AFTER_LOAD] = 0;
+    if (LUA_NUMBER(r, top, value, tag) != (LUA_CLOSURE | LUA_COLLECTED))
+        return;
+    vmg_word code = LUA_WORD(r, vmg_get_word(r, top), closure, prototype);
+    VMG_EACH_GOAL(goal, plan)
+        vlua_consider(r, goal, code);
+    note_chunk(r, plan, code, 0);
+    if (!watches_calls(plan))
+        arm(r, plan, 0);
+}
+
+/* Each call reads the size of its function's frame. Those that have been freed are dropped. */
+static void watch_wanted(vmg_session *s, vmg_plan *plan) {
+    vmg_word *wanted = plan->data + WANTED, kept = 0;
+    for (vmg_word i = 0; i < plan->data[WANTED_COUNT]; i++) {
+        vmg_reader r = vmg_probing(s);
+        if (LUA_NUMBER(&r, wanted[i], string, kind) != LUA_PROTOTYPE)
+            continue;
+        vmg_word size = LUA_AT(&r, wanted[i], prototype, is_vararg) + 1;
+        vmg_add_trap(plan, (vmg_trap){VMG_TRAP_ACCESS, 1, size, CALLS_WANTED});
+        wanted[kept++] = wanted[i];
+    }
+    plan->data[WANTED_COUNT] = kept;
+}
+
 static void on_trap(vmg_reader *r, vmg_plan *plan, vmg_word tag) {
     vmg_word state = 0;
     vmg_native_frame caller;
@@ -219,8 +313,11 @@ static void on_trap(vmg_reader *r, vmg_plan *plan, vmg_word tag) {
     } else if (tag == IN_HOOK) {
         on_event(r, plan, state);
     } else if (tag == IN_LOAD) {
-        if (remember_state(r, plan, state) || !LUA_WORD(r, state, thread, hook))
-            arm(r, plan, LUA_WORD(r, state, thread, universe));
+        on_load(r, plan, state);
+    } else if (tag == PAST_LOAD) {
+        on_loaded(r, plan);
+    } else if (tag == CALLS_WANTED) {
+        vmg_search_memory(r->session, VMG_IN_THREADS, hook_calls_if_state, plan);
     } else if (tag == IN_SET_HOOK) {
         plan->data[AFTER_SET_HOOK] = vmg_native_frame_at(r->session, 1, &caller) ? caller.pc : 0;
         plan->data[HOOKED_STATE] = state;
@@ -250,11 +347,16 @@ static void follow(vmg_session *s, vmg_plan *plan, const vmg_trap *hit) {
         on_trap(&r, plan, hit->tag);
     } else if (!plan->data[IS_ARMED]) {
         remember_states_in_sight(&r, plan);
+        plan->data[WANTED_COUNT] = 0;
+        visit_objects(&r, plan, 0, LUA_PROTOTYPE, note_if_wanted, NULL);
         arm(&r, plan, 0);
         plan->data[IS_ARMED] = true;
     }
     trap_code(plan, HOOK, IN_HOOK);
     trap_code(plan, LOAD, IN_LOAD);
+    trap_code(plan, AFTER_LOAD, PAST_LOAD);
+    if (watches_calls(plan))
+        watch_wanted(s, plan);
     trap_code(plan, SET_HOOK, IN_SET_HOOK);
     trap_code(plan, AFTER_SET_HOOK, PAST_SET_HOOK);
     VMG_EACH_GOAL(goal, plan) {

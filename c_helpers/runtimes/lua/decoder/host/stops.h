@@ -2,7 +2,8 @@
  *
  * Lua's own debug hook is pointed at a harmless function while the program runs, and GDB has a
  * breakpoint there. So positions and variables are exact at each stop. The hook's mask is kept as
- * narrow as the goals allow, since each event is a round trip through GDB. */
+ * narrow as the goals allow, since each event is a round trip through GDB. For lines in a few
+ * functions it is empty until a watchpoint sees one of those being called. */
 #ifndef VMG_LUA_STOPS_H
 #define VMG_LUA_STOPS_H
 
@@ -42,7 +43,8 @@ static inline vmg_list vlua_calls_from(vmg_reader *r, vmg_word state, vmg_word n
 void vlua_find_place(vmg_reader *r, vmg_goal *goal);
 /* Tells a goal of a function that is loaded, and of those inside it. */
 void vlua_consider(vmg_reader *r, vmg_goal *goal, vmg_word code);
-bool vlua_runs_line(vmg_reader *r, const vmg_goal *goal, vmg_word call);
+/* Whether a prototype's own code has the line that a goal names. */
+bool vlua_has_goal(vmg_reader *r, const vmg_goal *goal, vmg_word code);
 void vlua_judge_place(vmg_reader *r, vmg_goal *goal, const vlua_event *event);
 /* What a dotted name is among the loaded modules or the globals. */
 bool vlua_value_named(vmg_reader *r, vmg_word state, const char *name, vmg_slot *value);
