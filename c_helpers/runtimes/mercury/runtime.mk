@@ -8,8 +8,9 @@ PRODUCTS += $(addprefix $(RUNTIMES_DIR)/mercury/,descriptor.c constants.h decode
 FRESH_PROFILES += mercury/mercury-unknown-grade.profile
 %/mercury-unknown-grade.profile: PROFILE_FLAGS = -DMERCURY_UNKNOWN_GRADE
 
-# No package provides Mercury's headers.
-LINT_NO_TIDY += c_helpers/runtimes/mercury/descriptor.c $(wildcard tests/mercury/programs/*.c)
+# No package provides Mercury's headers, and clang has no global register variables.
+LINT_NO_TIDY += c_helpers/runtimes/mercury/descriptor.c \
+	$(wildcard tests/mercury/*/*.c tests/mercury_names/programs/stock/*.c)
 LINT_CFLAGS += -Ic_helpers/runtimes/mercury
 
 .PHONY: test-mercury
