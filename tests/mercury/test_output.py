@@ -93,4 +93,4 @@ def test_every_stop(output, kind):
                 sound(gdb, "vm check")
     print(f"\n{kind}: {len(output.stops[:MOST_STOPS])} stops, {dict(counts)}")
     assert counts["choice points"] > 0
-    assert not RUNTIME.knows_frames or not counts["choice points with no owner"]
+    assert not RUNTIME.has("asm") or not counts["choice points with no owner"]

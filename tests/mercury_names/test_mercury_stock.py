@@ -128,6 +128,15 @@ def test_long_cyclic_and_damaged_terms(debug):
             assert problem in document["problems"][0]["message"]
 
 
+def test_a_tree_that_holds_itself_is_cut_at_the_limit_of_depth(debug):
+    with Gdb(debug) as gdb:
+        gdb("run 1 2 0", "vm frame 4", "set print max-depth unlimited")
+        tree = int(gdb.json("vm print Tree")["word"], 16)
+        gdb(f"set *(long *) {tree - 1} = {tree}")
+        assert gdb.json("vm print Tree")["value"].startswith("node(" * 32 + "..., 1, ")
+        assert gdb.json(f"vm print Tree{'.left' * 40}.key")["value"] == "1"
+
+
 def test_a_line_stops_at_its_events_and_before_its_calls(debug):
     with Gdb(debug) as gdb:
         gdb("vm break search.m:21", "vm break search.m:40", "run 1 2 0")

@@ -27,6 +27,18 @@ static struct note *note_of(const void *key) {
     return &notes[index];
 }
 
+/* Without assembler labels a procedure has many C functions, which differ in a suffix. */
+static struct note *note_of_procedure(const char *function) {
+    size_t length = strlen(function);
+    while (MR_isdigit(function[length - 1]))
+        length--;
+    length = strncmp(function + length - 2, "_i", 2) == 0 ? length - 2 : strlen(function);
+    MR_Word hash = 0;
+    while (length--)
+        hash = hash * 131 + (unsigned char)*function++;
+    return note_of((const void *)hash);
+}
+
 void note_call(MR_Code *callee, MR_Code *label, const char *function) {
     note_of(label ? label : (MR_Code *)note_call)->function = function;
     /* The runtime's own code records nothing, and returns. */
@@ -34,7 +46,7 @@ void note_call(MR_Code *callee, MR_Code *label, const char *function) {
 }
 
 void note_det_frame(int size, const char *function) {
-    note_of(function)->size = size;
+    note_of_procedure(function)->size = size;
     has_frame = 1;
 }
 
@@ -101,7 +113,7 @@ void pause_in(const char *function) {
     MR_Word *curfr = MR_curfr;
     printf("{\"functions\": [");
     for (int is_newest = 1; function; is_newest = 0) {
-        int size = note_of(function)->size;
+        int size = note_of_procedure(function)->size;
         MR_Code *caller = MR_succip;
         printf("%s\"%s\"", is_newest ? "" : ", ", function);
         if ((!is_newest || has_frame) && size) {

@@ -34,6 +34,27 @@ static void name_runtime_label(vmg_label *label, const char *name, vmg_word addr
     label->frame_class = MERCURY_IS_CODE;
 }
 
+/* Where each label is a C function, these two are the only ones of the runtime's that call C. */
+static bool find_inside_redo_label(vmg_session *s, vmg_word address, vmg_label *label) {
+    mercury_function function;
+    vmg_symbol symbol = {.address = 0};
+    if (mercury_has(s, MERCURY_HAS_ASM_LABELS) || !vmg_constant(s, MERCURY_REDO_DEEP))
+        return false;
+    if (mercury_function_at(s, address, &function))
+        symbol.address = function.start;
+    else if (!vmg_symbol_at(s, address, &symbol))
+        return false;
+    for (unsigned i = 0; i < RUNTIME_LABELS; i++) {
+        if (runtime_labels[i].constant >= MERCURY_REDO_DEEP &&
+            symbol.address == vmg_constant(s, runtime_labels[i].constant)) {
+            name_runtime_label(label, runtime_labels[i].name, symbol.address);
+            label->kind = VMG_LABEL_INTERNAL;
+            return true;
+        }
+    }
+    return false;
+}
+
 /* These are known even after strip, and even where they share their address with another name. */
 static bool find_runtime_label(vmg_session *s, vmg_word address, vmg_label *label) {
     for (unsigned i = 0; i < RUNTIME_LABELS; i++) {
@@ -205,7 +226,7 @@ static bool is_one_procedure(vmg_session *s, const facts *known) {
 bool mercury_label(vmg_session *s, vmg_word address, vmg_label *label) {
     if (!address || !mercury_has(s, MERCURY_HAS_STACKS) || !vmg_is_code(s, address))
         return false;
-    if (find_runtime_label(s, address, label))
+    if (find_runtime_label(s, address, label) || find_inside_redo_label(s, address, label))
         return true;
     if (mercury_is_engine_exit(s, address)) {
         name_runtime_label(label, "engine_done", address);

@@ -5,9 +5,11 @@
 
 enum { FARTHEST_MODULE = 2048 }; /* in functions, where each label is one */
 
-/* MR_insert_internal_label(name, label, layout), or the like for an entry. */
-static bool next_registration(mercury_sweep *sweep, vmg_word *label, vmg_word *layout) {
-    while (mercury_sweep_next(sweep) && sweep->effect != MERCURY_BRANCHES) {
+/* MR_insert_internal_label(name, label, layout), or the like for an entry. The search ends after
+ * so many branches. */
+static bool next_registration(mercury_sweep *sweep, unsigned branches, vmg_word *label,
+                              vmg_word *layout) {
+    while (mercury_sweep_next(sweep) && (sweep->effect != MERCURY_BRANCHES || branches--)) {
         *label = mercury_constant_in(&sweep->registers[MERCURY_RSI]);
         *layout = mercury_constant_in(&sweep->registers[MERCURY_RDX]);
         if ((sweep->effect == MERCURY_CALLS || sweep->effect == MERCURY_JUMPS) && *label && *layout)
@@ -43,7 +45,7 @@ static void search_module(vmg_session *s, const mercury_function *module, vmg_wo
     vmg_word label = 0, layout = 0, procedure = 0;
     bool is_shared = false;
     begin_at_registrations(s, &sweep, module);
-    while (next_registration(&sweep, &label, &layout) && mercury_function_holds(module, label)) {
+    while (next_registration(&sweep, 0, &label, &layout) && mercury_function_holds(module, label)) {
         mercury_row found = registered(s, label, layout);
         if (label == address && found.address) {
             *row = found;
@@ -63,7 +65,8 @@ static bool function_registers(vmg_session *s, const mercury_function *own, vmg_
     if (!mercury_function_numbered(s, own->table, index, &other))
         return false;
     mercury_begin_sweep(s, &sweep, other.start, other.end);
-    while (next_registration(&sweep, &label, &layout)) {
+    /* They may have been inlined after a test of whether they have been made. */
+    while (next_registration(&sweep, 1, &label, &layout)) {
         if (label == own->start) {
             *row = registered(s, label, layout);
             return true;
@@ -93,7 +96,7 @@ void mercury_visit_registered(vmg_session *s, const mercury_function *module,
     mercury_sweep sweep;
     vmg_word label = 0, layout = 0;
     begin_at_registrations(s, &sweep, module);
-    while (next_registration(&sweep, &label, &layout) && mercury_function_holds(module, label)) {
+    while (next_registration(&sweep, 0, &label, &layout) && mercury_function_holds(module, label)) {
         mercury_row row = registered(s, label, layout);
         if (row.layout)
             visit(s, &row, context);

@@ -2,6 +2,7 @@
 #include "terms.h"
 
 enum { ARGUMENT_PRIORITY = 1000, TOP_PRIORITY = 1201, LONGEST_ATOM = 256 };
+enum { DEEPEST_TERM = 32 }; /* as a decoder's stack allows */
 
 typedef struct term_writer {
     vmg_reader reader;
@@ -199,6 +200,7 @@ static void write_term(term_writer *w, mercury_part part, unsigned priority) {
 
 void mercury_print_term(vmg_session *s, const vmg_slot *slot, vmg_text *text) {
     vmg_limits limits = vmg_value_limits(s);
-    term_writer w = {mercury_term_reader(s, slot), text, limits.elements + 1, limits.depth};
+    term_writer w = {mercury_term_reader(s, slot), text, limits.elements + 1,
+                     limits.depth < DEEPEST_TERM ? limits.depth : DEEPEST_TERM};
     write_term(&w, (mercury_part){slot->where_high.at, slot->word, 0}, TOP_PRIORITY);
 }
