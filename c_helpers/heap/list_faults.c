@@ -168,7 +168,7 @@ void vmg_list_heap_checks(vmg_session *s) {
         vmg_list_completeness(h);
     } else {
         vmg_line(s, "The heap has %llu objects and %llu references%s.", objects,
-                 (vmg_word)(h->edges.count + h->roots.count),
+                 (vmg_word)h->edges.count + h->roots.count,
                  h->is_damaged || h->doubts ? " that could be found" : "");
     }
     vmg_list_check_counts(s, &counts);

@@ -31,7 +31,7 @@ class WaitPicture:
         self.deadlocked = {identity(wait["waiter"]): identity(wait["owner"]) for wait in cycles}
         for lock in document["runtime_locks"]:
             self.actor(lock["holder"], f"holds {lock['name']}")
-        tasks = [{**task, "kind": "task"} for task in document["tasks"]]
+        tasks: list[Document] = [{**task, "kind": "task"} for task in document["tasks"]]
         self.add_tasks(tasks, everything)
         waits = document["waits"] + [{**w, "waiter": t} for t in tasks for w in t["awaits"]]
         self.add_waits(waits)
