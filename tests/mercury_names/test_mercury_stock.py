@@ -161,6 +161,9 @@ def test_a_plain_grade_under_a_commit(plain):
         assert choices[3]["note"] == "redoip borrowed"
         # The redoip that the commit has saved is no return address to a scan either.
         assert [frame["words"] for frame in gdb.json("vm stack det")["frames"]] == [5, 3, 3, 2, 4]
+        # From here one path jumps to MR_do_redo, which is no tail call: the frame is still there.
+        gdb("set *(long *) &stops_in_commit = 1", "continue")
+        assert names(sound(gdb, "vm bt", "frames")) == calls[1:]
 
 
 def test_a_stripped_core_is_read_without_gdb(plain, tmp_path):

@@ -89,36 +89,57 @@ void mercury_module_frame(vmg_session *s, const mercury_function *module, vmg_la
     }
 }
 
-/* The optimiser delays a frame on paths that need none, and pops it before a procedure's last work.
- * Every path agrees, so follow any that ends. */
-mercury_presence mercury_frame_at(vmg_session *s, vmg_word pc) {
-    mercury_function module, other;
+/* A tail call or a return comes after the frame is popped. A det procedure backtracks only into a
+ * commit of its own. The scheduler's labels are jumped to with or without a frame. */
+static mercury_presence presence_at_exit(mercury_sweep *sweep, bool is_nondet) {
+    vmg_session *s = sweep->reader.session;
+    mercury_function other;
+    vmg_word target = mercury_destination(sweep);
+    if (is_nondet || mercury_is_runtime_label(s, target))
+        return MERCURY_PRESENT;
+    return sweep->target.origin == MERCURY_FROM_SUCCIP ||
+                   (mercury_module_at(s, target, &other) &&
+                    !vmg_after(vmg_label_at(s, target)->site.procedure, "MR_"))
+               ? MERCURY_ABSENT
+               : MERCURY_MAYBE;
+}
+
+/* Takes one branch in every `period`. */
+static mercury_presence presence_on_path(vmg_session *s, const mercury_function *module,
+                                         vmg_word pc, unsigned period) {
     mercury_sweep sweep;
-    if (!mercury_module_at(s, pc - 1, &module))
-        return MERCURY_MAYBE;
     bool is_nondet = mercury_class_at(s, pc - 1) & MERCURY_ON_NONDET_STACK;
     unsigned branches = 0;
-    mercury_begin_sweep(s, &sweep, pc, module.end);
+    mercury_begin_sweep(s, &sweep, pc, module->end);
     for (unsigned i = 0; i < LONGEST_PATH && mercury_sweep_next(&sweep); i++) {
         vmg_word target = mercury_constant_in(&sweep.target);
-        bool stays = mercury_function_holds(&module, target);
         if (sp_change(&sweep) > 0 || fills_nondet_frame(&sweep))
             return MERCURY_ABSENT;
-        if (sp_change(&sweep) < 0 || mercury_function_holds(&module, sweep.returns_to))
+        if (sp_change(&sweep) < 0 || mercury_function_holds(module, sweep.returns_to))
             return MERCURY_PRESENT;
-        if (stays && (sweep.effect == MERCURY_JUMPS ||
-                      (sweep.effect == MERCURY_BRANCHES && ++branches % 3 == 0)))
+        if (mercury_function_holds(module, target) &&
+            (sweep.effect == MERCURY_JUMPS ||
+             (sweep.effect == MERCURY_BRANCHES && ++branches % period == 0)))
             mercury_sweep_to(&sweep, target);
-        else if (sweep.effect == MERCURY_JUMPS && is_nondet)
-            return MERCURY_PRESENT;
-        else if (sweep.effect == MERCURY_JUMPS &&
-                 (sweep.target.origin == MERCURY_FROM_SUCCIP ||
-                  mercury_module_at(s, mercury_destination(&sweep), &other)))
-            return MERCURY_ABSENT;
-        else if (sweep.effect == MERCURY_JUMPS || sweep.effect == MERCURY_RETURNS)
+        else if (sweep.effect == MERCURY_JUMPS)
+            return presence_at_exit(&sweep, is_nondet);
+        else if (sweep.effect == MERCURY_RETURNS)
             break;
     }
     return MERCURY_MAYBE;
+}
+
+/* The optimiser delays a frame on paths that need none, and pops it before a procedure's last work.
+ * Every path agrees, so follow a few until one tells. */
+mercury_presence mercury_frame_at(vmg_session *s, vmg_word pc) {
+    static const unsigned short periods[] = {LONGEST_PATH, 3, 2, 1};
+    mercury_function module;
+    mercury_presence found = MERCURY_MAYBE;
+    if (!mercury_module_at(s, pc - 1, &module))
+        return found;
+    for (size_t i = 0; found == MERCURY_MAYBE && i < sizeof periods / sizeof *periods; i++)
+        found = presence_on_path(s, &module, pc, periods[i]);
+    return found;
 }
 
 /* Goes through frameless procedures that only pass a call on. */

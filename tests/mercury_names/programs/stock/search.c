@@ -17,6 +17,7 @@
 
 static word depth, width, skipped, elements;
 static word future;
+word stops_in_commit;
 
 #define HEAD(list) (((word *)((list)-1))[0])
 #define TAIL(list) (((word *)((list)-1))[1])
@@ -76,6 +77,8 @@ CODE(mercury__search__first_1_0);
 found:
     CALL(mercury__search__accept_1_0, judged);
 judged:
+    if (stops_in_commit)
+        stop_here();
     if (!r1)
         JUMP(ENTRY(MR_do_redo));
 failed:
