@@ -43,7 +43,9 @@ def test_a_debugger_that_attaches_wakes_them_and_lets_them_sleep(tmp_path):
                 row for row in gdb.json("vm allocs")["allocators"] if row["procedure"] == "leaf"
             ]
             assert [(row["kind"], row["count"]) for row in rows] == [("object", 100)]
-            gdb("delete", "detach")
+            gdb("delete", "vm finish")
+            assert frames(gdb)[0]["procedure"] == "main"
+            gdb("detach")
         assert process.stdout.readline().split() == ["True", "True"]
         with Gdb(*NO_DEBUG_INFO, "-p", process.pid) as gdb:
             gdb("vm profile off", "vm allocs off", "detach")

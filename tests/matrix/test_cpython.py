@@ -17,9 +17,9 @@ ORACLES = {
     "cpython/test_damage.py": "not random",
     "cpython/test_profile.py": "(traceback and shared) or (the_dump and stock)",
     "cpython/test_offsets.py": "",
-    "cpython/test_moments.py": "random or chunks or prologue",
+    "cpython/test_moments.py": "random or chunks or switching or prologue",
     "heap/test_cpython_heap.py": "not two_cores and not any_instruction and not owner",
-    "cpython_hooks/test_recordings.py": "(events_equal or counts_equal) and live",
+    "cpython_hooks/test_recordings.py": "(events_equal or counts_equal) and live or a_mark",
     "cpython_hooks/test_reports.py": "every_thread",
     "cpython_hooks/test_control.py": "step_visits",
     "cpython_hooks/test_sleeping.py": "attaches",
@@ -29,6 +29,7 @@ MOVED = {
     "cpython/test_profile.py": "traceback and stock",
     "cpython/test_paths.py": "eval_gives and stock",
     "cpython/test_set.py": "result",
+    "heap/test_cpython_heap.py": "counts_and_garbage",
 }
 
 
