@@ -12,7 +12,8 @@ INSTALLED = {"stock": PYTHON, "debug": PYTHON + "d"}
 
 def forms(*wanted):
     """Only Debian's has a debug build and a static library."""
-    return [form for form in wanted if SERIES == DEBIAN or form in ("preloaded", "stock", "shared")]
+    others = ["preloaded", "stock"] + ["shared"] * any(prefix(SERIES).glob("lib/libpython3.*.so"))
+    return [form for form in wanted if SERIES == DEBIAN or form in others]
 
 
 def link_options(form):

@@ -144,7 +144,9 @@ def test_a_damaged_dict_is_a_problem_when_nothing_can_be_changing_it(gdb):
 
 
 def test_the_gil_alone_does_not_excuse_damage(tmp_path):
-    with Python(tmp_path, "-c", "import os; items = [1]; sorted([[2], [3]]); os.abort()") as gdb:
+    program = "import os; items = [1]; exec('sorted([2], key=lambda _: os.abort())')"
+    with Python(tmp_path, "-c", program) as gdb:
+        gdb("vm up 2")
         items = int(slot_named(gdb, "items")["word"], 16)
         with scribbled(gdb, peek(gdb, items + LIST_ITEMS), 16):
             assert slot_named(gdb, "items")["value"] == "[<unreadable at 0x10>]"

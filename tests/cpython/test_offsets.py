@@ -37,6 +37,7 @@ def test_the_offsets_alone_give_frames_and_simple_values(tmp_path):
         assert [shown[name] for name in simple] == [expected[name] for name in simple]
 
 
+@pytest.mark.skipif(MINOR >= 15, reason="it does not start under another number")
 def test_a_newer_version_is_read_by_its_offsets_and_says_so(tmp_path):
     """It is this one, with 3.42 in Py_Version and in the table."""
     number = int(run(PYTHON, "-c", "import sys; print(sys.hexversion)").stdout)

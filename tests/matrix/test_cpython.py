@@ -15,7 +15,7 @@ ORACLES = {
     "cpython/test_paths.py": "eval_gives and stock",
     "cpython/test_set.py": "result or immortal",
     "cpython/test_damage.py": "not random",
-    "cpython/test_profile.py": "(traceback and shared) or (the_dump and stock)",
+    "cpython/test_profile.py": "traceback or (the_dump and stock)",
     "cpython/test_offsets.py": "",
     "cpython/test_moments.py": "random or chunks or switching or prologue",
     "heap/test_cpython_heap.py": "not two_cores and not any_instruction and not owner",

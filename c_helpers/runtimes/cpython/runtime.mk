@@ -48,8 +48,11 @@ $(3)/libvmglass-cpython-hooks.so: $(4)/descriptor.o \
 endef
 
 cpython_headers = -isystem $(1) -isystem $(1)/internal -isystem $(1)/internal/mimalloc
+# The check of layers reads obj/target, where a second copy of each function would confuse it.
+cpython_objects = $(BUILD)/obj/$(if $(filter cpython,$(call \
+	cpython_adapter,$(1))),target/runtimes/)cpython/$(call cpython_series,$(1))
 cpython_version = $(call cpython_rules,$(1),$(call cpython_series,$(1)),$(RUNTIMES_DIR)/$(call \
-	cpython_adapter,$(1)),$(BUILD)/obj/target/runtimes/cpython/$(call cpython_series,$(1)))
+	cpython_adapter,$(1)),$(call cpython_objects,$(1)))
 $(foreach headers,$(CPYTHON_INCLUDE),$(if $(wildcard $(headers)/internal/pycore_frame.h),$(eval \
 	$(call cpython_version,$(headers)))))
 

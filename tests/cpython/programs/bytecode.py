@@ -89,7 +89,7 @@ def monitored():
 def wide():
     """More than 65,536 constants and units need two prefixes."""
     body = "".join(f"  v{i % 300} = g{i % 300} + {i}\n" for i in range(400))
-    sums = ", ".join(f"x + {i}" for i in range(22000 if sys.version_info < (3, 12) else 9000))
+    sums = ", ".join(f"x + {i}" for i in range(22000 if sys.version_info < (3, 12) else 13000))
     source = f"def f(x):\n while x:\n{body}  x = [{sums}]"
     return compile(source, "wide", "exec").co_consts[0]
 

@@ -14,36 +14,38 @@
 #pragma weak PyCMethod_New
 #pragma weak PyCode_Addr2Line
 #pragma weak PyErr_Clear
-#pragma weak PyErr_GetRaisedException
 #pragma weak PyErr_NoMemory
-#pragma weak PyErr_SetRaisedException
 #pragma weak PyGILState_GetThisThreadState
 #pragma weak PyInterpreterState_Main
 #pragma weak PyMem_GetAllocator
 #pragma weak PyMem_SetAllocator
-#pragma weak PyMutex_Lock
-#pragma weak PyMutex_Unlock
 #pragma weak PyObject_CallMethod
 #pragma weak PyObject_GetArenaAllocator
 #pragma weak PyObject_SetArenaAllocator
 #pragma weak PySys_GetObject
-#pragma weak PyThreadState_GetUnchecked
 #pragma weak PyUnicode_CompareWithASCIIString
-#pragma weak PyUnstable_Code_GetExtra
-#pragma weak PyUnstable_Code_SetExtra
-#pragma weak PyUnstable_Eval_RequestCodeExtraIndex
 #pragma weak Py_DecRef
 #pragma weak Py_GetVersion
 #pragma weak Py_IsInitialized
 #pragma weak _PyEval_EvalFrameDefault
 #pragma weak _PyRuntime
 #pragma weak _Py_NoneStruct
-#if PY_MINOR_VERSION < 13
+#if PY_MINOR_VERSION >= 13
+#pragma weak PyMutex_Lock
+#pragma weak PyMutex_Unlock
+#pragma weak PyThreadState_GetUnchecked
+#else
 #pragma weak _PyThreadState_UncheckedGet
 #define PyThreadState_GetUnchecked _PyThreadState_UncheckedGet
 #define _PyFrame_GetCode(frame) ((frame)->f_code)
 #endif
-#if PY_MINOR_VERSION < 12
+#if PY_MINOR_VERSION >= 12
+#pragma weak PyErr_GetRaisedException
+#pragma weak PyErr_SetRaisedException
+#pragma weak PyUnstable_Code_GetExtra
+#pragma weak PyUnstable_Code_SetExtra
+#pragma weak PyUnstable_Eval_RequestCodeExtraIndex
+#else
 #pragma weak _PyCode_GetExtra
 #pragma weak _PyCode_SetExtra
 #pragma weak _PyEval_RequestCodeExtraIndex
