@@ -1,6 +1,6 @@
 """What breakpoints and steps cost in a stock CPython and a stock Lua, beside GDB's own.
 
-Each figure is CPU time, of GDB and the program together, from the start of a loop to its end."""
+Each figure is CPU time from the start of a loop of calls to its end."""
 
 import os
 import tempfile
@@ -59,24 +59,24 @@ CASES = [
 ]
 
 
-def cpu_seconds(*pids):
-    return sum(int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) for pid in pids) / 1e9
+def cpu_seconds(pid):
+    return int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) / 1e9
 
 
-def microseconds_a_call(folder, program, calls, commands, resume):
+def measure(folder, program, calls, commands, resume):
+    """The seconds of GDB and of the program."""
     executable, arguments, marker = program
     with Gdb(executable, cwd=folder) as gdb:
         gdb("set breakpoint pending on", f"break {marker}", f"run {arguments} {calls}", *commands)
         pids = gdb.process.pid, int(gdb("python print(gdb.selected_inferior().pid)"))
-        before = cpu_seconds(*pids)
+        before = [cpu_seconds(pid) for pid in pids]
         printed = gdb(resume, timeout=600)
         assert "may be missed" not in printed and "exited" not in printed, printed
-        return (cpu_seconds(*pids) - before) / calls * 1e6
+        return [cpu_seconds(pid) - start for pid, start in zip(pids, before)]
 
 
-def measure(folder, program, calls, commands, resume):
-    costs = [microseconds_a_call(folder, program, calls, commands, resume) for _ in range(REPEATS)]
-    return min(costs), max(costs)
+def spread(numbers):
+    return f"{min(numbers):.3g} to {max(numbers):.3g}"
 
 
 def main():
@@ -84,14 +84,21 @@ def main():
         for name, text in SCRIPTS.items():
             Path(folder, name).write_text(text)
         run("cc", "loop.c", "-o", "loop", cwd=folder)
-        peer = measure(folder, ("./loop", "", "getppid"), FEW, ["break hot if 0"], "continue")
-        print(f"C, GDB's own `break hot if 0`: {peer[0]:.0f} to {peer[1]:.0f} us a call")
+        in_c = ("./loop", "", "getppid"), FEW, ["break hot if 0"], "continue"
+        peer = min(sum(measure(folder, *in_c)) for _ in range(REPEATS))
+        print(f"C, GDB's own `break hot if 0`: {peer / FEW * 1e6:.0f} us a call")
+        alone = {}
         for runtime, program, calls, title, lines, resume in CASES:
             file = f"{program[1].split()[-1]}:"
             commands = [f"vm break {file * (line != 'cold')}{line}" for line in lines]
-            low, high = measure(folder, program, calls, commands, resume)
-            ratio = f"{low / peer[1]:.1f} to {high / peer[0]:.1f} times GDB's" * (calls == FEW)
-            print(f"{runtime}, {title}: {low:.3g} to {high:.3g} us a call  {ratio}", flush=True)
+            runs = [measure(folder, program, calls, commands, resume) for _ in range(REPEATS)]
+            own = alone.setdefault(runtime, min(seconds for _, seconds in runs))
+            if calls == FEW:
+                result = f"a call costs {spread([sum(each) / peer for each in runs])} times GDB's"
+            else:
+                result = f"the program takes {spread([each[1] / own for each in runs])} times as "
+                result += f"long, and GDB {spread([each[0] for each in runs])} s in all"
+            print(f"{runtime}, {title}: {result}", flush=True)
 
 
 if __name__ == "__main__":

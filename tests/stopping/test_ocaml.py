@@ -75,6 +75,7 @@ def test_catch(program):
     with Gdb(program) as gdb:
         wanted = {"vm catch Config": 2, "vm catch Stdlib.Exit": 1, "vm catch -uncaught": 1}
         assert hit_counts(gdb, list(wanted), "run") == wanted
+        assert "saw no Confg." in gdb("vm catch Confg", "run", "delete")
         printed = gdb("vm catch -uncaught", "run")
         assert '"lost", 4' in printed and lines_in(printed) == [at("raises")]
         assert procedures(gdb)[:2] == ["Names.throw", "Names.sift"]

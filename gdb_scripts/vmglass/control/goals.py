@@ -45,6 +45,7 @@ class Goal:
         self.told = ""
         self.was_placed = False  # in this run
         self.hits = 0
+        self.has_outlived_run = False
         self.text = ""  # what the adapter says of its last hit
         self.notes: list[str] = []
 

@@ -103,8 +103,8 @@ class Plan:
             if has_new_code or (goal.id not in self.known and goal.id not in self.refused):
                 self.try_to_set(goal)
         self.tags = {}
-        self.retries = traps.entries_of(*STARTS) if self.refused else []
         try:
+            self.retries = traps.entries_of(*STARTS) if self.refused else []
             if self.follows and not all(goal.is_left_to_hooks for goal in self.known.values()):
                 self.follow()
             self.plant()
@@ -262,6 +262,9 @@ def prepare(has_new_code: bool) -> None:
     if gdb.selected_thread() is None:
         return  # A new thread has begun to run, and the traps are as they were.
     own = [goal for goal in Goal.all if goal.inferior == inferior.num and goal.is_wanted]
+    for goal in own:
+        if goal.has_outlived_run:
+            goal.hits, goal.has_outlived_run = 0, False
     runtimes = {goal.runtime for goal in own} | {key[1] for key in _plans if key[0] == inferior.num}
     for runtime in runtimes:
         plan_for(runtime).prepare([goal for goal in own if goal.runtime == runtime], has_new_code)
@@ -310,7 +313,10 @@ def on_exit(event: Any) -> None:
         was_tried = plan and (goal.id in plan.known or goal.id in plan.refused)
         if was_tried and goal.handle and not goal.was_placed:
             terminal.line(printable(f"{goal.title} stayed pending: {goal.description}."))
-        goal.was_placed = False
+        elif was_tried and goal.handle and goal.kind == Kind.RAISE and goal.name:
+            if not goal.hits and not goal.handle.condition:
+                terminal.line(printable(f"{goal.title} saw no {goal.name}."))
+        goal.was_placed, goal.has_outlived_run = False, True
     close_plans(event.inferior.num)
 
 

@@ -5,8 +5,9 @@ from typing import Callable, Iterable, NamedTuple
 
 import gdb
 
-from ..session import native
+from ..session import loaded, native
 from ..session.state import state
+from ..wire.protocol import Ask, Question
 from .cells import C_TYPES
 
 DEBUG_REGISTERS = 4
@@ -44,15 +45,10 @@ class Trap(gdb.Breakpoint):
 
 
 def entries_of(*functions: str) -> list[Spot]:
-    """Of those C functions that the program has."""
-    spots = []
-    for name in functions:
-        try:
-            with native.in_c():
-                spots.append(Spot(Kind.CODE, int(gdb.parse_and_eval(f"&'{name}'"))))
-        except gdb.error:
-            continue
-    return spots
+    """Of those C functions that the program has. GDB would read debug info to find them."""
+    questions = [Question(Ask.SYMBOL_NAMED, text=name) for name in functions]
+    answers = filter(None, map(loaded.program().answer, questions))
+    return [Spot(Kind.CODE, answer.first) for answer in answers]
 
 
 def free_debug_registers() -> int:
