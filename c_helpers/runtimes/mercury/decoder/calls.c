@@ -164,6 +164,14 @@ static mercury_presence presence_of_newest(vmg_session *s, const walk *w, vmg_wo
     return mercury_frame_is_whole(s, w->at, succip) ? MERCURY_PRESENT : MERCURY_MAYBE;
 }
 
+/* Or has yet to be called. Either way succip is stale, and MR_do_interpreter has no caller. */
+static bool has_main_returned(vmg_session *s, const walk *w) {
+    vmg_word bottom = mercury_variable(s, MERCURY_BOTTOM_IP);
+    vmg_word entry = mercury_point_at(s, w->at.pc).entry;
+    return bottom && entry && mercury_has(s, MERCURY_HAS_ASM_LABELS) &&
+           entry == mercury_point_at(s, bottom + 1).entry;
+}
+
 static void newest_frame(vmg_session *s, walk *w, vmg_frame *frame) {
     vmg_word pc = w->at.pc;
     vmg_word succip = 0;
@@ -171,7 +179,7 @@ static void newest_frame(vmg_session *s, walk *w, vmg_frame *frame) {
     if (event_frame(s, w, frame) || calling_frame(s, w, frame))
         return;
     mercury_presence presence = presence_of_newest(s, w, succip);
-    if (mercury_is_last_return(s, pc)) {
+    if (mercury_is_last_return(s, pc) || has_main_returned(s, w)) {
         w->phase = FINISHED;
     } else if (was_just_called(s, pc)) {
         frame->note = "at its entry";
@@ -213,6 +221,8 @@ static void caller_frame(vmg_session *s, walk *w, vmg_frame *frame) {
         w->at.pc = 0;
         w->phase = BEYOND_C;
     } else if (mercury_can_leave(s, &w->at)) {
+        /* After a wrong guess, a frame's known size leads to a word that is no return address. */
+        w->may_stray |= w->is_guessing && class & MERCURY_IS_READ_FROM_CODE;
         continue_with(w, mercury_leave_by_layout(s, &w->at, frame, &w->damage), CALLERS);
         frame->data[MERCURY_RESUMES_AT] = w->is_at_alternative ? 0 : pc;
     } else {

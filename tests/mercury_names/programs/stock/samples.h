@@ -174,7 +174,7 @@ UNION(any, 0, NO_GAPS,
     X(Floats, WORDS(TYPE(array), TYPE(float)), FLOATS)                                             \
     X(Characters, LIST_OF(TYPE(character)),                                                        \
       CONS('a', CONS('\n', CONS(0x3bb, CONS(1, CONS('\'', 0))))))                                  \
-    X(Text, TYPE(string), (word) "a \"b\"\\\t\xc3\xa9\033")                                        \
+    X(Text, TYPE(string), (word) "a \"b\"\\\t\xc3\xa9\002")                                        \
     X(Empty, LIST_OF(TYPE(int)), 0)                                                                \
     X(Single, WORDS(TYPE(tuple), 1, TYPE(unit)), WORDS(77))                                        \
     X(Colour, TYPE(colour), 2)                                                                     \
