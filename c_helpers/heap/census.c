@@ -9,7 +9,8 @@ static bool counts_as_faulty(const heap *h, node_id id) {
 
 bool vmg_take_census(heap *h, bool with_graph) {
     vmg_session *s = h->s;
-    vmg_word damage = s->found.problems_seen + s->found.failed_reads;
+    /* A problem counts only once, so one that the query has already met may be the heap's. */
+    vmg_word damage = s->found.caveat_count + s->found.failed_reads;
     h->work = "Finding objects";
     h->holder = NO_NODE;
     h->decoder.objects(s);
@@ -24,6 +25,8 @@ bool vmg_take_census(heap *h, bool with_graph) {
         vmg_confirm_guesses(h);
     if (!vmg_halted(s))
         vmg_find_parents(h);
+    if (!vmg_halted(s))
+        vmg_doubt_garbage(h);
     h->is_damaged = damage != s->found.problems_seen + s->found.failed_reads;
     for (node_id id = 0; id < h->count && !vmg_halted(s); id++) {
         if (counts_as_faulty(h, id))
@@ -41,7 +44,7 @@ void vmg_free_census(heap *h) {
         free(owned[i]);
     if (h->types_by_key)
         htab_delete(h->types_by_key);
-    if (h->root_names)
-        htab_delete(h->root_names);
+    if (h->step_names)
+        htab_delete(h->step_names);
     vmg_drop_index(h);
 }

@@ -23,9 +23,10 @@ enum { EDGE_SHIFT = 3, EDGE_FLAGS = (1 << EDGE_SHIFT) - 1 };
 enum {
     HAS_FAULT = 1,
     IS_REACHED_BY_GUESS = 2,
-    ROOT_IS_WANTED = 4,
+    PATH_IS_WANTED = 4,
     GUESSES_ARE_RIGHT = 8,
-    HAS_GUESS = 16
+    HAS_GUESS = 16,
+    IS_GARBAGE_BY_GUESS = 32
 };
 
 typedef struct node {
@@ -97,7 +98,7 @@ struct heap {
     ARRAY_OF(uint32_t) roots;
     ARRAY_OF(uint32_t) guesses; /* counted objects, above a bit for a reference that would count */
     node_id *parents;
-    htab_t root_names;
+    htab_t step_names;
     struct held_words *in_hand;
 
     /* While a callback runs. */
@@ -158,6 +159,8 @@ void vmg_listen(heap *h, node_id holder, const listener *to);
 /* guesses.c */
 /* Makes certain the guessed references that their objects' counts bear out. */
 void vmg_confirm_guesses(heap *h);
+/* Marks the garbage that would be live if those references were borrowed. */
+void vmg_doubt_garbage(heap *h);
 
 /* in_hand.c */
 /* Whether the newest C frames of a thread have the address in a register. */
@@ -178,6 +181,18 @@ static inline bool vmg_is_held_outside(const node *object) {
 bool vmg_take_census(heap *h, bool with_graph);
 void vmg_free_census(heap *h);
 
+/* steps.c */
+typedef struct last_step {
+    node_id target;
+    unsigned how;
+    char name[sizeof((reference *)0)->name];
+    char explanation[sizeof((reference *)0)->explanation];
+} last_step;
+/* Says that its path will be wanted, so that one pass over a holder names the steps of many. */
+void vmg_expect_path(heap *h, node_id id);
+/* Of an object on an expected path, whose parent is an object or FROM_ROOT. */
+last_step vmg_last_step(heap *h, node_id id);
+
 /* paths.c */
 typedef struct hop {
     node_id target;
@@ -192,8 +207,6 @@ typedef struct heap_path {
     size_t gap;
     bool is_guess;
 } heap_path;
-/* Says that its path will be wanted, so that the roots of many are named in one pass. */
-void vmg_expect_path(heap *h, node_id id);
 /* No hops if nothing reaches it. Unless `is_whole`, the middle of a long one is left out. */
 heap_path vmg_path_to(heap *h, node_id id, bool is_whole);
 void vmg_free_path(heap_path *path);
@@ -211,6 +224,8 @@ void vmg_show_node_value(heap *h, node_id id);
 void vmg_list_completeness(heap *h);
 
 /* subject.c */
+/* The object that has the address in a block apart from its own. */
+node_id vmg_node_with_part_at(heap *h, vmg_word address, vmg_object_part *part);
 /* The object at or around an address, or else the one that the word refers to as a value. */
 node_id vmg_node_meant_by(heap *h, vmg_word word);
 /* Takes the census, and finds the object that the request means. Or it refuses. */

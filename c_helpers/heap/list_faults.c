@@ -151,8 +151,10 @@ void vmg_list_heap_checks(vmg_session *s) {
     heap *h = s->heap;
     vmg_word objects = 0;
     h->is_checking = true;
+    if (!vmg_select_requested_engine(s, false) || !vmg_take_census(h, true))
+        return;
     check_counts counts = vmg_check_every_engine(s);
-    if (s->refused || !vmg_select_requested_engine(s, false) || !vmg_take_census(h, true))
+    if (s->refused || !vmg_select_requested_engine(s, false))
         return;
     h->work = "Naming faults";
     if (h->roots_have_fault)

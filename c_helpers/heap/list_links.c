@@ -37,6 +37,10 @@ static void show_root(heap *h, const heap_path *path, node_id subject, const cha
                  vmg_knows_garbage(h) ? "Nothing live refers to" : "No known root leads to",
                  vmg_type_of(h, subject), h->nodes[subject].address,
                  vmg_knows_garbage(h) ? ": it is garbage" : "");
+        if (path->is_guess)
+            vmg_line(s, "This is a guess: a word of a C type was taken for a counted reference. If "
+                        "it is borrowed, C code holds the object. If the collector does not see "
+                        "it, the object has leaked.");
         return;
     }
     const char *variable = path->hops.items->step;

@@ -74,10 +74,14 @@ static void list_type(vmg_session *s, const type_count *row, const type_count *t
 
 static void list_total(heap *h, const type_count *total) {
     vmg_session *s = h->s;
+    vmg_word guessed = 0;
+    for (node_id id = 0; id < h->count; id++)
+        guessed += h->nodes[id].marks & IS_GARBAGE_BY_GUESS && vmg_is_in_census(&h->nodes[id]);
     if (vmg_json(s)) {
         vmg_json_string(s, "runtime", s->described->record->name);
         json_counts(s, total);
         vmg_json_bool(s, "garbage_is_certain", vmg_knows_garbage(h));
+        vmg_json_count(s, "guessed_garbage_count", guessed);
         vmg_json_string(s, "not_counted", h->decoder.leaves_out);
         return;
     }
@@ -85,6 +89,8 @@ static void list_total(heap *h, const type_count *total) {
              total->bytes, total->count - total->garbage_count, total->bytes - total->garbage_bytes,
              total->garbage_count, vmg_knows_garbage(h) ? "garbage" : "not reached",
              total->garbage_bytes);
+    if (guessed)
+        vmg_line(s, "For %llu of those that is a guess: C code may hold them.", guessed);
     if (h->decoder.leaves_out)
         vmg_line(s, "Not counted: %s.", h->decoder.leaves_out);
 }

@@ -3,67 +3,6 @@
 
 enum { HOPS_AT_EACH_END = 12 };
 
-typedef struct root_name {
-    node_id id;
-    unsigned rank; /* the flags of the best root so far: lower is better */
-    bool is_to_box;
-    char *variable;
-    char *explanation;
-} root_name;
-
-static hashval_t hash_root(const void *root) {
-    return ((const root_name *)root)->id;
-}
-
-static int is_same_root(const void *a, const void *b) {
-    return ((const root_name *)a)->id == ((const root_name *)b)->id;
-}
-
-static void free_root(void *root) {
-    free(((root_name *)root)->variable);
-    free(((root_name *)root)->explanation);
-    free(root);
-}
-
-static root_name *name_kept_for(heap *h, node_id id) {
-    root_name wanted = {id, ~0U, false, NULL, NULL};
-    if (!h->root_names)
-        h->root_names = htab_create(64, hash_root, is_same_root, free_root);
-    void **entry = htab_find_slot(h->root_names, &wanted, INSERT);
-    if (!*entry)
-        *entry = xmemdup(&wanted, sizeof wanted, sizeof wanted);
-    return *entry;
-}
-
-static unsigned rank_of(const reference *r) {
-    return r->how & VMG_REFERENCE_IS_GUESS ? 2 : r->how & VMG_REFERENCE_IS_INTERNAL ? 1 : 0;
-}
-
-static bool is_wanted_root(heap *h, const reference *r, void *context) {
-    (void)context;
-    return r->target != NO_NODE && h->nodes[r->target].marks & ROOT_IS_WANTED &&
-           !(r->how & VMG_REFERENCE_IS_WEAK) && rank_of(r) < name_kept_for(h, r->target)->rank;
-}
-
-static void keep_root_name(heap *h, const reference *r, void *context) {
-    root_name *root = name_kept_for(h, r->target);
-    (void)context;
-    free(root->variable);
-    free(root->explanation);
-    *root = (root_name){r->target, rank_of(r), r->how & VMG_REFERENCE_IS_TO_BOX, xstrdup(r->name),
-                        xstrdup(r->explanation)};
-}
-
-static node_id start_of_path(const heap *h, node_id id) {
-    while (h->parents[id] < FROM_OUTSIDE)
-        id = h->parents[id];
-    return id;
-}
-
-void vmg_expect_path(heap *h, node_id id) {
-    h->nodes[start_of_path(h, id)].marks |= ROOT_IS_WANTED;
-}
-
 static void name_root(heap *h, node_id id, heap_path *path) {
     const node *object = &h->nodes[id];
     if (h->parents[id] == FROM_OUTSIDE) {
@@ -75,34 +14,9 @@ static void name_root(heap *h, node_id id, heap_path *path) {
                                      object->surplus);
         return;
     }
-    root_name *root = name_kept_for(h, id);
-    vmg_expect_path(h, id);
-    if (!root->variable)
-        vmg_listen(h, FROM_ROOT, &(listener){is_wanted_root, keep_root_name, NULL});
-    PUSH(path->hops) = (hop){id, 1, xstrdup(root->variable ? root->variable : "")};
-    path->root = xstrdup(root->explanation && *root->explanation ? root->explanation : "a root");
-}
-
-typedef struct step_search {
-    node_id target;
-    unsigned rank;
-    unsigned how;
-    char name[sizeof((reference *)0)->name];
-} step_search;
-
-static bool is_wanted_step(heap *h, const reference *r, void *context) {
-    const step_search *wanted = context;
-    (void)h;
-    return r->target == wanted->target && !(r->how & VMG_REFERENCE_IS_WEAK) &&
-           rank_of(r) < wanted->rank;
-}
-
-static void keep_step(heap *h, const reference *r, void *context) {
-    step_search *wanted = context;
-    (void)h;
-    wanted->rank = rank_of(r);
-    wanted->how = r->how;
-    COPY(wanted->name, *r->name ? r->name : "<reference>");
+    last_step root = vmg_last_step(h, id);
+    PUSH(path->hops) = (hop){id, 1, xstrdup(root.name)};
+    path->root = xstrdup(*root.explanation ? root.explanation : "a root");
 }
 
 /* ["name"] becomes .name, if that can be typed. */
@@ -151,20 +65,23 @@ static void cut_middle(heap_path *path) {
 }
 
 heap_path vmg_path_to(heap *h, node_id id, bool is_whole) {
-    heap_path path = {.is_guess = h->nodes[id].marks & IS_REACHED_BY_GUESS};
+    heap_path path = {.is_guess = h->nodes[id].marks & (IS_REACHED_BY_GUESS | IS_GARBAGE_BY_GUESS)};
     ARRAY_OF(node_id) chain = {NULL, 0};
-    step_search table = {.target = NO_NODE};
+    last_step table = {.target = NO_NODE};
     if (h->parents[id] == UNREACHED)
         return path;
+    vmg_expect_path(h, id);
     for (; h->parents[id] < FROM_OUTSIDE; id = h->parents[id])
         PUSH(chain) = id;
     path.length = chain.count + 1;
     name_root(h, id, &path);
-    if (chain.count && h->parents[id] == FROM_ROOT && name_kept_for(h, id)->is_to_box)
-        path.hops.items->target = id = chain.items[--chain.count];
-    for (; chain.count && vmg_goes_on(h); id = chain.items[--chain.count]) {
-        step_search step = {chain.items[chain.count - 1], ~0U, 0, "<reference>"};
-        vmg_listen(h, id, &(listener){is_wanted_step, keep_step, &step});
+    if (chain.count && h->parents[id] == FROM_ROOT &&
+        vmg_last_step(h, id).how & VMG_REFERENCE_IS_TO_BOX)
+        path.hops.items->target = chain.items[--chain.count];
+    for (; chain.count && vmg_goes_on(h); chain.count--) {
+        last_step step = vmg_last_step(h, chain.items[chain.count - 1]);
+        if (!*step.name)
+            COPY(step.name, "<reference>");
         if (table.target != NO_NODE && table.how & VMG_REFERENCE_IS_TO_BOX)
             COPY(step.name, table.name);
         else if (table.target != NO_NODE && !rewrite_as_field(step.name))

@@ -57,7 +57,8 @@ static void list_with_decoder(vmg_session *s) {
                                           OR_DESCRIBED(value),
                                           OR_DESCRIBED(is_changing),
                                           own.hold,
-                                          own.leaves_out};
+                                          own.leaves_out,
+                                          own.part};
     heap_pages *pages = vmg_open_pages(s);
     query->listing(s);
     vmg_close_pages(pages);

@@ -34,6 +34,8 @@ void vmg_json_node(heap *h, node_id id) {
     vmg_json_string(h->s, "value", value);
     if (h->parents)
         vmg_json_bool(h->s, "live", h->parents[id] != UNREACHED);
+    if (h->nodes[id].marks & IS_GARBAGE_BY_GUESS)
+        vmg_json_bool(h->s, "garbage_is_guess", true);
 }
 
 void vmg_show_node_heading(heap *h, const char *last) {
@@ -57,7 +59,9 @@ void vmg_show_node_value(heap *h, node_id id) {
     print_value(h, &text, id);
     vmg_show(h->s, *value ? value : vmg_type_of(h, id));
     if (h->parents && h->parents[id] == UNREACHED)
-        vmg_put(h->s, vmg_knows_garbage(h) ? "   [garbage]" : "   [not reached]");
+        vmg_put(h->s, !vmg_knows_garbage(h)                      ? "   [not reached]"
+                      : h->nodes[id].marks & IS_GARBAGE_BY_GUESS ? "   [garbage, a guess]"
+                                                                 : "   [garbage]");
 }
 
 void vmg_list_completeness(heap *h) {

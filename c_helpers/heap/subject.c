@@ -22,6 +22,19 @@ static bool find_by_slot(heap *h, const vmg_slot *slot, node_id *subject) {
                       value);
 }
 
+node_id vmg_node_with_part_at(heap *h, vmg_word address, vmg_object_part *part) {
+    h->work = "Searching objects' parts";
+    for (node_id id = 0; h->decoder.part && id < h->count && vmg_goes_on(h); id++) {
+        vmg_object object = vmg_object_of(h, id);
+        for (unsigned i = 0;
+             !(object.flags & VMG_OBJECT_IS_FREE) && h->decoder.part(h->s, &object, i, part); i++)
+            if (address - part->address < part->bytes)
+                return id;
+    }
+    part->name = NULL;
+    return NO_NODE;
+}
+
 node_id vmg_node_meant_by(heap *h, vmg_word word) {
     vmg_slot value = {.type = VMG_TYPE_VALUE, .word = word, .where = {.size = h->s->word_size}};
     node_id id = vmg_node_at(h, word);
@@ -32,6 +45,8 @@ node_id vmg_node_meant_by(heap *h, vmg_word word) {
 static bool find_by_word(heap *h, vmg_word word, node_id *subject) {
     vmg_session *s = h->s;
     *subject = vmg_node_meant_by(h, word);
+    if (*subject == NO_NODE)
+        *subject = vmg_node_with_part_at(h, word, &(vmg_object_part){0});
     return *subject != NO_NODE ||
            vmg_refuse(s, "0x%llx is in no object of the heap%s.", word,
                       h->is_damaged || h->doubts ? " that could be found" : "");

@@ -40,6 +40,13 @@ typedef struct vmg_object {
     vmg_word references;
 } vmg_object;
 
+/* A block apart from an object's own, which only that object has. */
+typedef struct vmg_object_part {
+    vmg_word address;
+    vmg_word bytes;
+    const char *name; /* it completes "16 bytes into the ... of the list": "items" */
+} vmg_object_part;
+
 /* Adds an object, unless one has that address. Returns false when no more are wanted. */
 VMG_API bool vmg_heap_add(vmg_session *s, const vmg_object *object);
 /* The object that has been added at exactly this address. */
@@ -149,6 +156,8 @@ typedef struct vmg_heap_decoder {
     unsigned (*hold)(vmg_session *s, const vmg_frame *frame, vmg_slot *slot);
     /* What no census of this runtime can count, if anything. It completes "Not counted: ". */
     const char *leaves_out;
+    /* Gives part `number` of an object, which may be empty; false past the last. */
+    bool (*part)(vmg_session *s, const vmg_object *object, unsigned number, vmg_object_part *part);
 } vmg_heap_decoder;
 
 /* Those defaults, to build on. There an object's `type` is the number of its kind. */

@@ -25,7 +25,7 @@ def test_counts_and_garbage_are_the_collectors(gdb):
     assert {name: rows[name]["count"] for name in oracle["counts"]} == oracle["counts"]
     assert rows["function"]["count"] == oracle["functions"]
     assert {name for name, row in rows.items() if row["garbage_count"]} == {"Ring"}
-    assert census["garbage_count"] == 20
+    assert (census["garbage_count"], census["guessed_garbage_count"]) == (20, 0)
     assert rows["str"]["count"] > 300 and "collections.Counter" in rows
 
 
@@ -61,6 +61,39 @@ def test_the_largest_owner(gdb):
     owners = gdb.json("vm heap -retained")["owners"]
     (chain,) = (each for each in owners if each["path"].startswith("chain,"))
     assert chain["retained_count"] == 5000
+
+
+def test_many_paths_through_one_holder(gdb):
+    owners = gdb.json("vm heap -retained -all")["owners"]
+    paths = {int(each["address"], 16): each["path"].split(",")[0] for each in owners}
+    assert [paths[address] for address in gdb.oracle()["twice"]] == [
+        f"again[{index}]" for index in range(99)
+    ]
+
+
+def test_an_address_in_a_block_apart(gdb):
+    def place(address):
+        found = gdb.json(f"vm where {address}")["object"]
+        return int(found["address"], 16), found["part"], found["offset"]
+
+    again, numbers = address_of(gdb, "again"), gdb.oracle()["numbers"]
+    assert place(FIRST_ITEM.format(again) + " + 16") == (again, "items", 16)
+    assert place(numbers + 80) == (address_of(gdb, "numbers"), "items", 80)
+    assert "80 bytes into the items of the array.array at" in gdb(f"vm where {numbers + 80}")
+    assert gdb.json(f"vm why {numbers + 80}")["expression"] == "numbers"
+    assert place("&cache[2.5]")[:2] == (address_of(gdb, "cache"), "table")
+    assert place("&error.args[0]")[1] is None
+    session = 'cache["by name"]["k7"]'
+    assert place(f"&{session}.text")[0] == address_of(gdb, session)
+
+
+@pytest.mark.skipif(IS_FREE_THREADED, reason="its collector has no lists")
+def test_a_broken_list_leaves_a_check_incomplete(gdb):
+    link = f"*(long *){address_of(gdb, 'again') - 16}"
+    gdb(f"set $link = {link}", f"set {link} = 0")
+    checked = gdb.json("vm check -heap")
+    gdb(f"set {link} = $link")
+    assert checked["problems"] and not checked["complete"]
 
 
 def test_seeded_faults(gdb):
@@ -106,6 +139,26 @@ def test_much_of_the_library_at_work(tmp_path):
     for name in ["argparse.HelpFormatter", *([] if IS_FREE_THREADED else ["list", "function"])]:
         assert rows[name]["garbage_count"] == collected.get(name, 0)
     assert collected["argparse.HelpFormatter"] > 0
+
+
+@pytest.mark.skipif(IS_FREE_THREADED, reason="it cannot use malloc")
+def test_misuse_by_c_code(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONMALLOC", "malloc")
+    with Python(tmp_path, PROGRAMS / "misused.py", preload=NOTHING) as gdb:
+        (parent,) = gdb.json("vm heap Parent")["objects"]
+        assert not parent["live"] and parent["garbage_is_guess"]
+        assert "This is a guess" in gdb(f"vm why {parent['address']}")
+        assert gdb.json("vm heap")["guessed_garbage_count"] == 3
+        # All but the first seven go to a fast bin.
+        assert ": 30 problems." in gdb("vm check -heap")
+
+
+def test_a_finalised_interpreter_has_no_census(tmp_path):
+    stops_at_exit = "import os, signal; os.kill(os.getpid(), signal.SIGTRAP)"
+    with Python(tmp_path, "-S", "-c", stops_at_exit, preload=NOTHING) as gdb:
+        gdb("catch syscall exit_group", "continue")
+        assert not gdb.json("vm heap")["complete"]
+        assert "there is no interpreter" in gdb("vm check -heap")
 
 
 def test_no_false_alarm_at_any_instruction(tmp_path):

@@ -51,6 +51,12 @@ def test_a_weak_reference_is_listed_and_keeps_nothing(gdb):
     assert "it is garbage" in gdb("vm why weak[2]")
 
 
+def test_a_cell_is_in_its_table(gdb):
+    for table, step, part in [("cache[2.5]", "[1]", "array"), ("cache.by_name", ".k7", "hash")]:
+        said = gdb(f"vm where {first_cell(gdb, table + step)}")
+        assert f"into the {part} part of the table at {address_of(gdb, table):#x}" in said
+
+
 def test_owners(gdb):
     first, second = gdb.json("vm heap -retained")["owners"][:2]
     assert (first["path"], first["retained_count"]) == ("chain, a global", 5001)

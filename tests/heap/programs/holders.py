@@ -1,5 +1,6 @@
 """Holds objects in each way that Python has, writes its own view of them, and stops."""
 
+import array
 import collections
 import contextvars
 import functools
@@ -78,8 +79,14 @@ variable.get()
 remembered(1)
 plain = Mark()
 plain.__dict__["made"] = Mark()
+odd = Mark()
+setattr(odd, "a.b", Mark())
+numbers = array.array("d", range(999))
 shared = Mark()
 holders = [[shared], (1, shared), {"key": shared}, {shared: 1}, {shared}]
+twice = [[[Mark()] for _ in range(99)]]
+twice.append(list(reversed(twice[0])))
+again = twice.pop()
 watcher = weakref.ref(shared)
 chain = None
 for _ in range(5000):
@@ -101,6 +108,7 @@ samples = [
     *(queue, ordered, collections.defaultdict(list, a=1), cache["by name"]["k1"], pair, tick),
     *(tick.__code__, sleeper, error, error.__traceback__, error.__traceback__.tb_frame, Slotted),
     *(Session, watcher, range(999), vars(plain), time.localtime(), collections.Counter("ab")),
+    *(numbers, array.array("h", [1] * 9), array.array("b")),
 ]
 expected = {
     'cache["by name"]["k7"].text': id(cache["by name"]["k7"].text),
@@ -116,6 +124,7 @@ expected = {
     ),
     "Mark.shared": id(Mark.shared),
     "plain.made": id(plain.made),
+    'odd.__dict__["a.b"]': id(getattr(odd, "a.b")),
 }
 
 
@@ -131,6 +140,8 @@ def stop(argument):
         "sizes": [[id(each), type(each).__name__, sys.getsizeof(each)] for each in samples],
         "paths": expected,
         "referrers": sorted(map(id, gc.get_referrers(shared))),
+        "numbers": numbers.buffer_info()[0],
+        "twice": list(map(id, again)),
         "argument": id(argument),
         "in_thread": in_thread[0],
         "cached": id(remembered(1)),

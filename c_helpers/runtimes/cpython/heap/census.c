@@ -40,9 +40,10 @@ static const vmg_heap_decoder heap_decoder = {
     .follow = cpy_follow,
     .type_name = name_class,
     .value = give_value,
+    .part = cpy_give_part,
     .is_changing = cpy_is_worked_on,
     .leaves_out = "strings, numbers and other untracked objects that only C code holds, and the "
-                  "buffers of extensions other than NumPy",
+                  "buffers of extensions other than array and NumPy",
 };
 
 VMG_HEAP_DECODER("cpython", heap_decoder);

@@ -28,6 +28,7 @@ typedef enum cpy_shape {
     SHAPE_SET,
     SHAPE_DEQUE,
     SHAPE_ARRAY,
+    SHAPE_PLAIN_ARRAY, /* array.array; the other is NumPy's */
     SHAPE_CLASS,
     SHAPE_CODE,
     SHAPE_GENERATOR,
@@ -87,6 +88,18 @@ static inline const cpy_layout *cpy_layout_of(vmg_session *s, vmg_word type) {
 
 /* Sets its bytes, as sys.getsizeof counts them, and its extent. */
 void cpy_measure(vmg_reader *r, const cpy_layout *layout, vmg_object *object);
+vmg_word cpy_keys_size(vmg_reader *r, vmg_word keys);
+vmg_object_part cpy_plain_array_items(vmg_reader *r, vmg_word array);
+
+/* ---- parts.c ---- */
+
+bool cpy_give_part(vmg_session *s, const vmg_object *object, unsigned number,
+                   vmg_object_part *part);
+
+/* ---- freed.c ---- */
+
+/* Whether malloc has it back, though its header looks sound. */
+bool cpy_is_in_fast_bin(vmg_session *s, const vmg_object *object);
 
 /* ---- objects.c ---- */
 
@@ -101,6 +114,8 @@ bool cpy_add_if_object(vmg_session *s, vmg_word word);
 
 void cpy_refer_from(vmg_session *s, const vmg_object *object);
 void cpy_refer_to_contents(vmg_reader *r, const cpy_layout *layout, vmg_word object, unsigned how);
+/* Appends the step to the value under a key. */
+void cpy_name_entry(vmg_session *s, vmg_word key);
 /* That one does not count its references. */
 bool cpy_is_table_of_interned(vmg_session *s, vmg_word dict);
 /* From a generator or a frame object, to what its own frame holds. */

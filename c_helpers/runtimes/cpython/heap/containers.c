@@ -1,7 +1,7 @@
 /* What tuples, lists, dicts, sets and deques hold. */
 #include "census.h"
 
-static void name_entry(vmg_session *s, vmg_word key) {
+void cpy_name_entry(vmg_session *s, vmg_word key) {
     vmg_reader r = vmg_probing(s);
     char text[96] = "";
     vmg_slot slot = {.type = VMG_TYPE_VALUE, .word = key, .where = {.size = vmg_word_size(s)}};
@@ -20,7 +20,7 @@ static void refer_to_entries(vmg_reader *r, vmg_word object, unsigned how) {
         if (!dict.values && vmg_heap_refer(s, entry.key, how))
             vmg_heap_name(s, "<key>");
         if (vmg_heap_refer(s, entry.value, how))
-            name_entry(s, entry.key);
+            cpy_name_entry(s, entry.key);
     }
 }
 

@@ -51,6 +51,7 @@ static const struct {
     {"weakref.ProxyType", SHAPE_WEAK_REFERENCE, "<referent>", VMG_REFERENCE_IS_WEAK},
     {"weakref.CallableProxyType", SHAPE_WEAK_REFERENCE, "<referent>", VMG_REFERENCE_IS_WEAK},
     {"numpy.ndarray", SHAPE_ARRAY, NULL, 0},
+    {"array.array", SHAPE_PLAIN_ARRAY, NULL, 0},
     {"traceback", SHAPE_OTHER, ".tb_next", 0},
     {"frame", SHAPE_FRAME, ".f_back", 0},
     {"mappingproxy", SHAPE_OTHER, "<mapping>", 0},

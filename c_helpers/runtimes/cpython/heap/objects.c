@@ -73,8 +73,13 @@ void cpy_add_tracked(vmg_session *s) {
         return;
     }
     census->is_gil_held = cpy_is_gil_held(s);
-    for (vmg_list interpreters = cpy_interpreters(&r); vmg_list_next(&interpreters);)
+    vmg_list interpreters = cpy_interpreters(&r);
+    while (vmg_list_next(&interpreters))
         census->is_collecting |= cpy_get(&r, interpreters.node, CPY_INTERPRETER_COLLECTING) != 0;
+    if (!interpreters.count && !r.failed)
+        vmg_heap_doubt(s, VMG_HEAP_LACKS_OBJECTS,
+                       "there is no interpreter: Python has not started, or has been finalised, "
+                       "and what it left cannot be found");
     if (census->is_collecting)
         vmg_heap_doubt(s, VMG_HEAP_LACKS_GARBAGE,
                        "garbage that the collector has set aside is neither counted nor checked");
@@ -86,7 +91,8 @@ void cpy_add_tracked(vmg_session *s) {
 
 bool cpy_discover(vmg_session *s, vmg_word address, vmg_object *object) {
     vmg_reader r = vmg_probing(s);
-    return cpy_is_live(&r, address) && describe(&r, address, false, object) && !r.failed;
+    return cpy_is_live(&r, address) && describe(&r, address, false, object) && !r.failed &&
+           !cpy_is_in_fast_bin(s, object);
 }
 
 bool cpy_include(vmg_session *s, vmg_word address) {
@@ -115,7 +121,8 @@ bool cpy_add_if_object(vmg_session *s, vmg_word word) {
     if (vmg_heap_find(s, word, &object))
         return true;
     const cpy_layout *layout = cpy_is_live(&r, word) ? describe(&r, word, false, &object) : NULL;
-    if (!layout || object.references >= FIRST_ADDRESS || !looks_untracked(&r, layout, word))
+    if (!layout || object.references >= FIRST_ADDRESS || !looks_untracked(&r, layout, word) ||
+        cpy_is_in_fast_bin(s, &object))
         return false;
     object.flags |= VMG_OBJECT_MAY_DANGLE;
     return !r.failed && vmg_heap_add(s, &object);

@@ -1,4 +1,6 @@
 /* What an object refers to: its class, fields and attributes, and then its contents. */
+#include <string.h>
+
 #include "census.h"
 
 enum { MOST_ITEMS_SEARCHED = 1 << 16 };
@@ -44,12 +46,27 @@ static void search_items(vmg_reader *r, const cpy_layout *layout, const vmg_obje
         refer_to_guess(r, object->address, offset, 0);
 }
 
+/* setattr takes any str, and "a.b" would read as two steps. */
+static bool can_follow_dot(const char *name) {
+    static const char ascii[] = "_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
+    for (const char *at = name; *at; at++)
+        if (!(*at & 0x80) && !strchr(ascii, *at))
+            return false;
+    return *name && !(*name >= '0' && *name <= '9');
+}
+
 static void name_attribute(vmg_session *s, vmg_word object, vmg_word position) {
     vmg_reader r = vmg_probing(s);
     char name[128];
     cpy_dict table = cpy_open_attributes(&r, object);
-    cpy_copy_string(&r, name, sizeof name, vmg_get_word(&r, table.keys + position * table.stride));
-    vmg_heap_name(s, ".%s", name);
+    vmg_word key = vmg_get_word(&r, table.keys + position * table.stride);
+    cpy_copy_string(&r, name, sizeof name, key);
+    if (can_follow_dot(name)) {
+        vmg_heap_name(s, ".%s", name);
+        return;
+    }
+    vmg_heap_name(s, ".__dict__");
+    cpy_name_entry(s, key);
 }
 
 /* Most objects are such instances, so this reads nothing of their class. */

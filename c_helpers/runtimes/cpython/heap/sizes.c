@@ -4,7 +4,7 @@
 
 enum { DEQUE_ITEMS = 64, DEQUE_LINKS = 2, NODE_WORDS = 4, NODE_TABLE_SIZE = 3 };
 
-static vmg_word keys_size(vmg_reader *r, vmg_word keys) {
+vmg_word cpy_keys_size(vmg_reader *r, vmg_word keys) {
     vmg_word size_bits = cpy_get(r, keys, CPY_KEYS_SIZE_BITS);
     vmg_word index_bits = cpy_get(r, keys, CPY_KEYS_INDEX_BITS);
     vmg_word entry = cpy_words(r, cpy_get(r, keys, CPY_KEYS_KIND) == CPY_KEYS_GENERAL ? 3 : 2);
@@ -18,8 +18,8 @@ static vmg_word dict_tables(vmg_reader *r, vmg_word dict) {
     if (cpy_get(r, dict, CPY_DICT_VALUES))
         return cpy_words(r, cpy_get_count(r, keys, CPY_KEYS_ENTRIES) +
                                 cpy_get_count(r, keys, CPY_KEYS_USABLE)) +
-               (cpy_get(r, keys, CPY_KEYS_REFERENCES) == 1 ? keys_size(r, keys) : 0);
-    return cpy_get(r, keys, CPY_KEYS_REFERENCES) == 1 ? keys_size(r, keys) : 0;
+               (cpy_get(r, keys, CPY_KEYS_REFERENCES) == 1 ? cpy_keys_size(r, keys) : 0);
+    return cpy_get(r, keys, CPY_KEYS_REFERENCES) == 1 ? cpy_keys_size(r, keys) : 0;
 }
 
 static vmg_word order_tables(vmg_reader *r, vmg_word dict) {
@@ -43,6 +43,18 @@ static vmg_word array_elements(vmg_reader *r, vmg_word object) {
     return quiet.failed
                ? 0
                : cpy_words(r, 2ULL * array.axes) + (array.base ? 0 : array.count * array.type.size);
+}
+
+/* After its size come its items, their capacity, and a description with the size of one. */
+vmg_object_part cpy_plain_array_items(vmg_reader *r, vmg_word array) {
+    enum { ITEM_SIZE_AT = 4, GREATEST_ITEM = 16 };
+    vmg_reader quiet = vmg_probing(r->session);
+    vmg_word own = array + cpy_number(r, CPY_OBJECT_HEAD_SIZE) + cpy_words(r, 1);
+    vmg_word description = vmg_get_word(&quiet, own + cpy_words(r, 2));
+    vmg_word item = vmg_get_unsigned(&quiet, description + ITEM_SIZE_AT, sizeof(int));
+    return (vmg_object_part){
+        vmg_get_word(&quiet, own),
+        item <= GREATEST_ITEM ? item * vmg_get_word(&quiet, own + cpy_words(r, 1)) : 0, "items"};
 }
 
 /* Returns what lies outside the object's own block, whose size it sets. */
@@ -101,6 +113,8 @@ static vmg_word measure_parts(vmg_reader *r, cpy_shape shape, vmg_word object, v
                (capacity && cpy_minor_version(r) >= 15 ? cpy_number(r, CPY_BYTES_DATA) + 1 : 0);
     case SHAPE_ARRAY:
         return array_elements(r, object);
+    case SHAPE_PLAIN_ARRAY:
+        return cpy_plain_array_items(r, object).bytes;
     case SHAPE_LIST: /* -1 while it is being sorted */
         capacity = cpy_get_signed(r, object, CPY_LIST_CAPACITY);
         return cpy_words(r, capacity == -1 ? 0 : cpy_get_count(r, object, CPY_LIST_CAPACITY));
@@ -121,7 +135,7 @@ static vmg_word measure_parts(vmg_reader *r, cpy_shape shape, vmg_word object, v
         if (!(cpy_get(r, object, CPY_TYPE_FLAGS) & CPY_IS_HEAP_TYPE))
             *own = cpy_field_address(r, 0, CPY_TYPE_SUBCLASSES);
         else if ((keys = cpy_get(r, object, CPY_TYPE_SHARED_KEYS)))
-            return keys_size(r, keys);
+            return cpy_keys_size(r, keys);
         return 0;
     default:
         return 0;

@@ -27,6 +27,27 @@ static void lua_value_of(vmg_session *s, const vmg_object *object, vmg_slot *slo
         vmg_load_value(s, slot, LUA_WORD(&r, object->address, upvalue, location));
 }
 
+/* Lua 5.5 keeps an array's values below its address, and their tags above. */
+static bool give_table_part(vmg_session *s, const vmg_object *object, unsigned number,
+                            vmg_object_part *part) {
+    vmg_reader r = vmg_probing(s);
+    if (number > 1 || object->type == LUA_UNIVERSE || !object->bytes ||
+        LUA_NUMBER(&r, object->address, string, kind) != LUA_TABLE)
+        return false;
+    vlua_table parts = vlua_open_table(&r, object->address);
+    vmg_word count = parts.array_count;
+    if (number)
+        *part = (vmg_object_part){parts.nodes, parts.node_count * vmg_constant(s, LUA_SIZE_node),
+                                  "hash part"};
+    else if (count && vmg_constant(s, LUA_NEW_MINOR))
+        *part = (vmg_object_part){parts.array - count * sizeof(payload),
+                                  count * (sizeof(payload) + 1) + sizeof(unsigned), "array part"};
+    else
+        *part =
+            (vmg_object_part){parts.array, count * vmg_constant(s, LUA_SIZE_value), "array part"};
+    return !r.failed;
+}
+
 /* Every object is on a list. */
 static bool discover_nothing(vmg_session *s, vmg_word address, vmg_object *object) {
     (void)s, (void)address, (void)object;
@@ -41,6 +62,7 @@ static const vmg_heap_decoder heap_decoder = {
     .roots = vlua_refer_from_roots,
     .type_name = name_lua_type,
     .value = lua_value_of,
+    .part = give_table_part,
 };
 
 VMG_HEAP_DECODER("lua", heap_decoder);
