@@ -19,6 +19,10 @@ LISTINGS += ["vm choices", "vm bt -choice 1", "vm frame 1", "vm locals -all", "v
 RECORDINGS = ["vm trace -all -full", "vm allocs -all", "vm profile -all"]
 # The release called this a problem, though a healthy program can give it.
 UNPLACED = "the last frames could not be placed"
+# The release named a Mercury choice point after its redoip.
+MISNAMED_CHOICE = re.compile(
+    r"(?m)^(#\d+ +nondet\+\d+) .*(retry at MR_do_fail)(?:  its owner is not recorded)?"
+)
 # The release did not say which built-in, or which dynamic clause, a Prolog choice point is for.
 ADDED_DETAIL = re.compile(r"(_alt'/0)  (?:member/2|clause \d+)")
 SMALL_STACKS = dict.fromkeys(("LOCALSZ", "GLOBALSZ", "TRAILSZ", "CSTRSZ"), "512")
@@ -147,6 +151,7 @@ def listings(stored, script, *first):
         for command in LISTINGS + RECORDINGS * name.endswith("recorded"):
             found[command] = gdb(command).replace(f"Problem: {UNPLACED}", f"Note: {UNPLACED}")
             found[command] = ADDED_DETAIL.sub(r"\1", found[command])
+            found[command] = MISNAMED_CHOICE.sub(r"\1 \2", found[command])
             if "-mixed" in command:  # the release's numbers selected no frame
                 found[command] = re.sub(r"(?m)^#\d+ +", "# ", found[command])
             as_json = gdb(f"{command} -json")
@@ -159,6 +164,8 @@ def listings(stored, script, *first):
 def with_keys_of(old, new):
     """`new`, less the keys and details that were added since."""
     if isinstance(old, dict) and isinstance(new, dict):
+        if old.get("procedure") == old.get("alternative") == "MR_do_fail":  # not its owner's name
+            new = {**new, **{key: old[key] for key in ("procedure", "identity") if key in old}}
         if old.get("detail", "") is None and new.get("detail"):  # which its identity must tell
             new = {**new, **{key: old[key] for key in ("detail", "identity") if key in old}}
         return {key: with_keys_of(old[key], new[key]) for key in old if key in new}
