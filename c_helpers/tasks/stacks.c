@@ -31,7 +31,7 @@ typedef struct running_task {
 
 static void claim(const running_task *tasks, size_t count, vmg_word sign, const actor *engine) {
     size_t below = vmg_count_up_to(tasks, count, sizeof *tasks, sign);
-    if (below && tasks[below - 1].sign == sign)
+    if (tasks && below && tasks[below - 1].sign == sign)
         tasks[below - 1].task->runner = engine;
 }
 
