@@ -132,7 +132,9 @@ def test_two_cores_show_what_grew(gdb, tmp_path):
 def test_much_of_the_library_at_work(tmp_path):
     with Python(tmp_path, PROGRAMS / "libraries.py", preload=NOTHING) as gdb:
         checked, rows = gdb.json("vm check -heap"), by_type(gdb.json("vm heap"))
-        assert checked["problems"] == checked["notes"] == [] and checked["objects"] > 50000
+        assert checked["problems"] == [] and checked["objects"] > 50000
+        # What an uninitialised word holds varies between runs.
+        assert len(checked["notes"]) <= 2 and all("still in use" in n for n in checked["notes"])
         assert MINOR > 11 or rows["numpy.ndarray"]["bytes"] > 8 * 10**6
         gdb("continue")
         collected = gdb.oracle()
@@ -151,6 +153,8 @@ def test_misuse_by_c_code(tmp_path, monkeypatch):
         assert gdb.json("vm heap")["guessed_garbage_count"] == 3
         # All but the first seven go to a fast bin.
         assert ": 30 problems." in gdb("vm check -heap")
+        (note,) = (each for each in gdb.json("vm check -heap")["notes"] if "cursor," in each)
+        assert "of the set_iterator" in note and "an object that was freed" in note
 
 
 def test_a_finalised_interpreter_has_no_census(tmp_path):

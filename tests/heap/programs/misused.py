@@ -24,4 +24,6 @@ drop.argtypes = [ctypes.c_void_p]
 texts = ["x" * 60 + str(number) for number in range(10, 40)]
 for address in list(map(id, texts)):
     drop(address)
+cursor = iter({1.5})
+drop(id(gc.get_referents(cursor)[0]))
 os.kill(os.getpid(), signal.SIGTRAP)

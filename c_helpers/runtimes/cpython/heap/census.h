@@ -100,6 +100,8 @@ bool cpy_give_part(vmg_session *s, const vmg_object *object, unsigned number,
 
 /* Whether malloc has it back, though its header looks sound. */
 bool cpy_is_in_fast_bin(vmg_session *s, const vmg_object *object);
+/* Whether a word that may be anything points to the remains of an object. */
+bool cpy_was_object(vmg_session *s, vmg_word word);
 
 /* ---- objects.c ---- */
 

@@ -5,11 +5,22 @@
 
 enum { MOST_ITEMS_SEARCHED = 1 << 16 };
 
-static void refer_to_guess(vmg_reader *r, vmg_word object, vmg_word offset, unsigned how) {
+static void refer_to_guess(vmg_reader *r, const cpy_layout *layout, vmg_word object,
+                           vmg_word offset, unsigned how) {
     vmg_word word = vmg_get_word(r, object + offset);
-    if (cpy_add_if_object(r->session, word) &&
-        vmg_heap_refer(r->session, word, how | VMG_REFERENCE_IS_GUESS))
-        vmg_heap_name(r->session, "<field at +%llu>", offset);
+    vmg_session *s = r->session;
+    if (!cpy_add_if_object(s, word)) {
+        if (!vmg_heap_is_checking(s) || layout->shape != SHAPE_OTHER || !cpy_was_object(s, word))
+            return;
+        vmg_heap_suspect(s,
+                         "points to 0x%llx, an object that was freed, which is a fault if the word "
+                         "is still in use",
+                         word);
+        how |= VMG_REFERENCE_MAY_BE_MEANT;
+        word = 0;
+    }
+    if (vmg_heap_refer(s, word, how | VMG_REFERENCE_IS_GUESS))
+        vmg_heap_name(s, "<field at +%llu>", offset);
 }
 
 static void name_field(vmg_session *s, const cpy_field *field) {
@@ -31,7 +42,7 @@ static void refer_from_fields(vmg_reader *r, const cpy_layout *layout, vmg_word 
     for (const cpy_field *field = layout->fields; field < layout->fields + layout->field_count;
          field++) {
         if (field->how & VMG_REFERENCE_IS_GUESS)
-            refer_to_guess(r, object, field->offset, how);
+            refer_to_guess(r, layout, object, field->offset, how);
         else if (field->offset >= first &&
                  vmg_heap_refer(r->session, vmg_get_word(r, object + field->offset),
                                 how | field->how))
@@ -43,7 +54,7 @@ static void search_items(vmg_reader *r, const cpy_layout *layout, const vmg_obje
     vmg_word end = object->extent - object->header;
     for (vmg_word offset = layout->basic_size, i = 0;
          offset < end && i < MOST_ITEMS_SEARCHED && !r->failed; offset += layout->item_size, i++)
-        refer_to_guess(r, object->address, offset, 0);
+        refer_to_guess(r, layout, object->address, offset, 0);
 }
 
 /* setattr takes any str, and "a.b" would read as two steps. */
