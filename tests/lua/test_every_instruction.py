@@ -14,6 +14,16 @@ def test_no_false_alarm():
     assert {"select", "grow", "yield", "error"} <= set(found["procedures"])
 
 
+def test_a_coroutine_that_is_being_made_in_dirty_memory(monkeypatch):
+    monkeypatch.setenv("STRIDE", "1")
+    monkeypatch.setenv("MALLOC_PERTURB_", "85")
+    with at_clock(LUA, "-e 'os.clock() coroutine.create(print)'") as gdb:
+        gdb("break lua_newthread", "continue", "break lua_xmove")
+        printed = gdb(f"source {PROGRAMS}/stepper.py", timeout=3600)
+    found = json.loads(printed.splitlines()[-1])
+    assert found["alarms"] == [] and found["steps"] > 100
+
+
 def test_moments_that_last_two_instructions():
     with at_clock(LUA, "-e 'local function f() os.clock() end f()'") as gdb:
         state = gdb.json("vm engines")["engines"][0]["context"]

@@ -83,13 +83,22 @@ static vmg_engine read_coroutine(vmg_reader *r, const vlua_states *found, vmg_wo
     return engine;
 }
 
+/* A coroutine heads the list of objects before its fields are filled in. */
+static bool is_being_made(vmg_session *s, vmg_word newest, vmg_word shared) {
+    if (vlua_universe_of(s, newest) == shared)
+        return false;
+    vmg_note(s, "coroutine 0x%llx is being made, or else is damaged", newest);
+    return true;
+}
+
 static bool visit_universe(vmg_reader *r, const vlua_states *found, const vlua_state *first,
                            vlua_visitor *visit, void *argument) {
     bool passed_main = false;
-    for (vmg_list objects = vmg_list_from(r, LUA_WORD(r, first->universe, universe, objects), 0);
-         vmg_list_next(&objects);) {
+    vmg_word newest = LUA_WORD(r, first->universe, universe, objects);
+    for (vmg_list objects = vmg_list_from(r, newest, 0); vmg_list_next(&objects);) {
         passed_main |= objects.node == first->thread;
         if (LUA_NUMBER(r, objects.node, string, kind) == LUA_THREAD &&
+            !(objects.node == newest && is_being_made(r->session, newest, first->universe)) &&
             !visit(r, read_coroutine(r, found, objects.node), argument))
             return false;
     }
