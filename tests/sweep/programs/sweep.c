@@ -1,5 +1,6 @@
 /* sweep SNAPSHOT MOST: makes each word that each request reads unreadable in turn; where a request
  * reads more than MOST, an even sample of them. The output must stay the same, or carry a problem.
+ * Where a healthy program could look the same, a new note that names damage will do.
  *
  * Prints a line for each offence: the query, the word, and the calls that read it. */
 #define _GNU_SOURCE
@@ -13,6 +14,7 @@
 #include "snapshot.h"
 
 enum { DEEPEST = 16 };
+static const char DOUBT[] = ", or else is damaged";
 
 static snapshot saved;
 static word_set *read_log;
@@ -20,6 +22,8 @@ static vmg_word failing;
 static void *readers[DEEPEST];
 static int reader_count;
 static uint64_t output_hash;
+static unsigned doubts; /* how often the output has DOUBT */
+static size_t doubt_matched;
 
 static vmg_reply on_read(vmg_word address, void *buffer, size_t size) {
     if (read_log)
@@ -36,8 +40,11 @@ static vmg_reply on_ask(const vmg_question *question, vmg_answer *answer) {
 }
 
 static vmg_reply on_write(const char *text, size_t size) {
-    for (size_t i = 0; i < size; i++)
+    for (size_t i = 0; i < size; i++) {
         output_hash = (output_hash ^ (unsigned char)text[i]) * 0x100000001b3ULL;
+        doubt_matched = text[i] == DOUBT[doubt_matched] ? doubt_matched + 1 : text[i] == DOUBT[0];
+        doubts += doubt_matched == sizeof DOUBT - 1;
+    }
     return VMG_YES;
 }
 
@@ -45,6 +52,7 @@ static vmg_reply on_write(const char *text, size_t size) {
 static bool reports_a_problem(vmg_bridge *bridge, const vmg_request *request) {
     output_hash = 1;
     reader_count = 0;
+    doubts = 0;
     vmg_status status = vmg_bridge_query(bridge, request);
     if (status != VMG_REFUSED)
         return status == VMG_DAMAGED;
@@ -83,9 +91,10 @@ static size_t sweep(vmg_bridge *bridge, const vmg_request *request, const word_s
     if (reports_a_problem(bridge, request))
         print_offence(request);
     uint64_t sound = output_hash;
+    unsigned sound_doubts = doubts;
     for (size_t i = 0; i < own; i += 1 + own / most, tried++) {
         failing = words.words[i];
-        if (!reports_a_problem(bridge, request) && output_hash != sound)
+        if (!reports_a_problem(bridge, request) && output_hash != sound && doubts <= sound_doubts)
             print_offence(request);
     }
     failing = 0;

@@ -76,11 +76,16 @@ bool cpy_encode(vmg_session *s, const vmg_slot *slot, const char *typed, vmg_wor
                           "%s-5 to %llu, one ASCII character, '', b'' and ().",
                           cpy_minor_version(&r) >= 12 ? "None, True, False, " : "",
                           cpy_number(&r, CPY_SMALL_INTS) - 1);
+    vmg_word hole = 0;
     for (vmg_word step = 0; cpy_words(&r, step / 2) < GREATEST_SHIFT; step++) {
         vmg_reader probe = vmg_probing(s);
         *word = cpy_number(&r, CPY_RUNTIME) + offset + cpy_outward(&r, step);
         if (reads_back(&probe, *word, type, typed) && !probe.failed)
             return true;
+        hole = hole ? hole : probe.failed_at;
     }
+    if (hole)
+        return vmg_refuse(s, "Cannot read memory at 0x%llx, near the preallocated %s.", hole,
+                          typed);
     return vmg_refuse(s, "The preallocated %s is not where the adapter's headers say.", typed);
 }

@@ -44,19 +44,18 @@ static bool sleeps_at(vmg_reader *r, const cpy_sleeper *thread, vmg_word lock) {
            (is_pointer && (pointer == thread->futex || pointer == thread->parked_on));
 }
 
-static bool sleeps_on(vmg_session *s, const cpy_sleeper *thread, vmg_word word, vmg_wait *wait) {
-    vmg_reader r = vmg_probing(s);
-    vmg_word object = cpy_receiver(&r, word);
-    vmg_word role = role_of_object(&r, object);
+static bool sleeps_on(vmg_reader *r, const cpy_sleeper *thread, vmg_word word, vmg_wait *wait) {
+    vmg_word object = cpy_receiver(r, word);
+    vmg_word role = role_of_object(r, object);
     if (role == TEXT_FILE) {
-        object = cpy_body_word(&r, object, TEXT_BUFFER);
-        role = role_of_object(&r, object);
+        object = cpy_body_word(r, object, TEXT_BUFFER);
+        role = role_of_object(r, object);
     }
     if (role >= NO_PRIMITIVE)
         return false;
     const struct primitive *known = &primitives[role];
-    vmg_word owner = known->owner ? cpy_body_word(&r, object, known->owner) : 0;
-    if (!sleeps_at(&r, thread, cpy_body(&r, object, known->lock)) || r.failed)
+    vmg_word owner = known->owner ? cpy_body_word(r, object, known->owner) : 0;
+    if (!sleeps_at(r, thread, cpy_body(r, object, known->lock)) || r->failed)
         return false;
     cpy_name_wait(wait, known->kind, object);
     wait->flags |= known->flags;
@@ -74,10 +73,17 @@ bool cpy_find_primitive(vmg_reader *r, const cpy_sleeper *thread, vmg_wait *wait
     const cpy_code *code = thread->frame ? cpy_code_at(r, cpy_frame_code(r, thread->frame)) : NULL;
     unsigned index = code ? code->variables : 0;
     unsigned end = code ? index + code->stack_size : 0;
-    for (; index < end && !r->failed; index++)
-        if (sleeps_on(r->session, thread, cpy_frame_word(r, thread->frame, index), wait))
+    bool met_hole = false;
+    for (; index <= end && !r->failed; index++) {
+        vmg_reader probe = vmg_probing(r->session);
+        vmg_word word = index < end ? cpy_frame_word(r, thread->frame, index)
+                                    : cpy_recall(&probe, standard_output, thread->interpreter, 0);
+        if (sleeps_on(&probe, thread, word, wait))
             return true;
-    vmg_reader probe = vmg_probing(r->session);
-    return sleeps_on(r->session, thread,
-                     cpy_recall(&probe, standard_output, thread->interpreter, 0), wait);
+        met_hole |= probe.failed_at != 0;
+    }
+    if (met_hole && thread->futex)
+        vmg_note(r->session,
+                 "a thread sleeps on something that is not recognised, or else is damaged");
+    return false;
 }
