@@ -112,7 +112,8 @@ def test_mistakes_that_gdb_reports_by_name(tmp_path, items, complaint):
         assert complaint in gdb("start", "vm bt")
 
 
-@pytest.mark.parametrize("runtime", ["gprolog", "cpython", "ocaml"])
+@pytest.mark.parametrize("runtime", ["gprolog", "cpython/3.11", "ocaml"])
 def test_an_adapters_descriptor_is_at_most_4_kb(runtime):
-    sizes = run("size", BUILD / "obj/target/runtimes" / runtime / "descriptor.o").stdout.split()
-    assert 0 < int(sizes[9]) <= 4096
+    listed = run("size", "-A", BUILD / "obj/target/runtimes" / runtime / "descriptor.o").stdout
+    data = re.findall(r"^(?:vmglass|\.data|\.rodata|\.bss)\S* +(\d+)", listed, re.M)
+    assert 1000 < sum(map(int, data)) <= 4096
