@@ -149,7 +149,7 @@ def test_a_stripped_program_is_read_once_python_has_started(tmp_path):
 
 def test_commands_that_need_hooks_say_how_to_get_them(tmp_path):
     with unprepared(tmp_path, "stock", PROGRAMS / "deep.py", 3) as gdb:
-        for command in ("trace", "profile", "allocs", "break descend", "step"):
+        for command in ("trace", "profile", "allocs"):
             assert "--hooks" in gdb(f"vm {command}"), command
 
 

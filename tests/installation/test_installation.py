@@ -10,7 +10,7 @@ from support.debugger import Gdb
 from support.examples import compiled, procedures, sources, stopped
 
 QUEENS = ROOT / "c_helpers/runtimes/gprolog/demo/queens.pl"
-PLAIN_MAKE = {"MAKEFLAGS": "", "CFLAGS": "-O0"}
+PLAIN_MAKE = {"MAKEFLAGS": "", "MAKELEVEL": "0", "CFLAGS": "-O0"}
 
 
 def from_tarball(folder):

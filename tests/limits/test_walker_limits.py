@@ -55,7 +55,7 @@ def test_a_count(scenario, limit, query, count):
 
 @pytest.mark.parametrize(
     "scenario, limit, named",
-    [("constants", 256, "the limit is 256"), ("searched_bytes", 1 << 30, "over 1 GB")],
+    [("constants", 512, "the limit is 512"), ("searched_bytes", 1 << 30, "over 1 GB")],
 )
 def test_what_is_not_read_at_all_past_its_limit(scenario, limit, named):
     assert at_and_past(scenario, limit, "info", named=named)[0]["problems"] == []

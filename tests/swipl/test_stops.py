@@ -23,7 +23,7 @@ def test_each_call_clause_and_throw_stops_once(prolog):
         gdb("vm break count/1", "vm break stops.pl:10", "vm break fibonacci/2")
         gdb("vm catch ball", "vm catch type_error", "vm catch existence_error")
         found = [(re.sub(r",context.*", "", title), first) for title, first in stops(gdb, gdb(RUN))]
-    in_shade = [("stops.pl:10", "blue"), ("count/1", "0")]
+    in_shade = [("stops.pl:10, in shade/2 clause 2", "blue"), ("count/1", "0")]
     assert found == [
         *(("count/1", n) for n in "3210"),
         *in_shade,
