@@ -52,6 +52,19 @@ def sample(path, stops):
     survey(path, "continue", stops, LISTINGS)
 
 
+def follow_calls(path):
+    """Writes each different list of calls and problems, until a call of getpgrp."""
+    end = gdb.Breakpoint("getpgrp", internal=True)
+    seen = set()
+    while not end.hit_count:
+        document = json.loads(gdb.execute("vm bt -json", to_string=True))
+        words = [frame["procedure"] for frame in document["frames"]]
+        seen.add(" ".join(words + [problem["message"] for problem in document["problems"]]))
+        gdb.execute("stepi", to_string=True)
+    with open(path, "w") as file:
+        json.dump(sorted(seen), file)
+
+
 def follow_tasks(path, stride):
     """Lists the tasks at every `stride` instructions, until a call of getpgrp."""
     end = gdb.Breakpoint("getpgrp", internal=True)

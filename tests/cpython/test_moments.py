@@ -55,6 +55,13 @@ def test_children_and_bytecode_at_every_instruction(tmp_path, moment, names):
     assert seen == {"steps": 1600, "alarms": []}
 
 
+def test_a_generator_keeps_its_callers_while_c_calls_back(tmp_path):
+    with start(tmp_path, PROGRAMS / "callbacks.py") as gdb:
+        gdb("tbreak getppid", "continue")
+        seen = survey(gdb, "follow_calls('seen.json')")
+    assert set(seen) == {f"{top}inner middle outer <module>" for top in ("", "callee ", "leaf ")}
+
+
 def test_random_stops_of_busy_threads(tmp_path):
     with start(tmp_path, PROGRAMS / "busy.py") as gdb:
         gdb("handle SIGPROF stop nopass")

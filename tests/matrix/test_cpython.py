@@ -17,7 +17,7 @@ ORACLES = {
     "cpython/test_damage.py": "not random",
     "cpython/test_profile.py": "traceback or (the_dump and stock)",
     "cpython/test_offsets.py": "",
-    "cpython/test_moments.py": "random or chunks or switching or prologue",
+    "cpython/test_moments.py": "random or chunks or switching or prologue or calls_back",
     "heap/test_cpython_heap.py": "not two_cores and not any_instruction and not owner",
     "cpython_hooks/test_recordings.py": "(events_equal or counts_equal) and live or a_mark",
     "cpython_hooks/test_reports.py": "every_thread",

@@ -88,13 +88,24 @@ static bool was_called_from_c(vmg_session *s, vmg_word frame, vmg_word caller) {
            (!is_in_generator(s, caller) || is_in_generator(s, link_from(&r, shim)));
 }
 
+/* A suspended generator has no link, so one to a shim is not stale. That shim can be unfilled only
+ * in the prologue of its own call, and not in that of a newer one. */
+static bool is_resumed_generator(vmg_session *s, vmg_word frame) {
+    vmg_reader r = vmg_probing(s);
+    vmg_native_frame caller;
+    unsigned level;
+    vmg_word shim = link_from(&r, frame);
+    return is_in_generator(s, frame) && is_whole_shim(s, shim) &&
+           (!cpy_find_prologue(s, shim, CPY_HANDLER_CALLS, &level) ||
+            (vmg_native_frame_at(s, level + 1, &caller) && shim >= caller.sp));
+}
+
 /* Of 3.12, whose _PyCFrame may be published with nothing in it. */
 static vmg_word entered_generator(vmg_session *s, vmg_word thread, vmg_word cframe) {
     vmg_reader r = vmg_probing(s);
     vmg_word frame = last_generator(&r, thread, 0);
-    return frame && link_from(&r, frame) - cframe + GREATEST_C_FRAME < 2ULL * GREATEST_C_FRAME
-               ? frame
-               : 0;
+    bool is_near = link_from(&r, frame) - cframe + GREATEST_C_FRAME < 2ULL * GREATEST_C_FRAME;
+    return frame && is_near && !is_resumed_generator(s, frame) ? frame : 0;
 }
 
 typedef enum moment { SETTLED, ENTERING, CHUNK_DROPPED, NO_FRAME } moment;
@@ -144,7 +155,8 @@ void cpy_settle_newest_frame(vmg_session *s, vmg_word thread) {
     vmg_word caller =
         true_caller(&r, thread, cframe ? entered_generator(s, thread, cframe) : frame);
     if (r.failed ||
-        (is_linked_to(s, thread, frame, caller) && (!cframe || is_whole_shim(s, frame))))
+        (is_linked_to(s, thread, frame, caller) && (!cframe || is_whole_shim(s, frame))) ||
+        is_resumed_generator(s, frame))
         return;
     unsigned level;
     vmg_word on_stack = cframe ? cframe : link_from(&r, frame);
