@@ -112,6 +112,15 @@ def test_seeded_faults(gdb):
     assert found_after(gdb) == ""
 
 
+def test_a_tuple_of_a_wild_size_is_not_read_through_all_memory(gdb):
+    size = f"*(long *){address_of(gdb, 'error.args') + CLASS + 8}"
+    gdb(f"set {size} = 10000000")
+    checked = gdb.json("vm check -heap -all")
+    gdb(f"set {size} = 1")
+    assert any("contradicts itself" in problem["message"] for problem in checked["problems"])
+    assert len(checked["problems"]) < 30
+
+
 def test_two_cores_show_what_grew(gdb, tmp_path):
     """It lets the program go on, so it comes after the others that share it."""
     saved = [tmp_path / "before.json", tmp_path / "after.json"]

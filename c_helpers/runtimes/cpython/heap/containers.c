@@ -33,10 +33,19 @@ static void refer_to_ordered_keys(vmg_session *s, vmg_word object) {
             vmg_heap_name(s, "<key in its order>");
 }
 
+/* A damaged size leads on into other objects, whose counts and text can be no addresses. Going on
+ * would invent references, and more rows of that kind. */
 static void refer_to_row(vmg_reader *r, vmg_word first, vmg_word count, unsigned how) {
-    for (vmg_word i = 0; i < count && !r->failed; i++)
-        if (vmg_heap_refer(r->session, vmg_get_word(r, first + cpy_words(r, i)), how))
+    enum { FIRST_ADDRESS = 4096, MOST_WILD = 4 };
+    vmg_word size = cpy_words(r, 1);
+    for (vmg_word i = 0, wild = 0; i < count && !r->failed; i++) {
+        vmg_word item = vmg_get_word(r, first + i * size);
+        if (item && (item < FIRST_ADDRESS || item & (size - 1)) &&
+            !cpy_require(r, ++wild < MOST_WILD))
+            return;
+        if (vmg_heap_refer(r->session, item, how))
             vmg_heap_name(r->session, "[%llu]", i);
+    }
 }
 
 static void refer_to_items(vmg_reader *r, vmg_word list, unsigned how) {
