@@ -123,8 +123,10 @@ static inline size_t vmg_end_of_edges(const heap *h, node_id id) {
 }
 
 /* Whether what nothing reaches is known to be garbage. */
+/* A damaged object may be the one that held what seems to be garbage. */
 static inline bool vmg_knows_garbage(const heap *h) {
-    return !h->is_damaged && !(h->doubts & ~(unsigned)VMG_HEAP_LACKS_GARBAGE);
+    return !h->is_damaged && !h->faulty_objects && !h->roots_have_fault &&
+           !(h->doubts & ~(unsigned)VMG_HEAP_LACKS_GARBAGE);
 }
 
 /* pages.c: a cache of target memory for walks that span the heap. */

@@ -49,7 +49,7 @@ static bool find_by_word(heap *h, vmg_word word, node_id *subject) {
         *subject = vmg_node_with_part_at(h, word, &(vmg_object_part){0});
     return *subject != NO_NODE ||
            vmg_refuse(s, "0x%llx is in no object of the heap%s.", word,
-                      h->is_damaged || h->doubts ? " that could be found" : "");
+                      h->doubts || !vmg_knows_garbage(h) ? " that could be found" : "");
 }
 
 bool vmg_census_with_subject(heap *h, node_id *subject) {

@@ -75,6 +75,14 @@ def test_seeded_faults(gdb):
     assert found_after(gdb) == ""
 
 
+def test_what_a_damaged_object_held_is_not_called_garbage(gdb):
+    point, cell = address_of(gdb, "cache.by_name.k7"), first_cell(gdb, "cache.by_name.k7")
+    gdb(f"set *(long *){cell} = 4096")
+    said, census = gdb(f"vm where {point}"), gdb.json("vm heap")
+    gdb(f"set *(long *){cell} = {point}")
+    assert said.endswith("[not reached]\n") and not census["garbage_is_certain"]
+
+
 def test_a_broken_list_gives_the_census_so_far(gdb):
     whole, link = gdb.json("vm heap"), address_of(gdb, "cache.by_name.k7")
     gdb(f"set $link = *(long *){link}", f"set *(long *){link} = 8")

@@ -12,6 +12,7 @@
 #define CPY_NO_CLASS 0
 /* Its count is 0: a thread is freeing it, or it is damaged. */
 #define CPY_IS_DYING VMG_OBJECT_OWN_FLAG
+#define CPY_IS_UNMEASURED (VMG_OBJECT_OWN_FLAG << 1)
 
 /* ---- layouts.c: how the instances of a class are laid out ---- */
 

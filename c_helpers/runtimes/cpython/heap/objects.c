@@ -54,6 +54,7 @@ static const cpy_layout *describe(vmg_reader *r, vmg_word address, bool is_track
         object->flags |= VMG_OBJECT_IS_STATIC;
     if (layout)
         cpy_measure(&parts, layout, object);
+    object->flags |= parts.failed ? CPY_IS_UNMEASURED : 0;
     return layout;
 }
 
@@ -125,5 +126,7 @@ bool cpy_add_if_object(vmg_session *s, vmg_word word) {
         cpy_is_in_fast_bin(s, &object))
         return false;
     object.flags |= VMG_OBJECT_MAY_DANGLE;
-    return !r.failed && vmg_heap_add(s, &object);
+    if (r.failed)
+        return vmg_note(s, "a word of a C type points to no object, or else is damaged");
+    return vmg_heap_add(s, &object);
 }

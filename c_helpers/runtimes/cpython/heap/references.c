@@ -163,7 +163,7 @@ void cpy_refer_from(vmg_session *s, const vmg_object *object) {
         return;
     }
     vmg_object measured = *object;
-    if (vmg_heap_is_checking(s))
+    if (object->flags & CPY_IS_UNMEASURED)
         cpy_measure(&r, layout, &measured);
     if (!r.failed)
         refer_by_layout(&r, layout, object);

@@ -18,6 +18,8 @@ static void refer_to_globals(vmg_session *s, vmg_word name, vmg_word module) {
         vmg_heap_name(s, "%s", text);
         cpy_copy_string(&quiet, text, sizeof text, name);
         vmg_heap_explain(s, "a global of module %s", text);
+        if (quiet.failed_at)
+            vmg_note(s, "the name of a global has been freed, or else is damaged");
     }
 }
 

@@ -14,7 +14,8 @@ static void name_lua_type(vmg_session *s, vmg_word type, vmg_text *name) {
         return;
     }
     vmg_print(name, "%s ", type & 1 ? "table" : "userdata");
-    vmg_get_string(&r, vlua_text_of(&r, type & ~1ULL), name);
+    if (!vmg_get_string(&r, vlua_text_of(&r, type & ~1ULL), name))
+        vmg_note(s, "a metatable's __name has been freed, or else is damaged");
 }
 
 static void lua_value_of(vmg_session *s, const vmg_object *object, vmg_slot *slot) {

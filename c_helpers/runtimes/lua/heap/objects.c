@@ -74,7 +74,7 @@ static void classify(vmg_reader *r, vmg_object *object) {
     object->type = class.name ? class.name | is_table : object->type;
 }
 
-/* The newest is on its list before its fields are set, so nothing here reports damage: an object
+/* The newest is on its list before its fields are set, so a wild size is not damage: an object
  * that cannot be measured has no bytes, which is a fault if it is reached. */
 static bool add_object(vmg_session *s, collector *c, vmg_word address) {
     vmg_reader r = vmg_probing(s);
@@ -84,6 +84,8 @@ static bool add_object(vmg_session *s, collector *c, vmg_word address) {
                          .header = kind == LUA_THREAD ? vmg_word_size(s) : 0,
                          .flags = VMG_OBJECT_MAY_DANGLE};
     object.bytes = vlua_bytes_of(&r, address, &object.extent);
+    if (r.failed_at && kind != LUA_THREAD) /* only a thread is measured through its pointers */
+        vmg_unreadable(s, r.failed_at, "a Lua object");
     if (r.failed || object.bytes > c->accounted)
         object.bytes = object.extent = 0;
     if (marks & c->dead_white)

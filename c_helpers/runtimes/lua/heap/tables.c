@@ -81,6 +81,8 @@ static vlua_class read_class(vmg_session *s, vmg_word metatable) {
         for (const char *letter = mode; *letter; letter++)
             found.weakness |= *letter == 'k' ? WEAK_KEYS : *letter == 'v' ? WEAK_VALUES : 0;
     }
+    if (r.failed_at)
+        vmg_heap_doubt(s, VMG_HEAP_LACKS_ROOTS, "a metatable is being changed, or else is damaged");
     return found;
 }
 

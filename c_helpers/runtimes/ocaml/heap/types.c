@@ -20,25 +20,26 @@ static vmg_word kind_of_code(vmg_session *s, ocaml_census *c, vmg_word code) {
 
 /* Each argument that is given to a curried function makes a closure that ends in the last one. */
 static vmg_word closure_key(vmg_session *s, ocaml_census *c, vmg_word closure) {
-    vmg_reader probe = vmg_probing(s);
-    for (unsigned given = 0; given < MOST_ARGUMENTS && !probe.failed; given++) {
-        vmg_word code = ocaml_closure_code(&probe, &(ocaml_block){.address = closure});
+    for (unsigned given = 0; given < MOST_ARGUMENTS && closure; given++) {
+        /* What a dead closure refers to may be gone. */
+        vmg_reader r = given ? vmg_probing(s) : vmg_reading(s, "a closure");
+        vmg_word code = ocaml_closure_code(&r, &(ocaml_block){.address = closure});
         vmg_word kind = kind_of_code(s, c, code);
         if (kind != CURRYING_CODE)
             return kind == NO_CODE ? 0 : code << KEY_SHIFT | (given ? IS_PARTLY_APPLIED : 0);
-        vmg_word size = ocaml_size_in(vmg_get_word(&probe, closure - OCAML_WORD));
-        closure = vmg_get_word(&probe, closure + (size - 1) * OCAML_WORD);
+        vmg_word size = ocaml_size_in(vmg_get_word(&r, closure - OCAML_WORD));
+        closure = vmg_get_word(&r, closure + (size - 1) * OCAML_WORD);
     }
     return 0;
 }
 
 static vmg_word type_of(vmg_session *s, ocaml_census *c, vmg_word address, vmg_word header) {
-    vmg_reader probe = vmg_probing(s);
+    vmg_reader r = vmg_reading(s, "a custom block");
     unsigned tag = ocaml_tag_in(header);
     if (tag == OCAML_CLOSURE_TAG)
         return closure_key(s, c, address) | tag;
     if (tag == OCAML_CUSTOM_TAG)
-        return vmg_get_word(&probe, address) << KEY_SHIFT | tag;
+        return vmg_get_word(&r, address) << KEY_SHIFT | tag;
     if (tag == OCAML_ABSTRACT_TAG && ocaml_get(&c->ephemerons, address))
         return OCAML_EPHEMERON_TYPE;
     return tag < OCAML_LAZY_TAG || tag == OCAML_OBJECT_TAG
@@ -67,7 +68,8 @@ static void name_closure(vmg_session *s, vmg_word type, vmg_text *name) {
 /* Operations begin with their identifier. */
 static bool read_identifier(vmg_session *s, vmg_word type, vmg_text *identifier) {
     vmg_reader probe = vmg_probing(s);
-    return vmg_get_string(&probe, vmg_get_word(&probe, type >> KEY_SHIFT), identifier);
+    return vmg_get_string(&probe, vmg_get_word(&probe, type >> KEY_SHIFT), identifier) ||
+           vmg_note(s, "a custom block is being made, or else is damaged");
 }
 
 static void name_custom(vmg_session *s, vmg_word type, vmg_text *name) {
