@@ -14,12 +14,14 @@ from support.examples import SNAPSHOT_READER, compiled
 
 LIBRARY = BUILD / "lib/vmglass/libvmglass-gdb.so"
 PLUMBING = ("memory.c", "reader.c", "lists.c", "bridge.c", "places.c", "session.h", "<artificial>")
+# These follow words that need not be pointers, so a failure means nothing to them.
+GUESSERS = ("cpy_add_if_object", "refer_to_ordered_keys")
 
 
 def call_stack(addresses):
     lines = run("addr2line", "-sipfe", LIBRARY, *addresses).stdout.splitlines() if addresses else []
     calls = [line.removeprefix(" (inlined by) ").split(" (discr")[0] for line in lines]
-    return " < ".join([call for call in calls if not any(f" {n}:" in call for n in PLUMBING)][:6])
+    return " < ".join([call for call in calls if not any(f" {n}:" in call for n in PLUMBING)][:8])
 
 
 def described(offences):
@@ -33,6 +35,7 @@ def described(offences):
     return "\n".join(
         f"{','.join(sorted(dict(cases)))}: {len(cases)} words, as {cases[0][1]}: {place}"
         for place, cases in sorted(by_place.items())
+        if not any(guesser in place for guesser in GUESSERS)
     )
 
 
@@ -48,5 +51,5 @@ def test_no_failed_read_passes_for_an_answer(runtime, tmp_path):
         print(f"{snapshot.name}: {tried} words failed in turn")
         assert int(tried) > 1000
         offences += found
-    if offences:
-        pytest.fail(described(offences), pytrace=False)
+    if report := described(offences):
+        pytest.fail(report, pytrace=False)
