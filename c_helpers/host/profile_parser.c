@@ -35,7 +35,7 @@ static const char *next_token(line_cursor *c) {
 
 static int index_among(const char *word, const char *const *words) {
     for (int i = 0; *word && words[i]; i++)
-        if (strcmp(word, words[i]) == 0)
+        if (*word == *words[i] && strcmp(word, words[i]) == 0)
             return i;
     return -1;
 }
@@ -168,16 +168,15 @@ static void read_constant(line_cursor *c, runtime_profile *described) {
 
 static void read_line(line_cursor *c, runtime_profile *described) {
     const char *keyword = next_token(c);
-    int clause = index_among(keyword, vmg_clause_words);
-    int kind = index_among(keyword, vmg_item_words);
-    if (clause > 0)
-        read_clause(c, described, clause);
-    else if (kind > 0)
+    int kind;
+    if (vmg_same(keyword, "constant")) /* most lines, and each dump reads every profile */
+        read_constant(c, described);
+    else if ((kind = index_among(keyword, vmg_clause_words)) > 0)
+        read_clause(c, described, kind);
+    else if ((kind = index_among(keyword, vmg_item_words)) > 0)
         read_item(c, described, kind);
     else if (vmg_same(keyword, "runtime"))
         read_runtime(c, described);
-    else if (vmg_same(keyword, "constant"))
-        read_constant(c, described);
     else if (*keyword)
         complain(c, "the first word is unknown");
     if (has_more(c))
