@@ -46,6 +46,7 @@ typedef struct variable_cursor {
 
 typedef struct stacks_state {
     variable_cursor variables;
+    variable_cursor operands; /* just past the locals of the frame that was last asked about */
     bool step_was_ordered;
     unsigned next_site;
     struct site_key {

@@ -133,14 +133,16 @@ bool vmg_activation_slot(vmg_session *s, const vmg_frame *frame, unsigned index,
 }
 
 bool vmg_window_operand(vmg_session *s, const vmg_frame *frame, unsigned index, vmg_slot *slot) {
-    variable_cursor c;
-    open_window(s, frame, &c);
-    if (!c.in_window || !c.rows.rows)
-        return false;
-    while (next_local(s, frame, &c, slot))
-        clear(slot);
+    variable_cursor *first = &s->stacks->operands;
+    if (!index || first->frame != frame->address || first->pc != frame->pc) {
+        open_window(s, frame, first);
+        first->in_window &= first->rows.rows != NULL;
+        while (first->in_window && next_local(s, frame, first, slot))
+            clear(slot);
+    }
+    variable_cursor c = *first;
     c.cell += index;
-    return next_cell(s, frame, &c, slot);
+    return c.in_window && next_cell(s, frame, &c, slot);
 }
 
 /* In the newest frame a value may be half written, with its tag and not yet its payload. */

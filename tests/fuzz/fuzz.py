@@ -29,7 +29,7 @@ def fuzz(fuzzer, corpus, seconds, *options, **environment):
     findings.mkdir(exist_ok=True)
     common = [f"-seed={SEED}", f"-max_total_time={seconds}", "-timeout=60", "-verbosity=0"]
     common += ["-print_funcs=0", "-print_final_stats=1", f"-artifact_prefix={findings}/"]
-    common += [f"-runs={os.environ.get('FUZZ_RUNS', -1)}", "-entropic=0"]
+    common += [f"-runs={os.environ.get('FUZZ_RUNS', -1)}", "-entropic=0", "-report_slow_units=2"]
     command = [fuzzer, *common, *options, corpus]
     return subprocess.run(command, env={**os.environ, **environment}).returncode
 
