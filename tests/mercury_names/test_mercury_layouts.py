@@ -200,3 +200,11 @@ def test_older_damage_is_found_while_a_frame_is_half_built(program):
         assert messages(changed(gdb, succip, 0, "vm bt")) == [
             "a saved succip is not a code address"
         ]
+
+
+def test_a_wild_guard_area_is_not_scanned(program):
+    with stopped(program) as gdb:
+        zone, start = "engine.context->det.newest", 1 << 40
+        gdb(*(f"set {zone}->{member} = {start}" for member in ("bottom", "min", "guard")))
+        gdb(f"set {zone}->top = {start + (1 << 28)}", f"set engine.live.sp = {start + (1 << 24)}")
+        assert messages(gdb.json("vm stack det"))[0] == "cannot read a Mercury stack"

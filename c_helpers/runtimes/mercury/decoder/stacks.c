@@ -5,14 +5,18 @@ void mercury_begin_reading(vmg_session *s) {
     mercury_state_of(s)->stacks = vmg_reading(s, "a Mercury stack");
 }
 
-/* An overflow leaves the top of a stack there. An older descriptor does not say where it begins. */
+/* An overflow leaves a frame in its first or last pages. An older descriptor does not say where it
+ * begins. */
 static bool in_guard_area(vmg_session *s, const vmg_segment *segment, vmg_word address) {
     if (!segment->record)
         return false;
+    vmg_word reach = mercury_words(s, MERCURY_LARGEST_FRAME);
+    bool is_near_end = segment->end - address <= reach;
     if (!vmg_constant(s, MERCURY_ZONE_GUARD))
-        return segment->end - address <= mercury_words(s, MERCURY_LARGEST_FRAME);
+        return is_near_end;
     vmg_reader *reader = &mercury_state_of(s)->stacks;
-    return address >= mercury_member(reader, segment->record, MERCURY_ZONE_GUARD);
+    vmg_word guard = mercury_member(reader, segment->record, MERCURY_ZONE_GUARD);
+    return address >= guard && (is_near_end || address - guard <= reach);
 }
 
 vmg_word mercury_stack_word(vmg_session *s, const vmg_segment *segment, vmg_word address) {
