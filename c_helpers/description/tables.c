@@ -54,6 +54,11 @@ static bool open_table(vmg_session *s, table_cursor *cursor) {
     else if (cursor->first && vmg_part(table, VMG_PART_COUNT) &&
              !vmg_part_value(s, table, VMG_PART_COUNT, 0, &cursor->count))
         return vmg_cannot_read(s, cursor->first, "the number of %s", rows_of(table));
+    /* With little memory, a table of engines is opened again for every few rows. */
+    if (next && cursor->count == MAX_ROWS &&
+        (table->kind == VMG_ITEM_ENGINES || table->kind == VMG_ITEM_CONTEXTS))
+        return vmg_problem(s, cursor->first, "the %s of so long a list are left out",
+                           rows_of(table));
     if (cursor->count > MAX_ROWS)
         return vmg_problem(s, cursor->first, "the table of %s claims %llu rows; the limit is %d",
                            rows_of(table), cursor->count, MAX_ROWS);

@@ -66,6 +66,12 @@ def test_rows_of_a_table():
     assert (whole["problems"], whole["checked"]["engines"], cut["checked"]["engines"]) == ([], 1, 0)
 
 
+def test_an_endless_list_of_engines_is_refused_whole():
+    checked = document("endless_engines", 0, "check")
+    assert checked["checked"]["engines"] == 0
+    assert "longer than the limit of 16777216" in checked["problems"][0]["message"]
+
+
 def test_native_frames():
     whole, cut = at_and_past("native_frames", MEGA, "bt", Flag.MIXED, -1)
     assert (whole["problems"], whole["omitted"], cut["omitted"]) == ([], MEGA - 1, MEGA - 1)

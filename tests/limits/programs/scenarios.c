@@ -81,6 +81,15 @@ static void rows(void) {
     DESCRIBE(VMG_ENGINES(VMG_ADDRESS(table)), VMG_ROW_POINTERS(VMG_NUMBER(mock.size)));
 }
 
+/* Each row is followed by the next byte. */
+static void endless_engines(void) {
+    struct pair {
+        char first, second;
+    };
+    DESCRIBE(VMG_ENGINES(VMG_ADDRESS(area)),
+             VMG_NEXT(VMG_ADDRESS_OF(VMG_FIELD(struct pair, second))));
+}
+
 static void engines(void) {
     kept = zeroed(mock.size, 1);
     DESCRIBE(VMG_ENGINES(VMG_ADDRESS(kept)), VMG_ROWS(char, VMG_NUMBER(mock.size)));
@@ -279,6 +288,7 @@ const scenario scenarios[] = {SCENARIO(records),
                               SCENARIO(segments),
                               SCENARIO(rows),
                               SCENARIO(engines),
+                              SCENARIO(endless_engines),
                               SCENARIO(threads),
                               SCENARIO(pinned_register),
                               SCENARIO(recording_threads),
