@@ -2,7 +2,8 @@
 
 import pytest
 from heap.helpers import PROGRAMS, address_of, by_type, checked_while_stepping, found_after
-from lua.harness import IS_5_5, LUA, at_clock
+from lua.harness import IS_5_5, LUA, at_clock, host
+from support import flags
 from support.debugger import Gdb
 
 MARKS = 9
@@ -118,3 +119,9 @@ def test_no_false_alarm_while_it_collects(mode):
         found = checked_while_stepping(gdb, 80, 60)
     assert found["alarms"] == []
     assert any("the collector is at work" in note for note in found["notes"])
+
+
+def test_a_damaged_size_in_the_description_is_refused():
+    with at_clock(host(*flags("lua")), "'os.clock()'") as gdb:
+        assert gdb("set 'descriptor.c'::constants[1] = 0") == ""  # of a value
+        assert "description of Lua is damaged" in gdb("vm heap", timeout=20)
