@@ -121,6 +121,18 @@ def test_an_executable_that_has_moved_or_is_another(tmp_path):
     assert "is not the one that made this core" in messages(report("/bin/true", core, status=1))
 
 
+def test_debug_info_may_be_compressed_but_its_strings_must_end(crashed, extension, tmp_path):
+    library, strings = tmp_path / "extension.so", tmp_path / "strings"
+    run("objcopy", "--compress-debug-sections", extension, library)
+    core = crashed(library=library)
+    assert "extension.c:" in dump(core).stdout
+    run("objcopy", f"--dump-section=.debug_line_str={strings}", extension, library)
+    strings.write_bytes(strings.read_bytes()[:-1] + b"x")
+    run("objcopy", f"--update-section=.debug_line_str={strings}", library)
+    printed = dump(core).stdout
+    assert "read_through" in printed and "extension.c" not in printed
+
+
 def test_what_is_no_core_is_refused(crashed, tmp_path):
     (tmp_path / "empty").touch()
     (tmp_path / "text.gz").write_bytes(gzip.compress(b"text" * 99))
