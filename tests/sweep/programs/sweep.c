@@ -128,7 +128,7 @@ int main(int argc, char **argv) {
             allowed_doubts = LENGTH(DOUBTS);
         }
         /* A snapshot has the census of `heap`, and names that may fall back on general ones. */
-        if (strcmp(saved.requests[i].query, "heap-snapshot"))
+        if (strcmp(saved.requests[i].query, "heap-snapshot") != 0)
             tried += sweep(bridge, &saved.requests[i], i < 4 ? &(word_set){0} : &opening, most);
     }
     printf("%zu\n", tried);
