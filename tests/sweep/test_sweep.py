@@ -1,6 +1,8 @@
 """With any one word unreadable, every query's output is the same as before, or has a problem.
 
 SWEEP is how many of one query's words are tried before the sweep falls back on an even sample.
+SWEEP_HEAPS=1 adds the heap's queries. What it finds needs reading: garbage is not judged, so a hole
+in it rightly passes without a problem, and which words are sampled varies from run to run.
 """
 
 import os
