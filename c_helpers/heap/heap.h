@@ -122,11 +122,13 @@ static inline size_t vmg_end_of_edges(const heap *h, node_id id) {
     return id + 1 < h->count ? h->nodes[id + 1].first_edge : h->edges.count;
 }
 
-/* Whether what nothing reaches is known to be garbage. */
-/* A damaged object may be the one that held what seems to be garbage. */
+static inline bool vmg_has_faults(const heap *h) {
+    return h->faulty_objects || h->roots_have_fault;
+}
+
+/* Whether what nothing reaches is known to be garbage. A damaged object may have held it. */
 static inline bool vmg_knows_garbage(const heap *h) {
-    return !h->is_damaged && !h->faulty_objects && !h->roots_have_fault &&
-           !(h->doubts & ~(unsigned)VMG_HEAP_LACKS_GARBAGE);
+    return !h->is_damaged && !vmg_has_faults(h) && !(h->doubts & ~(unsigned)VMG_HEAP_LACKS_GARBAGE);
 }
 
 /* pages.c: a cache of target memory for walks that span the heap. */

@@ -27,8 +27,8 @@ static node_id find_holder(heap *h, vmg_word address, vmg_object_part *part) {
     node_id id = is_taken ? vmg_node_meant_by(h, address) : NO_NODE;
     if (is_taken && id == NO_NODE)
         id = vmg_node_with_part_at(h, address, part);
-    bool is_doubtful = s->refused || h->is_damaged || h->doubts & VMG_HEAP_LACKS_OBJECTS ||
-                       h->faulty_objects || h->roots_have_fault;
+    bool is_doubtful =
+        s->refused || h->is_damaged || h->doubts & VMG_HEAP_LACKS_OBJECTS || vmg_has_faults(h);
     s->found = *before;
     s->refused = false;
     if (id == NO_NODE && is_doubtful)

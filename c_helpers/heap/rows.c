@@ -66,7 +66,7 @@ void vmg_show_node_value(heap *h, node_id id) {
 
 void vmg_list_completeness(heap *h) {
     vmg_session *s = h->s;
-    bool has_faults = !h->is_checking && (h->faulty_objects || h->roots_have_fault);
+    bool has_faults = !h->is_checking && vmg_has_faults(h);
     bool is_complete =
         !h->is_damaged && !(h->doubts & ~(unsigned)VMG_HEAP_LACKS_ROOTS) && !has_faults;
     if (has_faults)
