@@ -47,7 +47,7 @@ def test_no_failed_read_passes_for_an_answer(runtime, tmp_path):
     linked = (LIBRARY, f"-Wl,-rpath,{LIBRARY.parent}", "-I", ROOT / "c_helpers")
     sweep = compiled(source, *SNAPSHOT_READER, *linked, library=None)
     offences = []
-    for snapshot in specimens.snapshots(runtime, tmp_path):
+    for snapshot in specimens.snapshots(runtime, tmp_path, "SWEEP_HEAPS" in os.environ):
         ran = run(sweep, snapshot, os.environ.get("SWEEP", 1500), timeout=3600)
         *found, tried = ran.stdout.splitlines()
         print(f"{snapshot.name}: {tried} words failed in turn")

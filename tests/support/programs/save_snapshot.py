@@ -95,7 +95,8 @@ def stop_requests():
 
 def save(path):
     packed = []
-    for request in [*requests(), *heap_requests(), *stop_requests()]:
+    of_host = [*heap_requests(), *stop_requests()] if os.environ["WITH_HEAPS"] else []
+    for request in [*requests(), *of_host]:
         with Recording(may_switch=True) as target:
             request = request._replace(thread=target.threads.current)
             packed.append(request.pack())

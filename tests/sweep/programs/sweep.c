@@ -124,8 +124,6 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < saved.request_count && !vmg_after(saved.requests[i].query, "stop-");
          i++) {
         if (!strcmp(saved.requests[i].query, "heap")) {
-            if (!getenv("SWEEP_HEAPS"))
-                break;
             most = most / CENSUS_SHARE + 1;
             allowed_doubts = LENGTH(DOUBTS);
         }
