@@ -212,7 +212,10 @@ def test_a_stripped_program_is_sound_wherever_it_is_interrupted(build):
     consulted = PROGRAMS / "steps_consulted.pl"
     with stopped(stripped_copy(busy), consulted, at=address_of(busy, "here")) as gdb:
         pid = int(gdb("delete", "python print(gdb.selected_inferior().pid)"))
-        for _ in range(int(os.environ.get("STOPS", 80))):
+        least = int(os.environ.get("STOPS", 80))
+        for stop in range(10 * least):
+            if stop >= least and len(running) > 10:
+                break
             gdb.type("continue")
             time.sleep(random.uniform(0.002, 0.006))
             os.kill(pid, signal.SIGINT)

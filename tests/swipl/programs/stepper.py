@@ -1,5 +1,6 @@
 """Run inside GDB: interrupts the program, steps on, and asks whether anything looks damaged."""
 
+import itertools
 import json
 import random
 import subprocess
@@ -7,6 +8,7 @@ import subprocess
 import gdb
 
 chance = random.Random(1)
+turns = itertools.count()
 
 
 def complaints(commands):
@@ -40,11 +42,15 @@ def strike(function, farthest):
     gdb.execute(f"stepi {chance.randint(1, farthest)}", to_string=True)
 
 
-def survey(stops, steps, commands, move=None):
-    """Code repeats, so only the first visit to an instruction is checked."""
+def strike_in_turn(functions, farthest):
+    strike(functions[next(turns) % len(functions)], farthest)
+
+
+def survey(wanted, steps, commands, move=None):
+    """Goes on until `wanted` instructions are checked. Code repeats, so each is checked once."""
     seen, result = set(), {"problems": [], "notes": set()}
     gdb.execute("set suppress-cli-notifications on")
-    for _ in range(stops):
+    while len(seen) < wanted:
         if move:
             gdb.execute(move, to_string=True)
         else:
@@ -59,4 +65,4 @@ def survey(stops, steps, commands, move=None):
                     else:
                         result["problems"].append(f"{gdb.format_address(pc)}: {message}")
             gdb.execute("stepi", to_string=True)
-    print(json.dumps({**result, "notes": sorted(result["notes"]), "checked": len(seen)}))
+    print(json.dumps({**result, "notes": sorted(result["notes"])}))
