@@ -40,6 +40,8 @@ void vmg_write_profile(const runtime_profile *described, FILE *out);
 /* profile_parser.c: null after saying what is wrong, and where, in `mistake`. */
 runtime_profile *vmg_parse_profile(FILE *in, const char *path, vmg_text *mistake);
 runtime_profile *vmg_read_profile(const char *path, vmg_text *mistake);
+/* As far as the first item: enough to tell whether it is about a program. */
+runtime_profile *vmg_read_profile_heading(const char *path, vmg_text *mistake);
 void vmg_free_profile(runtime_profile *described);
 
 /* profile_image.c */

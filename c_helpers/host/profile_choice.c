@@ -132,13 +132,23 @@ static vmg_word unused_address(vmg_program *p, unsigned word_size) {
     return address;
 }
 
+static bound_profile **rival_of(const vmg_program *p, const runtime_profile *described) {
+    FOR_EACH(other, p->profiles)
+        if (strcmp((*other)->described->runtime, described->runtime) == 0)
+            return other;
+    return NULL;
+}
+
+/* Its runtime has a profile that fits, or one that the user named. */
+static bool comes_too_late(const vmg_program *p, const runtime_profile *described) {
+    bound_profile **rival = rival_of(p, described);
+    return rival && (!*(*rival)->fault || !(*rival)->home);
+}
+
 /* One that fits replaces one that does not. The nearest is never tried. */
 static void add_profile(vmg_program *p, bound_profile *bound) {
-    bound_profile **rival = NULL;
-    FOR_EACH(other, p->profiles)
-        if (strcmp((*other)->described->runtime, bound->described->runtime) == 0)
-            rival = other;
-    if (rival && (!*(*rival)->fault || !(*rival)->home)) {
+    bound_profile **rival = rival_of(p, bound->described);
+    if (comes_too_late(p, bound->described)) {
         vmg_free_bound_profile(bound);
         return;
     }
@@ -177,6 +187,21 @@ static int is_profile(const struct dirent *entry) {
     return suffix && strcmp(suffix, ".profile") == 0;
 }
 
+/* Most profiles are about other runtimes, so only their headings are read. */
+static bool bind_if_recognised(vmg_program *p, const char *path, vmg_text *mistake) {
+    bound_profile found = {.described = vmg_read_profile_heading(path, mistake)};
+    if (!found.described)
+        return false;
+    bool is_wanted = !comes_too_late(p, found.described) && recognise(p, &found);
+    vmg_free_profile(found.described);
+    if (!is_wanted)
+        return true;
+    found.described = vmg_read_profile(path, mistake);
+    if (found.described)
+        add_profile(p, xmemdup(&found, sizeof found, sizeof found));
+    return found.described;
+}
+
 void vmg_bind_installed_profiles(vmg_program *p, const char *folder) {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_profile, alphasort);
@@ -184,16 +209,8 @@ void vmg_bind_installed_profiles(vmg_program *p, const char *folder) {
         char message[512];
         vmg_text mistake = VMG_TEXT(message);
         char *path = concat(folder, "/", entries[i]->d_name, NULL);
-        bound_profile *bound = xcalloc(1, sizeof *bound);
-        bound->described = vmg_read_profile(path, &mistake);
-        if (!bound->described) {
+        if (!bind_if_recognised(p, path, &mistake))
             vmg_add_caveat(p, true, "an installed profile is unusable: %s", message);
-            free(bound);
-        } else if (recognise(p, bound)) {
-            add_profile(p, bound);
-        } else {
-            vmg_free_bound_profile(bound);
-        }
         free(path);
         free(entries[i]);
     }

@@ -169,7 +169,7 @@ static void read_constant(line_cursor *c, runtime_profile *described) {
 static void read_line(line_cursor *c, runtime_profile *described) {
     const char *keyword = next_token(c);
     int kind;
-    if (vmg_same(keyword, "constant")) /* most lines, and each dump reads every profile */
+    if (vmg_same(keyword, "constant"))
         read_constant(c, described);
     else if ((kind = index_among(keyword, vmg_clause_words)) > 0)
         read_clause(c, described, kind);
@@ -191,13 +191,14 @@ static void read_first_line(line_cursor *c) {
         complain(c, "this vmglass reads only profiles of format 1");
 }
 
-runtime_profile *vmg_parse_profile(FILE *in, const char *path, vmg_text *mistake) {
+static runtime_profile *parse(FILE *in, const char *path, bool only_heading, vmg_text *mistake) {
     runtime_profile *described = xcalloc(1, sizeof *described);
     char line[LONGEST_LINE];
     line_cursor c = {.complaint = NULL};
     unsigned number = 0;
     described->path = xstrdup(path);
-    while (!c.complaint && (c.at = fgets(line, sizeof line, in))) {
+    while (!c.complaint && !(only_heading && described->items.count) &&
+           (c.at = fgets(line, sizeof line, in))) {
         if (!number++)
             read_first_line(&c);
         else if (!strchr(line, '\n'))
@@ -206,7 +207,7 @@ runtime_profile *vmg_parse_profile(FILE *in, const char *path, vmg_text *mistake
             read_line(&c, described);
     }
     FOR_EACH(each, described->items)
-        if (!c.complaint && each->fixed.kind == VMG_ITEM_CONSTANTS &&
+        if (!c.complaint && !only_heading && each->fixed.kind == VMG_ITEM_CONSTANTS &&
             (size_t)each->fixed.place.offset != described->constants.count)
             c.complaint = "some constants are missing";
     if (!c.complaint && (!*described->runtime || !described->items.count))
@@ -218,7 +219,11 @@ runtime_profile *vmg_parse_profile(FILE *in, const char *path, vmg_text *mistake
     return NULL;
 }
 
-runtime_profile *vmg_read_profile(const char *path, vmg_text *mistake) {
+runtime_profile *vmg_parse_profile(FILE *in, const char *path, vmg_text *mistake) {
+    return parse(in, path, false, mistake);
+}
+
+static runtime_profile *read_file(const char *path, bool only_heading, vmg_text *mistake) {
     struct stat status;
     int fd = vmg_open_regular(path, &status);
     FILE *in = fd < 0 ? NULL : fdopen(fd, "r");
@@ -226,9 +231,17 @@ runtime_profile *vmg_read_profile(const char *path, vmg_text *mistake) {
         vmg_print(mistake, "%s: %s", path, strerror(errno));
         return NULL;
     }
-    runtime_profile *described = vmg_parse_profile(in, path, mistake);
+    runtime_profile *described = parse(in, path, only_heading, mistake);
     fclose(in);
     return described;
+}
+
+runtime_profile *vmg_read_profile(const char *path, vmg_text *mistake) {
+    return read_file(path, false, mistake);
+}
+
+runtime_profile *vmg_read_profile_heading(const char *path, vmg_text *mistake) {
+    return read_file(path, true, mistake);
 }
 
 void vmg_free_profile(runtime_profile *described) {
