@@ -121,16 +121,21 @@ bool vmg_has_sections(const binary *file) {
     return !file->is_partial && elf_nextscn(file->elf, NULL);
 }
 
-bool vmg_find_section(const binary *file, const char *name, GElf_Shdr *section) {
+const char *vmg_next_section(const binary *file, Elf_Scn **at, GElf_Shdr *section) {
     size_t names;
-    if (!vmg_has_sections(file) || elf_getshdrstrndx(file->elf, &names) != 0)
-        return false;
-    for (Elf_Scn *next = NULL; (next = elf_nextscn(file->elf, next));) {
-        const char *own =
-            gelf_getshdr(next, section) ? elf_strptr(file->elf, names, section->sh_name) : NULL;
-        if (own && strcmp(own, name) == 0)
+    if (!vmg_has_sections(file) || elf_getshdrstrndx(file->elf, &names) != 0 ||
+        !(*at = elf_nextscn(file->elf, *at)))
+        return NULL;
+    const char *name =
+        gelf_getshdr(*at, section) ? elf_strptr(file->elf, names, section->sh_name) : NULL;
+    return name ? name : "";
+}
+
+bool vmg_find_section(const binary *file, const char *name, GElf_Shdr *section) {
+    Elf_Scn *at = NULL;
+    for (const char *own; (own = vmg_next_section(file, &at, section));)
+        if (*own && strcmp(own, name) == 0)
             return true;
-    }
     return false;
 }
 

@@ -58,6 +58,7 @@ typedef struct binary {
     bool debug_was_sought;
     struct Dwarf *dwarf;
     bool dwarf_was_sought;
+    bool dwarf_is_unusable;
     ARRAY_OF(line_row) rows; /* by address */
     bool rows_were_read;
     unsigned references;
@@ -75,6 +76,8 @@ binary *vmg_open_binary(const char *path);
 /* Takes over `image`, which is from malloc. */
 binary *vmg_binary_of_image(char *image, size_t size);
 void vmg_close_binary(binary *file);
+/* Moves `at`, which starts as null, and gives the section's name; null after the last. */
+const char *vmg_next_section(const binary *file, Elf_Scn **at, GElf_Shdr *section);
 bool vmg_find_section(const binary *file, const char *name, GElf_Shdr *section);
 bool vmg_has_sections(const binary *file);
 const GElf_Phdr *vmg_find_segment(const binary *file, unsigned type);

@@ -27,14 +27,13 @@ static void add_rows(binary *file, Dwarf_Die *unit) {
     }
 }
 
-static const binary *with_rows(const vmg_program *p, const loaded_module *module) {
+static const binary *with_rows(vmg_program *p, const loaded_module *module) {
     Dwarf_Die unit;
     binary *file = module->file;
-    /* This opens its debug info. */
-    vmg_find_unit(file, 0, &unit);
-    if (!file->dwarf && module->is_executable && vmg_debug_file(file, p->root))
-        vmg_find_unit(file = file->debug, 0, &unit);
-    if (file->rows_were_read || !file->dwarf)
+    bool is_open = vmg_open_debug_info(p, module, file);
+    if (!is_open && module->is_executable && vmg_debug_file(file, p->root))
+        is_open = vmg_open_debug_info(p, module, file = file->debug);
+    if (file->rows_were_read || !is_open)
         return file;
     file->rows_were_read = true;
     for (Dwarf_CU *next = NULL;
@@ -59,7 +58,7 @@ static size_t first_from(const binary *file, vmg_word address) {
 }
 
 /* An ordinal is a module's index above the number of one of its rows, counted from 1. */
-bool vmg_line_row_after(const vmg_program *p, const vmg_question *question, vmg_answer *answer) {
+bool vmg_line_row_after(vmg_program *p, const vmg_question *question, vmg_answer *answer) {
     const char *typed = question->text;
     const loaded_module *only = *typed ? NULL : vmg_module_holding(p, question->b);
     for (size_t m = question->a >> 32; m < p->modules.count; m++) {

@@ -171,9 +171,9 @@ typedef struct source_path {
     bool is_guess;
 } source_path;
 /* Where the code at `pc` was compiled, or null. */
-VMG_API const char *vmg_build_folder(const vmg_program *p, vmg_word pc);
+VMG_API const char *vmg_build_folder(vmg_program *p, vmg_word pc);
 /* `pc` is code that was compiled from it, or 0. */
-source_path vmg_locate_source(const vmg_program *p, const char *name, vmg_word pc);
+source_path vmg_locate_source(vmg_program *p, const char *name, vmg_word pc);
 bool vmg_source_is_newer(const vmg_program *p, const source_path *source, struct timespec written,
                          vmg_word pc);
 
@@ -193,7 +193,7 @@ VMG_API void vmg_source_text(vmg_program *p, const char *name, vmg_word pc, sour
 VMG_API void vmg_forget_sources(vmg_program *p);
 
 /* line_rows.c */
-bool vmg_line_row_after(const vmg_program *p, const vmg_question *question, vmg_answer *answer);
+bool vmg_line_row_after(vmg_program *p, const vmg_question *question, vmg_answer *answer);
 
 /* lookups.c */
 /* The first that has it: `preferred` and the executable, if that is not null; else any module. */

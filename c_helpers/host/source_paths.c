@@ -19,15 +19,16 @@ static source_path existing(const char *root, const char *name) {
     return (source_path){xstrdup(name), 0, *name != '/'};
 }
 
-const char *vmg_build_folder(const vmg_program *p, vmg_word pc) {
+const char *vmg_build_folder(vmg_program *p, vmg_word pc) {
     const loaded_module *module = module_of_code(p, pc);
     Dwarf_Die unit;
-    return module && vmg_find_unit(module->file, pc - module->bias, &unit) ? vmg_unit_folder(&unit)
-                                                                           : NULL;
+    if (!module || !vmg_open_debug_info(p, module, module->file))
+        return NULL;
+    return vmg_find_unit(module->file, pc - module->bias, &unit) ? vmg_unit_folder(&unit) : NULL;
 }
 
 /* Its path is null if the folder that the code was compiled in is unknown, or is not here. */
-static source_path beside_build(const vmg_program *p, const char *name, vmg_word pc) {
+static source_path beside_build(vmg_program *p, const char *name, vmg_word pc) {
     const char *folder = vmg_build_folder(p, pc);
     if (!folder)
         return (source_path){NULL, 0, false};
@@ -38,7 +39,7 @@ static source_path beside_build(const vmg_program *p, const char *name, vmg_word
     return found;
 }
 
-source_path vmg_locate_source(const vmg_program *p, const char *name, vmg_word pc) {
+source_path vmg_locate_source(vmg_program *p, const char *name, vmg_word pc) {
     if (*name == '/')
         return existing(p->root, name);
     source_path found = beside_build(p, name, pc);

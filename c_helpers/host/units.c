@@ -3,38 +3,37 @@
 #include <dwarf.h>
 
 /* Debian 12's libdw reads on past a table of strings that does not end. */
-static bool strings_end(Elf *elf) {
-    size_t names = 0;
+static bool strings_end(const binary *file) {
+    Elf_Scn *at = NULL;
     GElf_Shdr section;
-    elf_getshdrstrndx(elf, &names);
-    for (Elf_Scn *each = NULL; (each = elf_nextscn(elf, each));) {
-        const char *name =
-            gelf_getshdr(each, &section) ? elf_strptr(elf, names, section.sh_name) : NULL;
-        bool is_table = name && (strstr(name, "debug_line_str") || strstr(name, "debug_str")) &&
+    for (const char *name; (name = vmg_next_section(file, &at, &section));) {
+        bool is_table = (strstr(name, "debug_line_str") || strstr(name, "debug_str")) &&
                         !strstr(name, "_offsets");
-        Elf_Data *bytes = is_table ? elf_getdata(each, NULL) : NULL;
+        Elf_Data *bytes = is_table ? elf_getdata(at, NULL) : NULL;
         if (bytes && bytes->d_buf && bytes->d_size && ((char *)bytes->d_buf)[bytes->d_size - 1])
             return false;
     }
     return true;
 }
 
-/* Opening it decompresses its sections, so they are checked afterwards. */
-static Dwarf *open_dwarf(Elf *elf) {
-    Dwarf *dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
-    if (!dwarf || strings_end(elf))
-        return dwarf;
-    dwarf_end(dwarf);
-    return NULL;
+bool vmg_open_debug_info(vmg_program *p, const loaded_module *module, binary *file) {
+    GElf_Shdr section;
+    if (!file->dwarf_was_sought && vmg_find_section(file, ".debug_info", &section)) {
+        /* Opening it decompresses its sections, so they are checked afterwards. */
+        file->dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+        file->dwarf_is_unusable = !file->dwarf || !strings_end(file);
+    }
+    file->dwarf_was_sought = true;
+    if (file->dwarf_is_unusable)
+        vmg_add_caveat(p, true,
+                       "the debug info of %s is damaged, or of an unknown form, and is left out",
+                       module->path);
+    return file->dwarf && !file->dwarf_is_unusable;
 }
 
-bool vmg_find_unit(binary *file, vmg_word address, Dwarf_Die *unit) {
-    GElf_Shdr section;
-    if (!file->dwarf_was_sought && vmg_find_section(file, ".debug_info", &section))
-        file->dwarf = open_dwarf(file->elf);
-    file->dwarf_was_sought = true;
-    if (!file->dwarf || dwarf_addrdie(file->dwarf, address, unit))
-        return file->dwarf != NULL;
+bool vmg_find_unit(const binary *file, vmg_word address, Dwarf_Die *unit) {
+    if (dwarf_addrdie(file->dwarf, address, unit))
+        return true;
     /* clang writes no index of addresses. */
     for (Dwarf_CU *next = NULL;
          dwarf_get_units(file->dwarf, next, &next, NULL, NULL, unit, NULL) == 0;)

@@ -8,7 +8,7 @@ import struct
 from pathlib import Path
 
 import pytest
-from support import run
+from support import BUILD, run
 from support.cores import crash_core, dump, engines, names, report
 from support.debugger import Gdb
 from support.examples import compiled, messages
@@ -131,6 +131,23 @@ def test_debug_info_may_be_compressed_but_its_strings_must_end(crashed, extensio
     run("objcopy", f"--update-section=.debug_line_str={strings}", library)
     printed = dump(core).stdout
     assert "read_through" in printed and "extension.c" not in printed
+    assert f"Note: the debug info of {library} is damaged" in printed
+
+
+def test_a_damaged_profile_is_named_and_harms_no_other_runtime(crashed, tmp_path):
+    launcher, profiles = tmp_path / "bin/vmglass", tmp_path / "lib/vmglass/profiles"
+    shutil.copytree(BUILD / "bin", launcher.parent)
+    shutil.copytree(BUILD / "lib/vmglass/profiles", profiles)
+    core = crashed()
+
+    def with_half_of(name):
+        os.truncate(profiles / name, (profiles / name).stat().st_size // 2)
+        return run(launcher, "dump", core, check=False).stdout
+
+    assert with_half_of("lua-5.4.profile") == dump(core).stdout
+    printed = with_half_of("cpython-3.11.profile")
+    assert f"unusable: {profiles}/cpython-3.11.profile, line " in printed
+    assert "crashing.py:" not in printed
 
 
 def test_what_is_no_core_is_refused(crashed, tmp_path):

@@ -147,7 +147,8 @@ static c_site *describe(c_names *names, vmg_word address) {
         site->outer.function[strcspn(site->outer.function, ".")] = '\0';
     binary *file = file_with_debug_info(names, module);
     Dwarf_Die unit;
-    if (file && vmg_find_unit(file, address, &unit))
+    if (file && vmg_open_debug_info(names->program, module, file) &&
+        vmg_find_unit(file, address, &unit))
         read_debug_info(site, &unit, address);
     return site;
 }
