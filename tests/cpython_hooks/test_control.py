@@ -39,6 +39,27 @@ def test_a_pending_breakpoint_with_a_condition(gdb):
         assert "exited normally" in gdb("continue")
 
 
+@pytest.mark.parametrize("what", ["factorial", "-event call factorial"])
+def test_a_pending_breakpoint_is_given_its_condition_later(gdb, what):
+    gdb(f"vm break {what}", f"condition 1 {when('n', 2).removeprefix('if ')}")
+    gdb("vm break main", "condition 2 1", "disable 2")
+    assert "Error" not in gdb("starti")
+    assert re.findall(r"(?m)^\d +breakpoint +keep (.)", gdb("info breakpoints")) == ["y", "n"]
+    for command in ("continue", "run"):
+        assert stop(gdb, command) == "call factorial 2"
+
+
+def test_a_pending_breakpoint_is_gdbs_own(gdb):
+    """As the first release's were, so that scripts and front ends see its hits."""
+    gdb("python seen = []; gdb.events.stop.connect(lambda e: seen.extend(e.breakpoints))")
+    assert stop(gdb, "vm break factorial", "enable count 2 1", "run") == "call factorial 5"
+    assert stop(gdb, "continue") == "call factorial 4"
+    assert gdb("python print([(each.number, each.hit_count) for each in seen])") == (
+        "[(1, 2), (1, 2)]\n"
+    )
+    assert "(hit 2 times)" in gdb("vm break") and "exited normally" in gdb("continue")
+
+
 def test_gdb_manages_the_breakpoints(gdb):
     assert stop(gdb, "vm break main", "run") == "call main"
     gdb("vm break factorial", "vm break Shop.price", "ignore 2 2")

@@ -115,6 +115,19 @@ else:
             counts = hit_counts(gdb, ["vm break marked"], f"run {FLAGS} execs.py")
             assert counts == {"vm break marked": 3}
 
+    def test_a_condition_given_while_hooks_might_still_come():
+        with Gdb(PYTHON, cwd=PROGRAMS) as gdb:
+            gdb("set exec-wrapper env LD_PRELOAD=libm.so.6", "vm break price", "condition 1 0")
+            gdb('vm break Cart.add if $_strlen("yes")')
+            printed = gdb(f"run {FLAGS} rounds.py trace")
+            assert "Error" not in printed and procedures(gdb)[0] == "add"
+            gdb("condition 1 1", "disable 2", "continue")
+            assert procedures(gdb)[0] == "price"
+            assert "exited normally" in gdb("condition 1 0", "continue")
+            assert re.search(r"(?m)^1 +breakpoint +keep y", gdb("info breakpoints"))
+            gdb("condition 1 1", "run")
+            assert procedures(gdb)[0] == "price"
+
     def test_gdb_manages_them(gdb):
         gdb("delete", 'vm break factorial if $_streq($vm_value("n"), "2")')
         assert "n = 2" in gdb("continue")

@@ -7,7 +7,7 @@ from typing import NamedTuple, Optional
 import gdb
 
 from .. import Error
-from ..control import goals, hits, plan, recorder, running
+from ..control import goals, hits, pending, plan, recorder, running
 from ..control.goals import Goal, Kind
 from ..control.recorder import Recorder, wishes
 from ..session import native, queries, terminal
@@ -40,6 +40,14 @@ class Break(NamedTuple):
         word = "Temporary breakpoint" if self.point.temporary else "Breakpoint"
         return f"{word} {self.point.number}"
 
+    @property
+    def is_hooked(self) -> bool:
+        return self.slot is not None and (self.goal is None or self.goal.is_left_to_hooks)
+
+    @property
+    def hit_count(self) -> int:
+        return self.goal.hits if self.goal and not self.is_hooked else self.point.hit_count
+
 
 _breaks: dict[int, Break] = {}
 
@@ -60,7 +68,6 @@ def location(address: int, symbol: Optional[str]) -> str:
 
 
 def plant(where: str, wish: Wish) -> gdb.Breakpoint:
-    """GDB disables a pending breakpoint that is given its condition after it is made."""
     verb = "tbreak" if wish.is_temporary else "break"
     condition = f" if {wish.condition}" if wish.condition else ""
     gdb.execute(f"with breakpoint pending on -- {verb} {where}{condition}", to_string=True)
@@ -94,8 +101,8 @@ def on_label(label: Document, wish: Wish) -> Break:
     return Break(point, whose + (label["name"] or wish.name) + detail)
 
 
-def with_handle(goal: Goal, wish: Wish) -> Break:
-    goal.handle = goals.make_handle(wish.command, wish.is_temporary)
+def with_handle(goal: Goal, handle: gdb.Breakpoint, wish: Wish) -> Break:
+    goal.handle = handle
     plan.adopt(goal)
     try:
         goal.handle.condition = wish.condition or None
@@ -117,7 +124,7 @@ def on_goal(goal: Goal, wish: Wish) -> Break:
             if PLAIN_SYMBOL.fullmatch(label["symbol"] or ""):
                 plan.abandon(goal)
                 return Break(plant_at(places[0], label["symbol"], wish), goal.description)
-    return with_handle(goal, wish)
+    return with_handle(goal, goals.make_handle(wish.command, wish.is_temporary), wish)
 
 
 def write_slot(hooks: Recorder, slot: int, kinds: int, call: int, name: str) -> None:
@@ -136,6 +143,17 @@ def take_slot(name: str, kinds: int, call: int) -> int:
     return free[0]
 
 
+def plant_in_hooks(slot: int, address: int, wish: Wish) -> gdb.Breakpoint:
+    try:
+        point = plant_at(address, f"vmg_stop_{slot}", wish)
+    except gdb.error:
+        free_slot(slot)
+        raise
+    point.silent = not terminal.has_front_end()
+    pending.keep(point)
+    return point
+
+
 def on_events(wish: Wish, events: str, call: int) -> Break:
     name = wish.name
     kinds = recorder.quietly("recorder", text=events)["kinds"] or recordings.CALL_EVENTS
@@ -145,12 +163,7 @@ def on_events(wish: Wish, events: str, call: int) -> Break:
     if hooks and call and call <= (recorder.call_number() or 0) - bool(events):
         terminal.line(f"Call {call} is past; this will stop in the next run.")
     slot = take_slot(name, kinds, call)
-    try:
-        point = plant_at(hooks.stop_function(slot) if hooks else 0, f"vmg_stop_{slot}", wish)
-    except gdb.error:
-        free_slot(slot)
-        raise
-    point.silent = not terminal.has_front_end()
+    point = plant_in_hooks(slot, hooks.stop_function(slot) if hooks else 0, wish)
     words = (events or "call", f"of {name}" if name else "", f"number {call}" if call else "")
     return Break(point, " ".join(filter(None, words)), slot)
 
@@ -160,8 +173,11 @@ def on_calls_to_come(wish: Wish) -> Break:
     goal = Goal(Kind.PROCEDURE, wish.name)
     goal.slot = take_slot(wish.name, recordings.CALL_EVENTS, 0)
     goal.become(True, "the run will load its runtime, or that runtime's hooks")
+    # GDB does not let Python see the condition that a pending breakpoint was made with.
+    point = plant_in_hooks(goal.slot, 0, wish._replace(condition=""))
     try:
-        return with_handle(goal, wish)._replace(description=f"call of {wish.name}", slot=goal.slot)
+        made = with_handle(goal, point, wish)
+        return made._replace(description=f"call of {wish.name}", slot=goal.slot)
     except gdb.error:
         free_slot(goal.slot)
         raise
@@ -231,11 +247,11 @@ def choose(wish: Wish, arguments: Arguments) -> Break:
 
 def list_breaks() -> None:
     for _, entry in sorted(_breaks.items()):
-        goal = entry.goal
+        goal, count = entry.goal, entry.hit_count
         text = entry.description
         if goal:
             text = "pending: " * goal.is_pending + goal.description
-            text += f" (hit {goal.hits} time{'s' * (goal.hits > 1)})" * bool(goal.hits)
+            text += f" (hit {count} time{'s' * (count > 1)})" * bool(count)
         terminal.line(printable(f"{entry.title}: {text}"))
     if not _breaks:
         terminal.line("No `vm break` breakpoints.")
@@ -306,10 +322,9 @@ def on_stop(event: object) -> None:
 def on_exit(_event: object) -> None:
     """Hooks match names only as calls happen, so a wrong one shows no sooner than this."""
     for entry in _breaks.values():
-        point, goal = entry.point, entry.goal
-        is_hooked = entry.slot is not None and (goal is None or goal.is_left_to_hooks)
-        if is_hooked and point.is_valid() and point.enabled and not point.condition:
-            if not (goal.hits if goal else point.hit_count):
+        point = entry.point
+        if entry.is_hooked and point.is_valid() and point.enabled and not point.condition:
+            if not entry.hit_count:
                 terminal.line(printable(f"{entry.title} saw no {entry.description}."))
 
 

@@ -1,7 +1,8 @@
 """Breakpoints that have no one address in machine code.
 
 The user has a GDB catchpoint that never fires, as a handle for `condition`, `ignore`, `commands`
-and the rest. Hidden traps find each hit, which is judged here as GDB would judge it."""
+and the rest. Hidden traps find each hit, which is judged here as GDB would judge it. Where hooks
+may yet be loaded, the handle is instead a pending breakpoint on them, which stops if they are."""
 
 import itertools
 import re
@@ -13,6 +14,7 @@ import gdb
 from ..session import terminal
 from ..session.state import state
 from ..wire.text import printable
+from . import pending
 
 UNSAFE_IN_A_PATTERN = re.compile(r"[^\w :/<>#@=-]", re.A)
 
@@ -51,7 +53,7 @@ class Goal:
 
     @property
     def is_wanted(self) -> bool:
-        return self.handle is None or (self.handle.is_valid() and self.handle.enabled)
+        return self.handle is None or pending.is_enabled(self.handle)
 
     @property
     def title(self) -> str:

@@ -116,13 +116,13 @@ class Plan:
         was_pending = goal.is_pending
         self.refused.discard(goal.id)
         try:
-            if (place := place_in_hooks(goal)) is None:
-                self.set(goal)
-            else:
+            goal.is_left_to_hooks = goal.slot is not None and hooks_report_calls()
+            if goal.is_left_to_hooks:
                 self.drop(goal)
-                self.known[goal.id], self.places[goal.id] = goal, {place}
+                self.known[goal.id] = goal
                 goal.become(False, f"call of {goal.name}")
-                goal.text = ""
+            else:
+                self.set(goal)
         except (Error, gdb.error) as refusal:
             self.refused.add(goal.id)
             goal.become(True, errors.describe(refusal).rstrip("."))
@@ -139,7 +139,7 @@ class Plan:
         return [goal for goal in there if self.is_confirmed(goal, address)]
 
     def is_confirmed(self, goal: Goal, address: int) -> bool:
-        if goal.is_left_to_hooks or not self.confirms >> goal.kind & 1:
+        if not self.confirms >> goal.kind & 1:
             return True
         found = self.ask("stop-confirm", real=goal.id, limit=address)
         goal.tell()
@@ -245,14 +245,8 @@ def run_until(kind: Kind, frame: int) -> Optional[str]:
     return goal.text if goal.hits else None
 
 
-def place_in_hooks(goal: Goal) -> Optional[int]:
-    """Where the hooks will stop for it, if it was set before they were known to be there."""
-    hooks = recorder.find() if goal.slot is not None else None
-    goal.is_left_to_hooks = bool(hooks and recorder.emitted_kinds() & CALL_EVENTS)
-    if not goal.is_left_to_hooks:
-        return None
-    with native.in_c():
-        return int(gdb.parse_and_eval(f"&'vmg_stop_{goal.slot}'"))
+def hooks_report_calls() -> bool:
+    return bool(recorder.find() and recorder.emitted_kinds() & CALL_EVENTS)
 
 
 def prepare(has_new_code: bool) -> None:
