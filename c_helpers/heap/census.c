@@ -2,9 +2,8 @@
 #include "heap/heap.h"
 
 static bool counts_as_faulty(const heap *h, node_id id) {
-    const node *object = &h->nodes[id];
-    bool is_live = h->parents[id] != UNREACHED && !(object->marks & IS_REACHED_BY_GUESS);
-    return object->marks & HAS_FAULT && (is_live || !(object->flags & VMG_OBJECT_MAY_DANGLE));
+    unsigned marks = h->nodes[id].marks;
+    return marks & IS_BROKEN || (marks & HAS_FAULT && vmg_is_judged(h, id));
 }
 
 bool vmg_take_census(heap *h, bool with_graph) {
@@ -28,7 +27,7 @@ bool vmg_take_census(heap *h, bool with_graph) {
     if (!vmg_halted(s))
         vmg_doubt_garbage(h);
     h->is_damaged = damage != s->found.problems_seen + s->found.failed_reads;
-    for (node_id id = 0; id < h->count && !vmg_halted(s); id++) {
+    for (node_id id = 0; h->has_marked_fault && id < h->count && !vmg_halted(s); id++) {
         if (counts_as_faulty(h, id))
             h->faulty_objects++;
         else if (h->nodes[id].marks & HAS_FAULT)

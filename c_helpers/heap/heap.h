@@ -26,7 +26,8 @@ enum {
     PATH_IS_WANTED = 4,
     GUESSES_ARE_RIGHT = 8,
     HAS_GUESS = 16,
-    IS_GARBAGE_BY_GUESS = 32
+    IS_GARBAGE_BY_GUESS = 32,
+    IS_BROKEN = 64 /* its fault is its own, and it should have stayed whole */
 };
 
 typedef struct node {
@@ -81,6 +82,7 @@ struct heap {
     unsigned doubts;
     bool is_damaged;
     bool roots_have_fault;
+    bool has_marked_fault;
     vmg_word faulty_objects;
     unsigned steps;
     const char *work;
@@ -120,6 +122,13 @@ static inline bool vmg_is_in_census(const node *object) {
 
 static inline size_t vmg_end_of_edges(const heap *h, node_id id) {
     return id + 1 < h->count ? h->nodes[id + 1].first_edge : h->edges.count;
+}
+
+/* Whether its references must be sound, once the parents are found. */
+static inline bool vmg_is_judged(const heap *h, node_id id) {
+    const node *object = &h->nodes[id];
+    bool is_live = h->parents[id] != UNREACHED && !(object->marks & IS_REACHED_BY_GUESS);
+    return is_live || !(object->flags & VMG_OBJECT_MAY_DANGLE);
 }
 
 static inline bool vmg_has_faults(const heap *h) {

@@ -12,6 +12,8 @@ static bool has_room(const vmg_session *s) {
 
 static bool is_faulty(heap *h, const reference *r, void *context) {
     fault_list *faults = context;
+    if (h->holder != FROM_ROOT && !r->is_of_object && !vmg_is_judged(h, h->holder))
+        return false;
     bool fits = faults->found.count + h->s->found.problem_count < MAX_PROBLEMS;
     faults->beyond += *r->fault && !fits;
     return *r->fault && fits;

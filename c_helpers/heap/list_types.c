@@ -9,6 +9,7 @@ typedef struct type_count {
     vmg_word bytes;
     vmg_word garbage_count;
     vmg_word garbage_bytes;
+    vmg_word guessed_garbage_count;
 } type_count;
 
 static int by_name(const void *a, const void *b) {
@@ -26,6 +27,7 @@ static void add_counts(type_count *sum, const type_count *part) {
     sum->bytes += part->bytes;
     sum->garbage_count += part->garbage_count;
     sum->garbage_bytes += part->garbage_bytes;
+    sum->guessed_garbage_count += part->guessed_garbage_count;
 }
 
 /* Returns how many rows there are, once those with the same name are one. */
@@ -33,10 +35,16 @@ static size_t count_by_type(const heap *h, type_count *rows, type_count *total) 
     size_t kept = 0;
     for (node_id id = 0; id < h->count; id++) {
         const node *object = &h->nodes[id];
-        vmg_word is_dead = h->parents[id] == UNREACHED;
-        if (vmg_is_in_census(object))
-            add_counts(&rows[object->type],
-                       &(type_count){NULL, 1, object->bytes, is_dead, is_dead * object->bytes});
+        if (!vmg_is_in_census(object))
+            continue;
+        type_count *row = &rows[object->type];
+        row->count++;
+        row->bytes += object->bytes;
+        if (h->parents[id] != UNREACHED)
+            continue;
+        row->garbage_count++;
+        row->garbage_bytes += object->bytes;
+        row->guessed_garbage_count += (object->marks & IS_GARBAGE_BY_GUESS) != 0;
     }
     for (size_t i = 0; i < h->types.count; i++)
         rows[i].name = h->types.items[i]->name;
@@ -74,9 +82,7 @@ static void list_type(vmg_session *s, const type_count *row, const type_count *t
 
 static void list_total(heap *h, const type_count *total) {
     vmg_session *s = h->s;
-    vmg_word guessed = 0;
-    for (node_id id = 0; id < h->count; id++)
-        guessed += h->nodes[id].marks & IS_GARBAGE_BY_GUESS && vmg_is_in_census(&h->nodes[id]);
+    vmg_word guessed = total->guessed_garbage_count;
     if (vmg_json(s)) {
         vmg_json_string(s, "runtime", s->described->record->name);
         json_counts(s, total);

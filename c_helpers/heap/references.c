@@ -6,6 +6,7 @@
 enum { UNJUDGED = VMG_REFERENCE_IS_WEAK | VMG_REFERENCE_IS_GUESS };
 
 static void mark_fault(heap *h) {
+    h->has_marked_fault = true;
     if (h->holder == FROM_ROOT)
         h->roots_have_fault = true;
     else if (h->holder != NO_NODE)
@@ -159,10 +160,13 @@ void vmg_heap_suspect(vmg_session *s, const char *format, ...) {
 }
 
 void vmg_heap_fault(vmg_session *s, const char *format, ...) {
-    if (!note_fault(s->heap))
+    heap *h = s->heap;
+    if (h->holder < h->count && h->nodes[h->holder].flags & VMG_OBJECT_STAYS_WHOLE)
+        h->nodes[h->holder].marks |= IS_BROKEN;
+    if (!note_fault(h))
         return;
-    APPEND_ARGUMENTS(s->heap->suspicion);
-    offer(s->heap, 0, NO_NODE, 0, true);
+    APPEND_ARGUMENTS(h->suspicion);
+    offer(h, 0, NO_NODE, 0, true);
 }
 
 void vmg_heap_doubt(vmg_session *s, unsigned doubts, const char *format, ...) {

@@ -25,7 +25,9 @@ enum {
     /* If no root leads to it, its references are not judged: a sweep may have freed them. */
     VMG_OBJECT_MAY_DANGLE = 8,
     VMG_OBJECT_IS_COUNTED = 16, /* `references` is its reference count */
-    VMG_OBJECT_OWN_FLAG = 64    /* this bit and the next are the decoder's own */
+    /* With MAY_DANGLE: it is intact until it is freed, so vmg_heap_fault() still counts. */
+    VMG_OBJECT_STAYS_WHOLE = 32,
+    VMG_OBJECT_OWN_FLAG = 64 /* this bit and the next are the decoder's own */
 };
 
 typedef struct vmg_object {

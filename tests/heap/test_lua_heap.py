@@ -76,6 +76,19 @@ def test_seeded_faults(gdb):
     assert found_after(gdb) == ""
 
 
+def test_garbage_must_be_whole_since_it_will_be_freed():
+    script = "collectgarbage('stop') weak = setmetatable({{x = 1}}, {__mode = 'v'}) os.clock()"
+    with at_clock(LUA, f'-e "{script}"') as gdb:
+        dead = address_of(gdb, "weak[1]")
+        nodes = ("long", dead + 24, 8)
+        said = found_after(gdb, nodes)
+        assert said.startswith(f"the table at {dead:#x} has a part at 0x10 that cannot be read")
+        assert "has a header of no known kind" in found_after(gdb, ("char", dead + 8, 0x3F))
+        metatable = ("long", dead + (32 if IS_5_5 else 40), 4096)  # which a sweep may have freed
+        assert found_after(gdb, metatable) == ""
+        assert found_after(gdb, metatable, nodes) == said
+
+
 def test_what_a_damaged_object_held_is_not_called_garbage(gdb):
     point, cell = address_of(gdb, "cache.by_name.k7"), first_cell(gdb, "cache.by_name.k7")
     gdb(f"set *(long *){cell} = 4096")

@@ -7,6 +7,7 @@ enum { PROPAGATING, ENTERING_ATOMIC, ATOMIC, FIRST_SWEEP, LAST_SWEEP = 6, GENERA
 
 typedef struct collector {
     vmg_word accounted; /* by Lua */
+    vmg_word newest;
     vmg_word found;
     unsigned dead_white; /* 0 unless it is sweeping */
     unsigned black_flag; /* IS_SCANNED or IS_OLD, while it rests with its invariant whole */
@@ -28,7 +29,7 @@ static collector read_collector(vmg_reader *r, vmg_word shared) {
                  (by_generation && (is_sweeping || (phase == PROPAGATING && forgets_ages)));
     collector found = {vmg_get_word(r, accounts) +
                            (vmg_word)(vmg_constant(s, LUA_NEW_MINOR) ? -debt : debt),
-                       0, 0, 0};
+                       0, 0, 0, 0};
     if (is_sweeping && !works)
         found.dead_white = WHITE_BITS & ~(unsigned)LUA_NUMBER(r, shared, universe, white);
     if (phase == PROPAGATING && !works)
@@ -75,7 +76,7 @@ static void classify(vmg_reader *r, vmg_object *object) {
 }
 
 /* The newest is on its list before its fields are set, so a wild size is not damage: an object
- * that cannot be measured has no bytes, which is a fault if it is reached. */
+ * that cannot be measured has no bytes, which is a fault unless it is that one, and unreached. */
 static bool add_object(vmg_session *s, collector *c, vmg_word address) {
     vmg_reader r = vmg_probing(s);
     vmg_word marks = LUA_NUMBER(&r, address, string, marks);
@@ -83,6 +84,7 @@ static bool add_object(vmg_session *s, collector *c, vmg_word address) {
     vmg_object object = {address, kind == LUA_LONG_STRING ? LUA_STRING : kind,
                          .header = kind == LUA_THREAD ? vmg_word_size(s) : 0,
                          .flags = VMG_OBJECT_MAY_DANGLE};
+    object.flags |= address == c->newest ? 0 : VMG_OBJECT_STAYS_WHOLE;
     object.bytes = vlua_bytes_of(&r, address, &object.extent);
     if (r.failed_at && kind != LUA_THREAD) /* only a thread is measured through its pointers */
         vmg_unreadable(s, r.failed_at, "a Lua object");
@@ -113,6 +115,7 @@ static void add_universe(vmg_session *s, vmg_word shared) {
     vmg_word word = vmg_word_size(s);
     vmg_word size = vmg_constant(s, LUA_SIZE_universe) -
                     (vmg_constant(s, LUA_NEW_HOLDS_MAIN_THREAD) ? 2 * word : 0);
+    c.newest = LUA_WORD(&r, shared, universe, objects);
     c.found = size + LUA_NUMBER(&r, shared, universe, string_room) * word;
     vmg_heap_add(s, &(vmg_object){shared, LUA_UNIVERSE, c.found, size, 0, 0, 0});
     add_object(s, &c, vlua_main_thread(&r, shared));
