@@ -37,7 +37,7 @@ def fuzz(fuzzer, corpus, seconds, *options, **environment):
 def snapshots_of(name):
     folder = workspace() / name
     folder.mkdir()
-    return list(specimens.snapshots(name, folder, with_heaps=True))
+    return list(specimens.snapshots(name, folder))
 
 
 def fuzz_queries(seconds):

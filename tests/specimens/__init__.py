@@ -18,15 +18,13 @@ class Specimen(NamedTuple):
     commands: list  # that run it to its stop
 
 
-def snapshots(name, folder, with_heaps=False):
+def snapshots(name, folder):
     """Files that hold all that the queries read from each of a runtime's specimens."""
     for index, specimen in enumerate(
         importlib.import_module(f"specimens.{name}").specimens(folder)
     ):
         path = folder / f"{name}{index}.snapshot"
-        with Gdb(
-            specimen.program, env={"SNAPSHOT": str(path), "WITH_HEAPS": "yes" * with_heaps}
-        ) as gdb:
+        with Gdb(specimen.program, env={"SNAPSHOT": str(path)}) as gdb:
             gdb(*specimen.commands)
             assert gdb.json("vm bt")["frames"], specimen
             gdb(f"source {ROOT}/tests/support/programs/save_snapshot.py", timeout=600)

@@ -1,8 +1,6 @@
 """With any one word unreadable, every query's output is the same as before, or has a problem.
 
 SWEEP is how many of one query's words are tried before the sweep falls back on an even sample.
-SWEEP_HEAPS=1 adds the heap's queries. What it finds needs reading: garbage is not judged, so a hole
-in it rightly passes without a problem, and which words are sampled varies from run to run.
 """
 
 import os
@@ -47,7 +45,7 @@ def test_no_failed_read_passes_for_an_answer(runtime, tmp_path):
     linked = (LIBRARY, f"-Wl,-rpath,{LIBRARY.parent}", "-I", ROOT / "c_helpers")
     sweep = compiled(source, *SNAPSHOT_READER, *linked, library=None)
     offences = []
-    for snapshot in specimens.snapshots(runtime, tmp_path, "SWEEP_HEAPS" in os.environ):
+    for snapshot in specimens.snapshots(runtime, tmp_path):
         ran = run(sweep, snapshot, os.environ.get("SWEEP", 1500), timeout=3600)
         *found, tried = ran.stdout.splitlines()
         print(f"{snapshot.name}: {tried} words failed in turn")

@@ -95,8 +95,7 @@ def stop_requests():
 
 def save(path):
     packed = []
-    of_host = [*heap_requests(), *stop_requests()] if os.environ["WITH_HEAPS"] else []
-    for request in [*requests(), *of_host]:
+    for request in [*requests(), *heap_requests(), *stop_requests()]:
         with Recording(may_switch=True) as target:
             request = request._replace(thread=target.threads.current)
             packed.append(request.pack())

@@ -65,6 +65,17 @@ vmg_reply snapshot_ask(const snapshot *from, const vmg_question *question, vmg_a
     return known && known->is_true ? VMG_YES : VMG_NO;
 }
 
+void add_word(word_set *set, vmg_word word) {
+    if (set->count == set->capacity) {
+        set->capacity = 2 * set->capacity + 1024;
+        vmg_word *larger = realloc(set->words, set->capacity * sizeof word);
+        if (!larger)
+            abort();
+        set->words = larger;
+    }
+    set->words[set->count++] = word;
+}
+
 vmg_reply snapshot_log_read(const snapshot *from, word_set *log, vmg_word address, void *buffer,
                             size_t size) {
     static size_t seen[1 << 16]; /* positions in the log, which spare it most repeats */
@@ -75,14 +86,7 @@ vmg_reply snapshot_log_read(const snapshot *from, word_set *log, vmg_word addres
         if (*recent < log->count && log->words[*recent] == word)
             continue;
         *recent = log->count;
-        if (log->count == log->capacity) {
-            log->capacity = 2 * log->capacity + 1024;
-            vmg_word *larger = realloc(log->words, log->capacity * sizeof word);
-            if (!larger)
-                abort();
-            log->words = larger;
-        }
-        log->words[log->count++] = word;
+        add_word(log, word);
     }
     return VMG_YES;
 }

@@ -32,6 +32,7 @@ vmg_reply snapshot_ask(const snapshot *from, const vmg_question *question, vmg_a
  * Sort the set afterwards. */
 vmg_reply snapshot_log_read(const snapshot *from, word_set *log, vmg_word address, void *buffer,
                             size_t size);
+void add_word(word_set *set, vmg_word word);
 void sort_words(word_set *set);
 bool has_word(const word_set *set, vmg_word word);
 
