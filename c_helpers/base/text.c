@@ -174,10 +174,8 @@ bool vmg_parse_integer(const char *string, long long *value) {
 }
 
 long long vmg_sign_extend(vmg_word word, unsigned size) {
-    if (size == 0 || size >= 8)
-        return (long long)word;
-    vmg_word sign = 1ULL << (8 * size - 1);
-    return (long long)(((word & (2 * sign - 1)) ^ sign) - sign);
+    unsigned unused_bits = size < 8 ? (64 - 8 * size) % 64 : 0;
+    return (long long)(word << unused_bits) >> unused_bits;
 }
 
 void vmg_print_quoted_byte(vmg_text *text, unsigned char byte) {

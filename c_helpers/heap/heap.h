@@ -66,10 +66,19 @@ typedef struct listener {
     void *context;
 } listener;
 
+enum { PARTS_OF_PAGE = 64 };
+typedef struct page_parts {
+    node_id first[PARTS_OF_PAGE];
+} page_parts;
+
 typedef struct address_index {
-    node_id *buckets;
-    node_id *chain;
+    struct indexed_page *pages; /* a hash table */
     size_t mask;
+    size_t page_count;
+    ARRAY_OF(page_parts) parts;
+    node_id *next; /* in each object's chain */
+    size_t count;
+    size_t capacity;
     node_id *by_address; /* null if the objects came in that order */
     size_t sorted;       /* how many objects that order covers */
 } address_index;
@@ -157,10 +166,13 @@ static inline bool vmg_goes_on(heap *h) {
 
 /* objects.c */
 node_id vmg_add_node(heap *h, const vmg_object *object);
+vmg_object vmg_object_of(const heap *h, node_id id);
+
+/* addresses.c */
+void vmg_index_new_nodes(heap *h);
 node_id vmg_node_at(heap *h, vmg_word address);
 /* Whose block holds the address. Among the enumerated objects only, unless `of_all`. */
 node_id vmg_node_holding(heap *h, vmg_word address, bool of_all);
-vmg_object vmg_object_of(const heap *h, node_id id);
 /* It is made again when it is next needed. */
 void vmg_drop_index(heap *h);
 

@@ -74,7 +74,7 @@ static bool read_into(heap_pages *p, block *b, size_t offset, size_t size) {
 }
 
 static __attribute__((noinline)) void load_page(heap_pages *p, block *b, unsigned page) {
-    p->s->cache.window_size = 0;
+    vmg_close_windows(p->s);
     if (!b->bytes) {
         bool is_thrashing = p->slots.count == MOST_SLOTS && b->loads >= LOADS_BY_PASSES;
         give_room(p, b);

@@ -119,17 +119,17 @@ static __attribute__((noinline)) void check_slots(vmg_session *s, const vmg_fram
     }
 }
 
-/* Passes over the slots that are in the page last read, and in the range known to be good. */
+/* Passes over the slots that are in a page just read, and in the range known to be good. */
 static checked_slot *first_doubtful(const vmg_session *s, const checker *c,
                                     const vmg_frame *frame) {
     checked_slot *slot = c->first[frame->layout], *end = c->first[frame->layout + 1];
     stretch bytes = c->stretches[frame->layout];
-    vmg_word within = frame->address - s->cache.window_start;
-    if (bytes.size > s->cache.window_size ||
-        within + bytes.offset > s->cache.window_size - bytes.size)
+    const page_window *window = vmg_window_for(s, frame->address + bytes.offset);
+    vmg_word within = frame->address - window->start;
+    if (bytes.size > window->size || within + bytes.offset > window->size - bytes.size)
         return slot;
     for (vmg_word word; slot < end; slot++) {
-        copy_bytes(&word, s->cache.window + (within + slot->item->place.base), sizeof word);
+        copy_bytes(&word, window->bytes + (within + slot->item->place.base), sizeof word);
         if (word - slot->low >= slot->span)
             break;
     }

@@ -12,6 +12,7 @@ void vmg_set_format(vmg_session *s, unsigned word_size, bool big_endian) {
     s->big_endian = big_endian;
     s->native_words = word_size == 8 && big_endian == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
     s->word_mask = word_size == 8 ? ~0ULL : 0xffffffffULL;
+    vmg_close_windows(s);
 }
 
 unsigned vmg_word_size(const vmg_session *s) {
@@ -22,9 +23,14 @@ bool vmg_is_big_endian(const vmg_session *s) {
     return s->big_endian;
 }
 
+void vmg_close_windows(vmg_session *s) {
+    for (size_t i = 0; i < LENGTH(s->cache.windows); i++)
+        s->cache.windows[i].size = s->cache.windows[i].word_ends = 0;
+}
+
 void vmg_forget_memory(vmg_session *s) {
     s->cache.filled = s->cache.next = 0;
-    s->cache.window_size = 0;
+    vmg_close_windows(s);
 }
 
 static bool read_from_host(vmg_session *s, vmg_word address, void *buffer, size_t size) {
@@ -53,7 +59,7 @@ static unsigned run_of(vmg_session *s, vmg_word page) {
 static unsigned load_run(vmg_session *s, vmg_word first, unsigned count) {
     memory_cache *cache = &s->cache;
     unsigned slot = cache->next + count <= s->environment->page_count ? cache->next : 0;
-    s->cache.window_size = 0;
+    vmg_close_windows(s);
     bool readable = read_from_host(s, first * VMG_PAGE_SIZE,
                                    s->environment->pages + (size_t)slot * VMG_PAGE_SIZE,
                                    (size_t)count * VMG_PAGE_SIZE);
@@ -107,16 +113,20 @@ static const unsigned char *cached_page(vmg_session *s, vmg_word page) {
     return s->cache.run[slot] ? s->environment->pages + (size_t)slot * VMG_PAGE_SIZE : NULL;
 }
 
-static bool move_window(vmg_session *s, vmg_word address) {
+/* The bytes from the address to the end of its page, or null. */
+static const unsigned char *bytes_at(vmg_session *s, vmg_word address) {
     const vmg_environment *host = s->environment;
+    page_window *window = (page_window *)vmg_window_for(s, address);
+    vmg_word offset = address % VMG_PAGE_SIZE;
+    if (address - window->start < window->size)
+        return window->bytes + offset;
     const unsigned char *page = host->page_at ? host->page_at(host->context, address)
                                               : cached_page(s, address / VMG_PAGE_SIZE);
     if (!page)
-        return false;
-    s->cache.window = page;
-    s->cache.window_start = address - address % VMG_PAGE_SIZE;
-    s->cache.window_size = VMG_PAGE_SIZE;
-    return true;
+        return NULL;
+    *window = (page_window){address - offset, page, VMG_PAGE_SIZE,
+                            s->native_words ? VMG_PAGE_SIZE - 7 : 0};
+    return page + offset;
 }
 
 bool vmg_read(vmg_session *s, vmg_word address, void *buffer, size_t size) {
@@ -130,8 +140,9 @@ bool vmg_read(vmg_session *s, vmg_word address, void *buffer, size_t size) {
         size_t offset = (size_t)(address % VMG_PAGE_SIZE);
         size_t part = size < VMG_PAGE_SIZE - offset ? size : VMG_PAGE_SIZE - offset;
         __asm__("" : "+r"(part)); /* or gcc, knowing its bound, copies with a slow `rep movs` */
-        if (address - s->cache.window_start < s->cache.window_size || move_window(s, address))
-            copy_bytes(next, s->cache.window + offset, part);
+        const unsigned char *bytes = bytes_at(s, address);
+        if (bytes)
+            copy_bytes(next, bytes, part);
         /* Sections of a file, and cut cores, can end inside a page. */
         else if (!read_from_host(s, address, next, part))
             return false;
@@ -149,39 +160,43 @@ vmg_word vmg_unpack(const vmg_session *s, const unsigned char *bytes, unsigned s
     return value;
 }
 
-/* Eight bytes must be there, whatever the size. */
-static inline vmg_word unpack_from_page(const vmg_session *s, const unsigned char *bytes,
-                                        unsigned size) {
+/* Eight bytes of our own order must be there, whatever the size, which is 1 to 8. */
+static inline vmg_word load_native(const unsigned char *bytes, unsigned size) {
     vmg_word word;
-    if (!s->native_words || !size)
-        return vmg_unpack(s, bytes, size);
     copy_bytes(&word, bytes, 8);
     return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? word >> (64 - 8 * size)
                                                   : word & ~0ULL >> (64 - 8 * size);
 }
 
-static __attribute__((noinline)) bool read_slowly(vmg_session *s, vmg_word address, unsigned size,
-                                                  vmg_word *value) {
-    unsigned char bytes[8];
-    *value = 0;
-    if (size > sizeof bytes)
-        return false;
-    if (address % VMG_PAGE_SIZE <= VMG_PAGE_SIZE - 8 && address <= s->word_mask &&
-        move_window(s, address))
-        *value = unpack_from_page(s, s->cache.window + address % VMG_PAGE_SIZE, size);
-    else if (vmg_read(s, address, bytes, size))
-        *value = vmg_unpack(s, bytes, size);
-    else
-        return false;
-    return true;
+typedef struct read_result {
+    vmg_word value;
+    bool is_read;
+} read_result;
+
+static __attribute__((noinline)) read_result read_slowly(vmg_session *s, vmg_word address,
+                                                         unsigned size) {
+    unsigned char copy[8];
+    if (size > sizeof copy)
+        return (read_result){0, false};
+    bool is_in_one_page = address % VMG_PAGE_SIZE <= VMG_PAGE_SIZE - 8 && address <= s->word_mask;
+    const unsigned char *bytes = is_in_one_page ? bytes_at(s, address) : NULL;
+    if (bytes && s->native_words && size)
+        return (read_result){load_native(bytes, size), true};
+    if (!bytes && !vmg_read(s, address, copy, size))
+        return (read_result){0, false};
+    return (read_result){vmg_unpack(s, bytes ? bytes : copy, size), true};
 }
 
-bool vmg_read_unsigned(vmg_session *s, vmg_word address, unsigned size, vmg_word *value) {
-    vmg_word offset = address - s->cache.window_start;
-    if (offset >= s->cache.window_size || offset > VMG_PAGE_SIZE - 8 || size > 8)
-        return read_slowly(s, address, size, value);
-    *value = unpack_from_page(s, s->cache.window + offset, size);
-    return true;
+inline bool vmg_read_unsigned(vmg_session *s, vmg_word address, unsigned size, vmg_word *value) {
+    const page_window *window = vmg_window_for(s, address);
+    vmg_word offset = address - window->start;
+    if (__builtin_expect(offset < window->word_ends && size - 1 < 8, true)) {
+        *value = load_native(window->bytes + offset, size);
+        return true;
+    }
+    read_result result = read_slowly(s, address, size);
+    *value = result.value;
+    return result.is_read;
 }
 
 bool vmg_read_word(vmg_session *s, vmg_word address, vmg_word *word) {

@@ -9,18 +9,18 @@ static __attribute__((cold, noinline)) bool fail(vmg_reader *reader, vmg_word ad
     return reader->what && vmg_unreadable(reader->session, address, reader->what);
 }
 
-vmg_word vmg_get_unsigned(vmg_reader *reader, vmg_word address, unsigned size) {
+inline vmg_word vmg_get_unsigned(vmg_reader *reader, vmg_word address, unsigned size) {
     vmg_word value;
     if (!reader->failed && vmg_read_unsigned(reader->session, address, size, &value))
         return value;
     return fail(reader, address);
 }
 
-vmg_word vmg_get_word(vmg_reader *reader, vmg_word address) {
+inline vmg_word vmg_get_word(vmg_reader *reader, vmg_word address) {
     return vmg_get_unsigned(reader, address, vmg_word_size(reader->session));
 }
 
-long long vmg_get_signed(vmg_reader *reader, vmg_word address, unsigned size) {
+inline long long vmg_get_signed(vmg_reader *reader, vmg_word address, unsigned size) {
     return vmg_sign_extend(vmg_get_unsigned(reader, address, size), size);
 }
 

@@ -8,10 +8,16 @@
 
 enum { MAX_PROBLEMS = 32, MAX_NOTES = 8, MAX_NATIVE_FRAMES = 1 << 20 };
 
+/* A page that was read lately. A few are kept, since an object's parts lie far apart. */
+typedef struct page_window {
+    vmg_word start;
+    const unsigned char *bytes;
+    vmg_word size;      /* 0 if it is closed */
+    vmg_word word_ends; /* at a lower offset, a word of our own format can be loaded whole */
+} page_window;
+
 typedef struct memory_cache {
-    vmg_word window_start; /* the page read last */
-    vmg_word window_size;
-    const unsigned char *window;
+    page_window windows[16];
     unsigned next;
     unsigned filled;
     /* Valid below `filled`. */
@@ -107,6 +113,12 @@ bool vmg_met_damage(const vmg_session *s);
 void vmg_set_format(vmg_session *s, unsigned word_size, bool big_endian);
 vmg_word vmg_unpack(const vmg_session *s, const unsigned char *bytes, unsigned size);
 void vmg_forget_memory(vmg_session *s);
+/* Before the bytes of any page that `page_at` gave are put to another use. */
+void vmg_close_windows(vmg_session *s);
+/* The one that would show the address. It may show another page. */
+static inline const page_window *vmg_window_for(const vmg_session *s, vmg_word address) {
+    return &s->cache.windows[address / VMG_PAGE_SIZE % LENGTH(s->cache.windows)];
+}
 
 /* The walker's own reads, whose failure cannot go unnoticed. */
 static inline bool vmg_fetch(vmg_session *s, vmg_word address, unsigned size, vmg_word *value) {

@@ -15,7 +15,7 @@ unsigned cpy_field_size(const vmg_reader *r, cpy_constant field) {
     return cpy_number(r, field) & ((1U << CPY_SIZE_BITS) - 1);
 }
 
-vmg_word cpy_get(vmg_reader *r, vmg_word base, cpy_constant field) {
+inline vmg_word cpy_get(vmg_reader *r, vmg_word base, cpy_constant field) {
     return vmg_get_unsigned(r, cpy_field_address(r, base, field), cpy_field_size(r, field));
 }
 

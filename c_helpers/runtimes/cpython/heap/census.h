@@ -61,9 +61,10 @@ typedef struct cpy_layout {
 } cpy_layout;
 
 #define CPY_MOST_IN_HAND 4096
+#define CPY_RECENT_LAYOUTS 64
 
 typedef struct cpy_census {
-    const cpy_layout *recent;
+    const cpy_layout *recent[CPY_RECENT_LAYOUTS];
     const cpy_layout **layouts; /* a hash table */
     size_t capacity;
     size_t count;
@@ -81,8 +82,8 @@ static inline cpy_census *cpy_census_of(vmg_session *s) {
 /* Null if that is no class. */
 const cpy_layout *cpy_look_up_layout(vmg_session *s, vmg_word type);
 static inline const cpy_layout *cpy_layout_of(vmg_session *s, vmg_word type) {
-    const cpy_layout *recent = cpy_census_of(s)->recent;
-    return recent && recent->type == type ? recent : cpy_look_up_layout(s, type);
+    const cpy_layout **recent = &cpy_census_of(s)->recent[type / 32 % CPY_RECENT_LAYOUTS];
+    return *recent && (*recent)->type == type ? *recent : (*recent = cpy_look_up_layout(s, type));
 }
 
 /* ---- sizes.c ---- */

@@ -242,5 +242,5 @@ const cpy_layout *cpy_look_up_layout(vmg_session *s, vmg_word type) {
     const cpy_layout **place = place_of(census, type);
     if (!*place && (*place = survey_class(s, type)))
         census->count++;
-    return census->recent = *place;
+    return *place;
 }
