@@ -1,9 +1,11 @@
 """Lua's heap, against collectgarbage("count")."""
 
+import re
+
 import pytest
 from heap.helpers import PROGRAMS, address_of, by_type, checked_while_stepping, found_after
 from lua.harness import IS_5_5, LUA, at_clock, host
-from support import flags
+from support import LAUNCHER, flags, run
 from support.debugger import Gdb
 
 MARKS = 9
@@ -137,4 +139,24 @@ def test_no_false_alarm_while_it_collects(mode):
 def test_a_damaged_size_in_the_description_is_refused():
     with at_clock(host(*flags("lua")), "'os.clock()'") as gdb:
         assert gdb("set 'descriptor.c'::constants[1] = 0") == ""  # of a value
-        assert "description of Lua is damaged" in gdb("vm heap", timeout=20)
+        for command in ("vm heap", "vm bt", "vm tasks"):
+            assert "description of Lua is damaged" in gdb(command, timeout=20)
+
+
+def instructions_of_census(folder, local_count, operand_count):
+    """With 100 frames that each have so many, in a core."""
+    names = ", ".join(f"v{i}" for i in range(local_count + 1))
+    call = f"math.max({'1, ' * operand_count}deep(n - 1))"
+    body = f"local {names} if n == 0 then return os.clock() end return {call}"
+    (folder / "wide.lua").write_text(f"local function deep(n) {body} end deep(100)")
+    with at_clock(LUA, folder / "wide.lua") as gdb:
+        command = (LAUNCHER, "dump", "--heap", LUA, gdb.core(folder / "core"))
+    counted = run("valgrind", "--tool=callgrind", "--callgrind-out-file=/dev/null", *command)
+    return int(re.search(r"Collected : (\d+)", counted.stderr)[1])
+
+
+def test_locals_and_operands_cost_their_sum_and_not_their_product(tmp_path):
+    neither, only_locals, only_operands, both = (
+        instructions_of_census(tmp_path, *counts) for counts in [(0, 0), (99, 0), (0, 99), (99, 99)]
+    )
+    assert both - neither < 1.5 * (only_locals + only_operands - 2 * neither)

@@ -32,10 +32,22 @@ static bool read_version(vmg_session *s, vmg_text *version) {
     return true;
 }
 
+/* Rows are stepped through by these. A description from before the heap lacks the last two. */
+static bool has_sound_sizes(vmg_session *s) {
+    enum { LARGEST_ROW = 256 };
+    static const unsigned rows[] = {LUA_SIZE_value, LUA_SIZE_local, LUA_SIZE_capture, LUA_SIZE_node,
+                                    LUA_SIZE_line_mark};
+    size_t count = sizeof rows / sizeof *rows - (vmg_constant(s, LUA_SIZE_universe) ? 0 : 2);
+    for (size_t i = 0; i < count; i++)
+        if (vmg_constant(s, rows[i]) - 1 >= LARGEST_ROW)
+            return vmg_refuse(s, "The program's description of Lua is damaged.");
+    return true;
+}
+
 bool vlua_start(vmg_session *s) {
     char version[16];
     vmg_text text = VMG_TEXT(version);
-    if (!read_version(s, &text))
+    if (!read_version(s, &text) || !has_sound_sizes(s))
         return false;
     vmg_word minor = vmg_constant(s, LUA_NEW_MINOR);
     const char *patch = vmg_after(version, "5.4.");

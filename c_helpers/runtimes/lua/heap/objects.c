@@ -147,17 +147,6 @@ static int by_key(const void *a, const void *b) {
     return (first->key > second->key) - (first->key < second->key);
 }
 
-/* Rows are stepped through by these. */
-static bool has_sound_sizes(vmg_session *s) {
-    enum { LARGEST_ROW = 256 };
-    static const unsigned rows[] = {LUA_SIZE_value, LUA_SIZE_node, LUA_SIZE_local,
-                                    LUA_SIZE_capture};
-    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
-        if (vmg_constant(s, rows[i]) - 1 >= LARGEST_ROW)
-            return vmg_refuse(s, "The program's description of Lua is damaged.");
-    return true;
-}
-
 void vlua_add_objects(vmg_session *s) {
     vlua_census *census = vlua_census_of(s);
     unsigned cursor = 0;
@@ -167,7 +156,7 @@ void vlua_add_objects(vmg_session *s) {
                       "again with `vmglass flags lua`.");
     else if (!shared)
         vmg_refuse(s, "No Lua state was found.");
-    else if (has_sound_sizes(s))
+    else
         for (; shared; shared = vlua_next_universe(s, &cursor))
             add_universe(s, shared);
     if (census->ephemeron_count)
