@@ -61,7 +61,7 @@ static void divide_page(heap *h, indexed_page *page) {
 static void index_node(heap *h, node_id id) {
     address_index *index = &h->index;
     vmg_word key = h->nodes[id].address / VMG_PAGE_SIZE + 1;
-    if (4 * index->page_count >= 3 * index->mask)
+    if (!index->pages || 4 * index->page_count >= 3 * index->mask)
         make_room_for_pages(index);
     indexed_page *page = entry_for(index, key);
     if (!page->key) {
@@ -90,11 +90,10 @@ void vmg_drop_index(heap *h) {
 }
 
 node_id vmg_node_at(heap *h, vmg_word address) {
-    if (!h->index.pages) {
-        if (!h->count)
-            return NO_NODE;
+    if (!h->index.pages)
         vmg_index_new_nodes(h);
-    }
+    if (!h->index.pages)
+        return NO_NODE;
     indexed_page *page = entry_for(&h->index, address / VMG_PAGE_SIZE + 1);
     node_id id = page->key ? *chain_for(&h->index, page, address) : NO_NODE;
     while (id != NO_NODE && h->nodes[id].address != address)

@@ -61,6 +61,8 @@ static size_t first_from(const binary *file, vmg_word address) {
 bool vmg_line_row_after(vmg_program *p, const vmg_question *question, vmg_answer *answer) {
     const char *typed = question->text;
     const loaded_module *only = *typed ? NULL : vmg_module_holding(p, question->b);
+    if (!*typed && !only)
+        return false;
     for (size_t m = question->a >> 32; m < p->modules.count; m++) {
         const loaded_module *module = &p->modules.items[m];
         if (!*typed && module != only)
