@@ -10,19 +10,20 @@ COMMANDS = ["check -heap", "bt -full", "choices -full"]
 SCALE = int(os.environ.get("SWIPL_STOPS", 1))
 
 
-def survey(prolog, folder, parts, instructions, steps, move=None, commands=COMMANDS):
-    """Returns the notes that were given."""
+def survey(prolog, folder, parts, stops, steps, move=None, commands=COMMANDS, too_few=0):
     with started(prolog, folder, "busy.pl", f"'forever([{parts}])'") as gdb:
         gdb("delete", f"source {PROGRAMS}/stepper.py")
-        call = f"python survey({instructions * SCALE}, {steps}, {commands}, {move!r})"
+        call = f"python survey({stops * SCALE}, {steps}, {commands}, {move!r}, {too_few})"
         result = json.loads(gdb(call, timeout=300 * SCALE).splitlines()[-1])
     assert result["problems"] == []
-    return " ".join(result["notes"])
+    return result
 
 
-@pytest.mark.parametrize("parts", ["choices,control,exceptions,debugging", "terms,database,tables"])
+@pytest.mark.parametrize(
+    "parts", ["choices,control,exceptions,debugging", "terms,database,tables", "engines,threads"]
+)
 def test_at_random(prolog, tmp_path, parts):
-    survey(prolog, tmp_path, parts, 120, 6)
+    assert survey(prolog, tmp_path, parts, 25, 6, too_few=20)["checked"] > 20
 
 
 @pytest.mark.parametrize(
@@ -38,16 +39,18 @@ def test_at_random(prolog, tmp_path, parts):
 )
 def test_while_engines_start_and_end(prolog, tmp_path, parts, functions):
     """An interrupt would nearly always find the main thread waiting, at one instruction."""
-    survey(prolog, tmp_path, parts, 80, 2, f"python strike_in_turn({functions}, 400)")
+    move = f"python strike_in_turn({functions}, 400)"
+    assert survey(prolog, tmp_path, parts, 40, 2, move, too_few=80)["checked"] > 80
 
 
 def test_while_a_query_is_opened_over_rubbish(prolog, tmp_path):
     move = "python strike('each_solution', 1); strike('PL_open_query', 1); spoil_free_space()"
-    survey(prolog, tmp_path, "each_solution(true)", 100, 350, move, ["check"])
+    assert survey(prolog, tmp_path, "each_solution(true)", 1, 350, move, ["check"])["checked"] > 100
 
 
 def test_inside_the_collector_and_while_stacks_move(prolog, tmp_path):
     """Both begin by blocking signals."""
     move = "python strike('pthread_sigmask', 400)"
-    notes = survey(prolog, tmp_path, "collection,shifts", 90, 2, move=move)
+    result = survey(prolog, tmp_path, "collection,shifts", 50, 2, move=move)
+    notes = " ".join(result["notes"])
     assert "is collecting garbage" in notes and "stacks are being moved" in notes

@@ -46,11 +46,14 @@ def strike_in_turn(functions, farthest):
     strike(functions[next(turns) % len(functions)], farthest)
 
 
-def survey(wanted, steps, commands, move=None):
-    """Goes on until `wanted` instructions are checked. Code repeats, so each is checked once."""
+def survey(stops, steps, commands, move=None, too_few=0):
+    """Code repeats, so only the first visit to an instruction is checked. While that leaves
+    `too_few`, it makes more stops, up to ten times as many."""
     seen, result = set(), {"problems": [], "notes": set()}
     gdb.execute("set suppress-cli-notifications on")
-    while len(seen) < wanted:
+    for stop in range(10 * stops):
+        if stop >= stops and len(seen) > too_few:
+            break
         if move:
             gdb.execute(move, to_string=True)
         else:
@@ -65,4 +68,4 @@ def survey(wanted, steps, commands, move=None):
                     else:
                         result["problems"].append(f"{gdb.format_address(pc)}: {message}")
             gdb.execute("stepi", to_string=True)
-    print(json.dumps({**result, "notes": sorted(result["notes"])}))
+    print(json.dumps({**result, "notes": sorted(result["notes"]), "checked": len(seen)}))
