@@ -73,7 +73,7 @@ static void index_node(heap *h, node_id id) {
     link_node(h, page, id);
 }
 
-void vmg_index_new_nodes(heap *h) {
+static void index_new_nodes(heap *h) {
     if (h->index.capacity < h->count) {
         h->index.capacity = h->capacity;
         h->index.next = xrealloc(h->index.next, h->capacity * sizeof(node_id));
@@ -90,8 +90,8 @@ void vmg_drop_index(heap *h) {
 }
 
 node_id vmg_node_at(heap *h, vmg_word address) {
-    if (!h->index.pages)
-        vmg_index_new_nodes(h);
+    if (h->index.count < h->count)
+        index_new_nodes(h);
     if (!h->index.pages)
         return NO_NODE;
     indexed_page *page = entry_for(&h->index, address / VMG_PAGE_SIZE + 1);

@@ -169,7 +169,6 @@ node_id vmg_add_node(heap *h, const vmg_object *object);
 vmg_object vmg_object_of(const heap *h, node_id id);
 
 /* addresses.c */
-void vmg_index_new_nodes(heap *h);
 node_id vmg_node_at(heap *h, vmg_word address);
 /* Whose block holds the address. Among the enumerated objects only, unless `of_all`. */
 node_id vmg_node_holding(heap *h, vmg_word address, bool of_all);

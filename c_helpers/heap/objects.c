@@ -58,9 +58,7 @@ node_id vmg_add_node(heap *h, const vmg_object *object) {
         .extent = object->extent < UINT32_MAX ? (uint32_t)object->extent : UINT32_MAX,
         .surplus = references < INT32_MAX ? (int32_t)references : INT32_MAX,
     };
-    h->count++;
-    vmg_index_new_nodes(h);
-    return (node_id)h->count - 1;
+    return (node_id)h->count++;
 }
 
 bool vmg_heap_add(vmg_session *s, const vmg_object *object) {

@@ -148,10 +148,6 @@ static bool comes_too_late(const vmg_program *p, const runtime_profile *describe
 /* One that fits replaces one that does not. The nearest is never tried. */
 static void add_profile(vmg_program *p, bound_profile *bound) {
     bound_profile **rival = rival_of(p, bound->described);
-    if (comes_too_late(p, bound->described)) {
-        vmg_free_bound_profile(bound);
-        return;
-    }
     size_t rival_index = rival ? (size_t)(rival - p->profiles.items) : p->profiles.count;
     bound->address = unused_address(p, bound->described->word_size);
     PUSH(p->profiles) = bound;
@@ -166,6 +162,10 @@ static void add_profile(vmg_program *p, bound_profile *bound) {
 }
 
 void vmg_bind_parsed_profile(vmg_program *p, runtime_profile *described) {
+    if (comes_too_late(p, described)) {
+        vmg_free_profile(described);
+        return;
+    }
     bound_profile *bound = xcalloc(1, sizeof *bound);
     bound->described = described;
     COPY(bound->identified, "the user's choice");

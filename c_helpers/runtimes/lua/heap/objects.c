@@ -27,9 +27,9 @@ static collector read_collector(vmg_reader *r, vmg_word shared) {
         by_generation && survivor && !(LUA_NUMBER(r, survivor, string, marks) & AGE_BITS);
     bool works = LUA_NUMBER(r, shared, universe, is_stepping) || phase == ATOMIC ||
                  (by_generation && (is_sweeping || (phase == PROPAGATING && forgets_ages)));
-    collector found = {vmg_get_word(r, accounts) +
-                           (vmg_word)(vmg_constant(s, LUA_NEW_MINOR) ? -debt : debt),
-                       0, 0, 0, 0};
+    collector found = {.accounted = vmg_get_word(r, accounts) +
+                                    (vmg_word)(vmg_constant(s, LUA_NEW_MINOR) ? -debt : debt),
+                       .newest = LUA_WORD(r, shared, universe, objects)};
     if (is_sweeping && !works)
         found.dead_white = WHITE_BITS & ~(unsigned)LUA_NUMBER(r, shared, universe, white);
     if (phase == PROPAGATING && !works)
@@ -115,7 +115,6 @@ static void add_universe(vmg_session *s, vmg_word shared) {
     vmg_word word = vmg_word_size(s);
     vmg_word size = vmg_constant(s, LUA_SIZE_universe) -
                     (vmg_constant(s, LUA_NEW_HOLDS_MAIN_THREAD) ? 2 * word : 0);
-    c.newest = LUA_WORD(&r, shared, universe, objects);
     c.found = size + LUA_NUMBER(&r, shared, universe, string_room) * word;
     vmg_heap_add(s, &(vmg_object){shared, LUA_UNIVERSE, c.found, size, 0, 0, 0});
     add_object(s, &c, vlua_main_thread(&r, shared));
